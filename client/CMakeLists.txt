@@ -1,0 +1,5 @@
+add_subdirectory(library)
+add_subdirectory(formats)
+add_subdirectory(common)
+add_subdirectory(cli)
+add_subdirectory(load)

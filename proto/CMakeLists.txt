@@ -1,0 +1,6 @@
+add_subdirectory(model)
+if(NOT TRIHIT_ENGINE_ONLY)
+  add_subdirectory(trihit/v1)
+  add_subdirectory(codec)
+  add_subdirectory(channel)
+endif()

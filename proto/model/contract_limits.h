@@ -1,0 +1,34 @@
+// The limits of the contract. Those that an operator can change are flags of trihitd.
+
+#ifndef TRIHIT_PROTO_MODEL_CONTRACT_LIMITS_H_
+#define TRIHIT_PROTO_MODEL_CONTRACT_LIMITS_H_
+
+#include <cstddef>
+
+namespace trihit {
+
+// Keeps every predicate's products within a double's range.
+inline constexpr float kMaxCoordinate = 1e9F;
+
+// With every detail, the response to the largest request still fits in kMaxMessageBytes.
+inline constexpr size_t kMaxQueriesPerRequest = 1024;
+inline constexpr size_t kMaxItemsPerRequest = 65536;
+inline constexpr size_t kMaxMessageBytes = size_t{4} << 20;
+inline constexpr size_t kMaxErrorBytes = 512;
+
+// Keep indices into a mesh and its indexes within 31 bits.
+inline constexpr size_t kMaxTriangles = 100'000'000;
+inline constexpr size_t kMaxVertices = 3 * kMaxTriangles;
+
+// Keep a MeshInfo within kMaxMessageBytes.
+inline constexpr size_t kMaxGroups = 16384;
+inline constexpr size_t kMaxNameBytes = 128;
+
+// False for NaN.
+constexpr bool IsValidCoordinate(float value) {
+  return value >= -kMaxCoordinate && value <= kMaxCoordinate;
+}
+
+}  // namespace trihit
+
+#endif  // TRIHIT_PROTO_MODEL_CONTRACT_LIMITS_H_

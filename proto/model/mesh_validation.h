@@ -1,0 +1,28 @@
+// Where trust begins: code behind these checks takes a mesh's indices and coordinates as sound.
+
+#ifndef TRIHIT_PROTO_MODEL_MESH_VALIDATION_H_
+#define TRIHIT_PROTO_MODEL_MESH_VALIDATION_H_
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "trihit/mesh.h"
+#include "trihit/status.h"
+
+namespace trihit {
+
+// The name of the one group of a mesh that names none.
+inline constexpr std::string_view kDefaultGroupName = "default";
+
+Status ValidateMeshName(std::string_view name);
+
+// What an upload's header declares. Counts past a limit are kResourceExhausted.
+Status ValidateMeshShape(size_t vertex_count, size_t triangle_count,
+                         std::span<const std::string> group_names);
+
+Status ValidateMesh(const Mesh& mesh);
+
+}  // namespace trihit
+
+#endif  // TRIHIT_PROTO_MODEL_MESH_VALIDATION_H_

@@ -1,0 +1,21 @@
+#ifndef TRIHIT_PROTO_MODEL_MESH_VERSION_H_
+#define TRIHIT_PROTO_MODEL_MESH_VERSION_H_
+
+#include <cstdint>
+#include <string>
+
+#include "trihit/mesh.h"
+
+namespace trihit {
+
+// XXH3-64 of the up axis (1 for Y, 2 for Z) and the counts of vertices, triangles and group names;
+// then the vertices, indices and groups; then each name's length and bytes. Numbers are 32 bits,
+// little-endian. A hash of 0 becomes 1. Clients store versions, so this can never change.
+uint64_t MeshVersion(const Mesh& mesh);
+
+// Sixteen hex digits, as every program shows a version.
+std::string FormatVersion(uint64_t version);
+
+}  // namespace trihit
+
+#endif  // TRIHIT_PROTO_MODEL_MESH_VERSION_H_

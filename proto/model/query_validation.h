@@ -1,0 +1,15 @@
+#ifndef TRIHIT_PROTO_MODEL_QUERY_VALIDATION_H_
+#define TRIHIT_PROTO_MODEL_QUERY_VALIDATION_H_
+
+#include "trihit/query.h"
+#include "trihit/status.h"
+
+namespace trihit {
+
+// Checks all that can be checked without the mesh. Bad coordinates are not an error: each gets
+// Outcome::Invalid().
+Status ValidateQuery(const Query& query);
+
+}  // namespace trihit
+
+#endif  // TRIHIT_PROTO_MODEL_QUERY_VALIDATION_H_

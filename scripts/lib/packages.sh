@@ -1,0 +1,36 @@
+# shellcheck shell=bash disable=SC2034
+# The Debian 12 packages that each command needs, and how they get installed.
+
+BUILD_PACKAGES=(g++ cmake ninja-build pkg-config libgrpc++-dev libprotobuf-dev protobuf-compiler
+  protobuf-compiler-grpc libssl-dev libspdlog-dev libfmt-dev libhwy-dev libcli11-dev libxxhash-dev
+  prometheus-cpp-dev libtinygltf-dev nlohmann-json3-dev libpng-dev libfast-float-dev)
+TEST_PACKAGES=(libgtest-dev libgmock-dev libgmp-dev openssl haproxy python3-grpcio python3-protobuf)
+BENCH_PACKAGES=(libgtest-dev libgmock-dev libgmp-dev libbenchmark-dev libembree-dev libcgal-dev
+  libtinyobjloader-dev)
+FUZZ_PACKAGES=(clang-16 libclang-rt-16-dev)
+LINT_PACKAGES=(git clang-format-16 clang-tidy-16 shellcheck mypy)
+
+# Installs those of the named packages that are missing. Off Debian, only says what is needed.
+install_packages() {
+  if ! command -v apt-get >/dev/null; then
+    echo "This is not Debian, so nothing is installed. It needs your system's equals of: $*" >&2
+    return
+  fi
+  local package missing=() as_root=()
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f='${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
+      missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  if ((EUID != 0)); then
+    if ! command -v sudo >/dev/null; then
+      echo "Packages are missing. As root, run: apt-get install ${missing[*]}" >&2
+      exit 1
+    fi
+    as_root=(sudo)
+  fi
+  echo "Installing ${missing[*]}" >&2
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}

@@ -1,0 +1,7 @@
+add_subdirectory(geometry)
+add_subdirectory(index)
+add_subdirectory(engine)
+if(NOT TRIHIT_ENGINE_ONLY)
+  add_subdirectory(store)
+  add_subdirectory(rpc)
+endif()

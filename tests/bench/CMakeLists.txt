@@ -1,0 +1,3 @@
+add_subdirectory(engine)
+add_subdirectory(service)
+add_subdirectory(formats)

@@ -1,0 +1,4 @@
+add_subdirectory(server)
+add_subdirectory(client)
+add_subdirectory(cli)
+add_subdirectory(load)
