@@ -1,0 +1,1 @@
+trihit_add_test(common_test SOURCES common_test.cc PRIVATE trihit::common)

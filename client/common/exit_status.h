@@ -1,0 +1,26 @@
+// How a program ends. Scripts depend on these numbers.
+
+#ifndef TRIHIT_CLIENT_COMMON_EXIT_STATUS_H_
+#define TRIHIT_CLIENT_COMMON_EXIT_STATUS_H_
+
+#include <string_view>
+
+#include "trihit/status.h"
+
+namespace trihit {
+
+// A miss is an answer, so it is kExitDone too.
+inline constexpr int kExitDone = 0;
+inline constexpr int kExitFailed = 1;
+inline constexpr int kExitUsage = 2;
+
+// Each writes "PROGRAM: ..." to standard error, made printable line by line.
+void ReportWarning(std::string_view message);
+// Returns kExitFailed.
+int ReportFailure(const Status& failure);
+// Returns kExitUsage.
+int ReportUsageError(std::string_view message);
+
+}  // namespace trihit
+
+#endif  // TRIHIT_CLIENT_COMMON_EXIT_STATUS_H_

@@ -1,0 +1,186 @@
+#include "client/common/flags.h"
+
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <utility>
+
+#include "client/common/exit_status.h"
+#include "client/common/quantities.h"
+#include "proto/model/errors.h"
+#include "proto/model/release.h"
+#include "proto/model/text.h"
+
+namespace trihit {
+namespace {
+
+void ThrowIfFailed(const std::string& flag, const Status& status) {
+  if (!status.ok()) throw CLI::ValidationError(flag, status.message());
+}
+
+// Such as "trihit thick": the innermost command that was named.
+std::string NamedCommand(const CLI::App& app) {
+  const auto named = app.get_subcommands();
+  return named.empty() ? app.get_name() : app.get_name() + " " + NamedCommand(*named.front());
+}
+
+StatusOr<float> ParseAmount(std::string_view text) {
+  StatusOr<float> amount = ParseNumber<float>(text);
+  if (amount.ok() && *amount < 0) return InvalidArgument("{} is negative; give 0 or more", *amount);
+  return amount;
+}
+
+Status TakeAlgorithm(std::string_view name, QueryFlags& flags) {
+  flags.all_algorithms = name == "all";
+  if (flags.all_algorithms) return {};
+  const std::optional<Algorithm> algorithm = ParseAlgorithm(name);
+  if (!algorithm) {
+    return InvalidArgument("{} is none of exact, barycentric, dot-product, parametric and all",
+                           Quoted(name));
+  }
+  flags.algorithm = *algorithm;
+  return {};
+}
+
+void AddParameterFlags(CLI::App& app, Kind kind, QueryFlags& flags) {
+  const auto add_length = [&](const std::string& name, const std::string& help, auto& target) {
+    AddParsedFlag(app, name, "LENGTH", help, ParseInto(target, ParseAmount))->group("Query");
+  };
+  switch (kind) {
+    case Kind::kLocate:
+      AddParsedFlag(app, "--algorithm", "NAME",
+                    "exact, barycentric, dot-product, parametric or all (default: the server's)",
+                    [&](std::string_view name) { return TakeAlgorithm(name, flags); })
+          ->group("Query");
+      break;
+    case Kind::kThick:
+      add_length("--half-thickness", "How far the slab reaches on each side of a triangle",
+                 flags.half_thickness);
+      break;
+    case Kind::kNearest:
+      add_length("--max-distance", "Anything farther is a miss (default: no limit)",
+                 flags.max_distance);
+      break;
+    case Kind::kGround:
+      add_length("--step-up", "How far above the point a floor may be; inf for the topmost",
+                 flags.step_up);
+      add_length("--max-drop", "How far below the point a floor may be (default: no limit)",
+                 flags.max_drop);
+      break;
+    case Kind::kRaycast:
+      app.add_flag("--any-hit", flags.any_hit, "Stop at any hit, as a line-of-sight test may")
+          ->group("Query");
+      break;
+    case Kind::kInside:
+      break;
+  }
+}
+
+void AddDetailsFlag(CLI::App& app, const std::string& help, Details& details) {
+  const auto take = [&details](const std::string& text) {
+    // CLI11 gives a bare flag the value "true".
+    ThrowIfFailed("--details", ParseInto(details, ParseDetails)(text == "true" ? "all" : text));
+  };
+  app.add_flag("--details")->description(help)->each(take)->group("Query");
+}
+
+}  // namespace
+
+std::optional<int> ParseCommandLine(CLI::App& app, int argc, const char* const* argv) {
+  app.set_version_flag("--version", fmt::format("{} {}", app.get_name(), Release()),
+                       "Print the release and exit");
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    return app.exit(request);
+  } catch (const CLI::ParseError& error) {
+    return ReportUsageError(
+        fmt::format("{}\nSee '{} --help'.", Printable(error.what()), NamedCommand(app)));
+  }
+  return std::nullopt;
+}
+
+CLI::Option* AddParsedFlag(CLI::App& app, const std::string& name, const std::string& value_name,
+                           const std::string& help, std::function<Status(std::string_view)> take) {
+  auto on_values = [name, take = std::move(take)](const CLI::results_t& values) {
+    for (const std::string& value : values) ThrowIfFailed(name, take(value));
+    return true;
+  };
+  return app.add_option(name, std::move(on_values), help)->type_name(value_name);
+}
+
+CLI::Option* AddDurationFlag(CLI::App& app, const std::string& name, const std::string& help,
+                             std::chrono::nanoseconds& target) {
+  const std::string note =
+      target.count() == 0 ? "" : fmt::format(" (default: {})", FormatDuration(target));
+  return AddParsedFlag(app, name, "TIME", help + note, ParseInto(target, ParseDuration));
+}
+
+void AddConnectionFlags(CLI::App& app, ClientOptions& options) {
+  const auto add = [&](const std::string& name, const std::string& value_name,
+                       const std::string& variable, const std::string& help, auto target) {
+    const auto take = [target](std::string_view text) {
+      if (text.empty()) return InvalidArgument("the value is empty");
+      target() = text;
+      return Status();
+    };
+    return AddParsedFlag(app, name, value_name, help, take)->envname(variable)->group("Connection");
+  };
+  const auto tls = [&options]() -> TlsOptions& {
+    return options.tls ? *options.tls : options.tls.emplace();
+  };
+  const auto tls_field = [&](std::string TlsOptions::*field) {
+    return [tls, field]() -> std::string& { return tls().*field; };
+  };
+
+  add("--server", "ADDRESS[,...]", "TRIHIT_SERVER",
+      fmt::format("HOST:PORT or unix:PATH of each replica (default: {})", options.servers),
+      [&]() -> std::string& { return options.servers; });
+  add("--token-file", "FILE", "TRIHIT_TOKEN_FILE", "Send the token that this file holds",
+      [&]() -> std::string& { return options.token_file; });
+  app.add_flag_callback("--tls", tls, "Use TLS, trusting the system's authorities")
+      ->envname("TRIHIT_TLS")
+      ->group("Connection");
+  add("--tls-ca", "FILE", "TRIHIT_TLS_CA", "Use TLS, trusting the authorities in this PEM file",
+      tls_field(&TlsOptions::ca_file));
+  CLI::Option* certificate =
+      add("--tls-client-cert", "FILE", "TRIHIT_TLS_CLIENT_CERT",
+          "Use mutual TLS, with this certificate", tls_field(&TlsOptions::cert_file));
+  CLI::Option* key = add("--tls-client-key", "FILE", "TRIHIT_TLS_CLIENT_KEY",
+                         "That certificate's private key", tls_field(&TlsOptions::key_file));
+  certificate->needs(key);
+  key->needs(certificate);
+  add("--tls-server-name", "NAME", "TRIHIT_TLS_SERVER_NAME",
+      "Use TLS, expecting this name in the server's certificate",
+      tls_field(&TlsOptions::server_name));
+}
+
+void AddQueryFlags(CLI::App& app, std::span<const Kind> kinds, QueryFlags& flags) {
+  for (const Kind kind : kinds) AddParameterFlags(app, kind, flags);
+  // One name to a flag, because a group's name may hold a comma.
+  const auto add_groups = [&](const std::string& name, const std::string& help,
+                              std::vector<std::string>& target) {
+    const auto take = [&target](std::string_view group) {
+      target.emplace_back(group);
+      return Status();
+    };
+    AddParsedFlag(app, name, "NAME", help, take)->take_all()->group("Query");
+  };
+  add_groups("--only-group", "See only this group; repeat for more", flags.filter.only_groups);
+  add_groups("--skip-group", "Do not see this group; repeat for more", flags.filter.skip_groups);
+  if (std::ranges::all_of(kinds, [](Kind kind) { return kind == Kind::kInside; })) {
+    AddDetailsFlag(app, "Also ask for each hit's group", flags.details);
+    return;
+  }
+  AddParsedFlag(app, "--max-slope", "DEGREES",
+                "See only triangles this close to level: 45 is walkable, 90 hides ceilings",
+                ParseInto(flags.filter.max_slope_degrees, ParseAmount))
+      ->group("Query");
+  AddDetailsFlag(app,
+                 "Also ask for positions, normals, weights and groups, or for some: "
+                 "--details=normals,groups",
+                 flags.details);
+}
+
+}  // namespace trihit

@@ -1,0 +1,56 @@
+// The flags that trihit and trihit-load share. Each Add function keeps a reference to its target,
+// which parsing fills.
+
+#ifndef TRIHIT_CLIENT_COMMON_FLAGS_H_
+#define TRIHIT_CLIENT_COMMON_FLAGS_H_
+
+#include <chrono>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "client/common/query_flags.h"
+#include "trihit/client.h"
+#include "trihit/status.h"
+
+namespace CLI {
+class App;
+class Option;
+}  // namespace CLI
+
+namespace trihit {
+
+// Adds --version, then parses. Returns the status to exit with if that was all there is to do:
+// help or the version has been printed, or wrong usage reported.
+std::optional<int> ParseCommandLine(CLI::App& app, int argc, const char* const* argv);
+
+// A flag with one value, shown in the help as `value_name`. A failure of `take` is wrong usage.
+CLI::Option* AddParsedFlag(CLI::App& app, const std::string& name, const std::string& value_name,
+                           const std::string& help, std::function<Status(std::string_view)> take);
+
+// For AddParsedFlag: stores what `parse` returns, a StatusOr, in `target`.
+template <typename Target, typename Parse>
+std::function<Status(std::string_view)> ParseInto(Target& target, Parse parse) {
+  return [&target, parse](std::string_view text) {
+    auto value = parse(text);
+    if (value.ok()) target = *std::move(value);
+    return value.status();
+  };
+}
+
+// The help shows the target's present value as the default, unless that is 0.
+CLI::Option* AddDurationFlag(CLI::App& app, const std::string& name, const std::string& help,
+                             std::chrono::nanoseconds& target);
+
+// --server, --token-file and the TLS flags, each also from a TRIHIT_* variable. Client::Create
+// checks the addresses and the files.
+void AddConnectionFlags(CLI::App& app, ClientOptions& options);
+
+// The parameters, filters and details that apply to any of `kinds`. MakeQuery checks them.
+void AddQueryFlags(CLI::App& app, std::span<const Kind> kinds, QueryFlags& flags);
+
+}  // namespace trihit
+
+#endif  // TRIHIT_CLIENT_COMMON_FLAGS_H_

@@ -1,0 +1,40 @@
+#ifndef TRIHIT_CLIENT_COMMON_PROGRESS_LINE_H_
+#define TRIHIT_CLIENT_COMMON_PROGRESS_LINE_H_
+
+#include <unistd.h>
+
+#include <chrono>
+#include <string_view>
+
+namespace trihit {
+
+// One line that rewrites itself on a terminal, and writes nothing to a pipe or a file. It stays
+// away for the first moments, so that quick work does not flicker. For one thread at a time.
+class ProgressLine {
+ public:
+  explicit ProgressLine(int descriptor = STDERR_FILENO);
+  ProgressLine(const ProgressLine&) = delete;
+  ProgressLine& operator=(const ProgressLine&) = delete;
+  ~ProgressLine() { Clear(); }
+
+  // Whether Show would draw now, which is at most ten times a second.
+  bool due() const;
+
+  // The text is made printable, and cut to the terminal's width.
+  void Show(std::string_view text);
+  // The same behind a bar, for a fraction from 0 to 1.
+  void Show(double fraction, std::string_view text);
+
+  // Call before writing anything else to the terminal.
+  void Clear();
+
+ private:
+  int descriptor_;
+  bool on_terminal_;
+  bool visible_ = false;
+  std::chrono::steady_clock::time_point next_draw_;
+};
+
+}  // namespace trihit
+
+#endif  // TRIHIT_CLIENT_COMMON_PROGRESS_LINE_H_
