@@ -1,0 +1,46 @@
+// Queries, results and errors, to and from their messages. Each function that fills a message
+// expects an empty one.
+
+#ifndef TRIHIT_PROTO_CODEC_QUERY_CODEC_H_
+#define TRIHIT_PROTO_CODEC_QUERY_CODEC_H_
+
+#include <string_view>
+
+#include "proto/model/result_view.h"
+#include "trihit/query.h"
+#include "trihit/status.h"
+
+namespace trihit {
+
+namespace v1 {
+class Error;
+class Query;
+class Result;
+}  // namespace v1
+
+// A `mesh_version` of 0 accepts any.
+void EncodeQuery(std::string_view mesh, uint64_t mesh_version, const Query& query, v1::Query& out);
+
+// Points and segments, without decoding. Half of one does not count.
+size_t ItemCount(const v1::Query& message);
+
+// Overwrites `out`, which then refers to the message's coordinates. Fails on an unknown field, no
+// kind or half an item, and leaves the parameters to ValidateQuery.
+Status DecodeQuery(const v1::Query& message, Query& out);
+
+// Sizes the columns of `out` for `query`, without setting their entries.
+ResultView ShapeResult(const Query& query, v1::Result& out);
+
+// Copies the answers to `count` items into entries [first, first + count) of `out`. Fails with the
+// message's error, or with kInternal if a column that `out` has is of another length.
+Status DecodeResult(const v1::Result& message, const ResultView& out, size_t first, size_t count);
+
+// Cuts the text to kMaxErrorBytes.
+void EncodeError(const Status& failure, v1::Error& out);
+
+// Never OK.
+Status DecodeError(const v1::Error& message);
+
+}  // namespace trihit
+
+#endif  // TRIHIT_PROTO_CODEC_QUERY_CODEC_H_
