@@ -1,0 +1,20 @@
+// Asking the standard gRPC health service, in plain bytes. Generated messages would collide with
+// those of a game that links its own copy of health.proto.
+
+#ifndef TRIHIT_PROTO_CHANNEL_HEALTH_H_
+#define TRIHIT_PROTO_CHANNEL_HEALTH_H_
+
+#include <string_view>
+
+namespace trihit {
+
+// An empty request asks about the server as a whole. Neither call needs a token.
+inline constexpr const char* kHealthCheckMethod = "/grpc.health.v1.Health/Check";
+inline constexpr const char* kHealthWatchMethod = "/grpc.health.v1.Health/Watch";
+
+// Whether these bytes of a HealthCheckResponse say SERVING.
+bool SaysServing(std::string_view response);
+
+}  // namespace trihit
+
+#endif  // TRIHIT_PROTO_CHANNEL_HEALTH_H_

@@ -1,0 +1,30 @@
+// The gRPC settings of both ends, side by side because each must suit the other: a server hangs up
+// on a client that pings more often than it allows.
+
+#ifndef TRIHIT_PROTO_CHANNEL_SETTINGS_H_
+#define TRIHIT_PROTO_CHANNEL_SETTINGS_H_
+
+#include "trihit/status.h"
+
+namespace grpc {
+class ChannelArguments;
+class ServerBuilder;
+class Status;
+}  // namespace grpc
+
+namespace trihit {
+
+// A channel with these has a connection of its own, ignores http_proxy unless `use_http_proxy`,
+// pings a quiet server, and tries to reconnect at least once a second.
+grpc::ChannelArguments ClientChannelArguments(bool use_http_proxy = false);
+
+void ApplyServerSettings(grpc::ServerBuilder& builder);
+
+Status FromGrpcStatus(const grpc::Status& status);
+
+// Cuts the text to kMaxErrorBytes.
+grpc::Status ToGrpcStatus(const Status& status);
+
+}  // namespace trihit
+
+#endif  // TRIHIT_PROTO_CHANNEL_SETTINGS_H_
