@@ -1,0 +1,35 @@
+#ifndef TRIHIT_TESTS_SUPPORT_PROCESSES_SERVER_PROCESS_H_
+#define TRIHIT_TESTS_SUPPORT_PROCESSES_SERVER_PROCESS_H_
+
+#include <string>
+#include <vector>
+
+#include "tests/support/processes/process.h"
+
+namespace trihit::testing {
+
+// This build's trihitd, ready for calls once constructed. Unless `flags` say otherwise it listens
+// on a free loopback port and drains without delay. To restart one, start another with
+// {"--listen", address}.
+class ServerProcess : public Process {
+ public:
+  explicit ServerProcess(const std::vector<std::string>& flags = {},
+                         const ProcessOptions& options = {});
+
+  // Such as "127.0.0.1:40123".
+  const std::string& address() const { return address_; }
+
+  // Needs --metrics-listen.
+  std::string metrics_address() const;
+
+  // SIGTERM and SIGKILL. Each waits, and returns the exit status.
+  int Stop();
+  int Kill();
+
+ private:
+  std::string address_;
+};
+
+}  // namespace trihit::testing
+
+#endif  // TRIHIT_TESTS_SUPPORT_PROCESSES_SERVER_PROCESS_H_
