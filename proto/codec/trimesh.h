@@ -1,0 +1,36 @@
+// The .trimesh file: one mesh, without its name or index. docs/trimesh-format.md defines it.
+
+#ifndef TRIHIT_PROTO_CODEC_TRIMESH_H_
+#define TRIHIT_PROTO_CODEC_TRIMESH_H_
+
+#include <filesystem>
+#include <functional>
+#include <iosfwd>
+#include <string_view>
+
+#include "proto/codec/durable_file.h"
+#include "trihit/mesh.h"
+#include "trihit/status.h"
+
+namespace trihit {
+
+inline constexpr std::string_view kTrimeshExtension = ".trimesh";
+
+// Sees the header's counts before they are trusted with an allocation, and may refuse them.
+using AdmitMesh = std::function<Status(size_t vertex_count, size_t triangle_count)>;
+
+// Returns a mesh that passes ValidateMesh. A damaged file is kDataLoss, and one in a newer format
+// kUnimplemented. Errors name the file.
+StatusOr<Mesh> ReadTrimesh(const std::filesystem::path& path, const AdmitMesh& admit = {});
+
+// The same for the `size` bytes of a stream.
+StatusOr<Mesh> DecodeTrimesh(std::istream& input, uint64_t size, const AdmitMesh& admit = {});
+
+// Validates the mesh, then replaces the file in one durable step, as ReplaceFile does.
+Status WriteTrimesh(const std::filesystem::path& path, const Mesh& mesh, Disk& disk = Disk::Real());
+
+Status EncodeTrimesh(const Mesh& mesh, const ByteSink& sink);
+
+}  // namespace trihit
+
+#endif  // TRIHIT_PROTO_CODEC_TRIMESH_H_
