@@ -1,0 +1,50 @@
+// Reading and writing mesh files. Any thread may call these, and the files need not be trusted.
+
+#ifndef TRIHIT_FORMATS_H_
+#define TRIHIT_FORMATS_H_
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string_view>
+
+#include "trihit/mesh.h"
+#include "trihit/status.h"
+
+namespace trihit {
+
+enum class GroupBy {
+  kDefault = 0,  // By object, unless there are more objects than a mesh can have groups.
+  kObject = 1,   // OBJ's `o` and `g`, glTF's nodes, STL's solids, a table's `group` column.
+  kMaterial = 2,
+  kNone = 3,
+};
+
+struct ReadOptions {
+  // If absent: the axis stored by WriteMeshFile, or else Z for a mesh that is flat in z and Y for
+  // any other.
+  std::optional<UpAxis> up_axis = {};
+  GroupBy group_by = GroupBy::kDefault;
+  // Multiplies every coordinate. Positive and finite.
+  double scale = 1;
+  // Swaps the last two corners of every triangle, which turns its normal around.
+  bool flip_winding = false;
+  // Told of what was read but deserves a look, such as decimal commas. Safe to print.
+  std::function<void(std::string_view warning)> on_warning = {};
+  // `total_bytes` is 0 when the file is a pipe.
+  std::function<void(uint64_t read_bytes, uint64_t total_bytes)> on_progress = {};
+};
+
+// Reads OBJ, STL, PLY, glTF, GLB, .trimesh, or a table (.csv, .tsv, .txt) with six or nine numbers
+// a triangle. Coordinates are correctly rounded and triangles keep the file's order. The mesh is
+// one that Client and Engine accept. A failure names the file, the line or byte, and the cause.
+StatusOr<Mesh> ReadMeshFile(const std::filesystem::path& path, const ReadOptions& options = {});
+
+// Writes .obj or .trimesh, which ReadMeshFile reads back bit for bit, with groups and up axis. A
+// file already at `path` is replaced in one step, and kept on failure.
+Status WriteMeshFile(const std::filesystem::path& path, const Mesh& mesh);
+
+}  // namespace trihit
+
+#endif  // TRIHIT_FORMATS_H_
