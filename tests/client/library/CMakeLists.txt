@@ -1,0 +1,3 @@
+trihit_add_test(client_test
+  SOURCES client_test.cc fake_server.cc
+  PRIVATE trihit::client trihit::codec trihit::stubs trihit::test_processes)

@@ -24,8 +24,8 @@
 // One query can also fail while the others are answered.
 //   kNotFound           The server has no such mesh.
 //   kInvalidArgument    A parameter or a name is wrong; the message says which.
-//   kAborted            The mesh has another version than MeshQuery::mesh_version, or was replaced
-//                       between the parts of a large request.
+//   kAborted            The mesh has another version than MeshQuery::mesh_version, or kept being
+//                       replaced between the parts of a large request.
 
 #ifndef TRIHIT_CLIENT_H_
 #define TRIHIT_CLIENT_H_
@@ -45,6 +45,10 @@
 #include "trihit/status.h"
 
 namespace trihit {
+
+namespace internal {
+class Call;
+}
 
 // A query, and the mesh that it asks.
 struct MeshQuery {
@@ -88,11 +92,10 @@ class [[nodiscard]] Pending {
 
  private:
   friend class Client;
-  struct State;
 
-  explicit Pending(std::shared_ptr<State> state);
+  explicit Pending(std::shared_ptr<internal::Call> call);
 
-  std::shared_ptr<State> state_;
+  std::shared_ptr<internal::Call> call_;
 };
 
 // A thread that connects, sends and receives for any number of clients, and runs their callbacks
@@ -169,8 +172,8 @@ class Client {
 
   Client(Client&&) noexcept;
   Client& operator=(Client&&) noexcept;
-  // Ends the requests in flight with kCancelled and, unless called from a callback, waits for their
-  // callbacks. It does not wait for the network.
+  // Ends the requests in flight with kCancelled, as it does any that their callbacks submit. Unless
+  // called from a callback, it waits for those callbacks. It does not wait for the network.
   ~Client();
 
   // Queries. The first call of these opens a stream to each replica, which the client then keeps
@@ -208,7 +211,9 @@ class Client {
   // Succeeds if every replica says, within `timeout`, that it is serving. Needs no token.
   Status CheckHealth(std::chrono::nanoseconds timeout) const;
 
-  // A client for each replica alone, with the same options. Looks names up; connects to nothing.
+  // A client for each replica alone, with the same options. It connects to nothing, but looks names
+  // up, and fails if that leaves no address. Else a name that is not found gets a client that says
+  // so.
   StatusOr<std::vector<Client>> Replicas() const;
 
   // ClientOptions::servers; for one of Replicas(), its address.

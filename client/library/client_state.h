@@ -1,0 +1,34 @@
+#ifndef TRIHIT_CLIENT_LIBRARY_CLIENT_STATE_H_
+#define TRIHIT_CLIENT_LIBRARY_CLIENT_STATE_H_
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "client/library/replica_pool.h"
+#include "trihit/client.h"
+
+namespace trihit {
+
+struct Client::State {
+  State(std::string servers, std::vector<internal::Address> addresses,
+        std::shared_ptr<const internal::Dialer> dialer, IoThread io_thread);
+
+  std::shared_ptr<internal::Call> Start(std::span<const MeshQuery> request,
+                                        internal::Duration timeout, bool will_await) const;
+  // Ends the calls in flight.
+  void Close() const;
+
+  const std::string servers;
+  const std::vector<internal::Address> addresses;
+  const std::shared_ptr<const internal::Dialer> dialer;
+  const IoThread io_thread;
+  const std::shared_ptr<internal::EventLoop> loop;
+  const std::shared_ptr<internal::Ledger> ledger;
+  // Only the loop's driver may use what it points to.
+  const std::shared_ptr<internal::ReplicaPool> pool;
+};
+
+}  // namespace trihit
+
+#endif  // TRIHIT_CLIENT_LIBRARY_CLIENT_STATE_H_
