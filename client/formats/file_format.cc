@@ -1,0 +1,79 @@
+#include "client/formats/file_format.h"
+
+#include <array>
+#include <utility>
+
+#include "client/formats/words.h"
+#include "proto/codec/trimesh.h"
+#include "proto/model/errors.h"
+#include "proto/model/text.h"
+
+namespace trihit {
+namespace {
+
+using Advice = std::pair<std::string_view, std::string_view>;
+
+constexpr auto kExtensions = std::to_array<std::pair<std::string_view, FileFormat>>({
+    {".obj", FileFormat::kObj},
+    {".stl", FileFormat::kStl},
+    {".ply", FileFormat::kPly},
+    {".gltf", FileFormat::kGltf},
+    {".glb", FileFormat::kGltf},
+    {kTrimeshExtension, FileFormat::kTrimesh},
+    {".csv", FileFormat::kTable},
+    {".tsv", FileFormat::kTable},
+    {".txt", FileFormat::kTable},
+});
+
+constexpr std::string_view kUseAssimp =
+    "export GLB or OBJ instead, or convert it with Blender or with `assimp export FILE level.glb`";
+
+constexpr auto kOtherExtensions = std::to_array<Advice>({
+    {".blend", "in Blender, use File > Export > glTF 2.0"},
+    {".drc", "decode it with `draco_decoder -i FILE -o level.obj`"},
+    {".mtl", "it holds only materials, so give the .obj file"},
+    {".bin", "if it belongs to a .gltf file, give that"},
+});
+
+constexpr auto kWrappers = std::to_array<Advice>({
+    {"PK\x03\x04", "this is a ZIP archive or a workbook; unpack it, or save the sheet as CSV"},
+    {"\xD0\xCF\x11\xE0", "this is an Office document; save the sheet as CSV"},
+    {"\x1F\x8B", "this is compressed; unpack it with gunzip"},
+    {"version https://git-lfs", "this is a Git LFS pointer; fetch the file with `git lfs pull`"},
+});
+
+Status NotRead(std::string_view extension) {
+  std::string name = Printable(TruncateUtf8(extension.substr(1), 16));
+  for (char& c : name) c = IsLetter(c) ? static_cast<char>(c & ~32) : c;
+  const auto known = std::ranges::find(kOtherExtensions, extension, &Advice::first);
+  return InvalidArgument("{} is not read; {}", name == "DRC" ? "Draco" : name,
+                         known == kOtherExtensions.end() ? kUseAssimp : known->second);
+}
+
+}  // namespace
+
+Status RefuseWrappedFile(std::string_view first_bytes) {
+  for (const auto& [magic, advice] : kWrappers) {
+    if (first_bytes.starts_with(magic)) return InvalidArgument("{}", advice);
+  }
+  return {};
+}
+
+StatusOr<FileFormat> DetectFormat(const std::filesystem::path& path, Input& input) {
+  const std::string_view start = input.Peek(32);
+  TRIHIT_RETURN_IF_ERROR(input.status());
+  TRIHIT_RETURN_IF_ERROR(RefuseWrappedFile(start));
+  if (start.starts_with("Kaydara FBX") || start.starts_with("; FBX")) return NotRead(".fbx");
+  if (start.starts_with("glTF\x02")) return FileFormat::kGltf;
+  if (start.starts_with("ply\n") || start.starts_with("ply\r")) return FileFormat::kPly;
+  const std::string extension = ToLower(path.extension().string());
+  for (const auto& [known, format] : kExtensions) {
+    if (extension == known) return format;
+  }
+  if (extension.size() > 1) return NotRead(extension);
+  return InvalidArgument(
+      "its name does not tell its format; end it in .obj, .stl, .ply, .gltf, .glb, .trimesh or "
+      ".csv");
+}
+
+}  // namespace trihit

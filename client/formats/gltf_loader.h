@@ -1,0 +1,21 @@
+#ifndef TRIHIT_CLIENT_FORMATS_GLTF_LOADER_H_
+#define TRIHIT_CLIENT_FORMATS_GLTF_LOADER_H_
+
+#include <filesystem>
+
+#include "client/formats/input.h"
+#include "trihit/status.h"
+
+namespace tinygltf {
+class Model;
+}
+
+namespace trihit {
+
+// Loads the geometry of a glTF or GLB file, with its buffers. No index or range in `model` has been
+// checked. Opens no file outside `folder`, and none at all if that is empty.
+Status LoadGltf(Input& input, const std::filesystem::path& folder, tinygltf::Model& model);
+
+}  // namespace trihit
+
+#endif  // TRIHIT_CLIENT_FORMATS_GLTF_LOADER_H_

@@ -1,0 +1,70 @@
+#ifndef TRIHIT_CLIENT_FORMATS_INPUT_H_
+#define TRIHIT_CLIENT_FORMATS_INPUT_H_
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "trihit/status.h"
+
+namespace trihit {
+
+// A window that moves through a file, a pipe or memory. A failed read looks like the end, so check
+// status() before trusting that.
+class Input {
+ public:
+  // Fills some of a buffer of at least 4 bytes, and returns how much: 0 at the end.
+  using Source = std::function<StatusOr<size_t>(std::span<char>)>;
+
+  explicit Input(Source source, uint64_t size = 0) : source_(std::move(source)), size_(size) {}
+
+  static StatusOr<Input> Open(const std::filesystem::path& path);
+  // Leaves `descriptor` open. Calls `before_waiting` whenever a read is about to block, and fails
+  // if that does.
+  static Input FromDescriptor(int descriptor, std::function<Status()> before_waiting = {});
+  // `bytes` must outlive the input.
+  static Input FromMemory(std::string_view bytes);
+
+  void OnProgress(std::function<void(uint64_t read, uint64_t size)> report) {
+    on_progress_ = std::move(report);
+  }
+
+  // What has been read and not yet skipped. Valid until the next read.
+  std::string_view window() const { return {buffer_.data() + begin_, end_ - begin_}; }
+
+  // Widens the window with one read. False at the end.
+  bool ReadMore();
+
+  // The next `count` bytes, or all that are left.
+  std::string_view Peek(size_t count) {
+    while (end_ - begin_ < count && ReadMore()) {
+    }
+    return window().substr(0, count);
+  }
+
+  // `count` is at most the window's size.
+  void Skip(size_t count) { begin_ += count; }
+
+  uint64_t position() const { return read_ - (end_ - begin_); }
+  // 0 if unknown.
+  uint64_t size() const { return size_; }
+  const Status& status() const { return status_; }
+
+ private:
+  Source source_;
+  std::function<void(uint64_t, uint64_t)> on_progress_;
+  std::vector<char> buffer_;
+  size_t begin_ = 0;
+  size_t end_ = 0;
+  uint64_t read_ = 0;
+  uint64_t size_;
+  bool ended_ = false;
+  Status status_;
+};
+
+}  // namespace trihit
+
+#endif  // TRIHIT_CLIENT_FORMATS_INPUT_H_

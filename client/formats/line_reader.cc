@@ -1,0 +1,66 @@
+#include "client/formats/line_reader.h"
+
+#include <algorithm>
+
+#include "client/formats/encoding.h"
+#include "proto/model/errors.h"
+
+namespace trihit {
+namespace {
+
+constexpr size_t kNone = std::string_view::npos;
+
+// Searches in short stretches, so that a file with one ending is not scanned far for the other.
+size_t FindLineEnd(std::string_view text, size_t from) {
+  constexpr size_t kStretch = 256;
+  for (; from < text.size(); from += kStretch) {
+    const std::string_view stretch = text.substr(from, kStretch);
+    const size_t feed = stretch.find('\n');
+    const size_t end = std::min(feed, stretch.substr(0, feed).find('\r'));
+    if (end != kNone) return from + end;
+  }
+  return kNone;
+}
+
+}  // namespace
+
+bool LineReader::Next(std::string_view& line) {
+  if (number_ == 0 && !decoded_) decoded_ = DecodeWideText(raw_);
+  FinishLine();
+  Input& input = text();
+  size_t searched = 0;
+  size_t end = kNone;
+  while ((end = FindLineEnd(input.window(), searched)) == kNone) {
+    searched = input.window().size();
+    if (searched > kMaxLineBytes || !input.ReadMore()) break;
+  }
+  line = input.window().substr(0, end);
+  if (line.size() > kMaxLineBytes) {
+    status_ = AtLine(number_ + 1, MakeError(StatusCode::kResourceExhausted,
+                                            "a line may have at most {} MiB; is this a text file?",
+                                            kMaxLineBytes >> 20));
+    return false;
+  }
+  if (end == kNone) {
+    status_ = input.status();
+    if (line.empty() || !status_.ok()) return false;
+  } else {
+    after_carriage_return_ = input.window()[end] == '\r';
+  }
+  input.Skip(line.size() + (end == kNone ? 0 : 1));
+  ++number_;
+  // On any line, since files get joined. Control-Z ends a file written by DOS tools.
+  while (line.starts_with(kByteOrderMark)) line.remove_prefix(kByteOrderMark.size());
+  if (line.ends_with('\x1A')) line.remove_suffix(1);
+  return true;
+}
+
+void LineReader::FinishLine() {
+  if (std::exchange(after_carriage_return_, false) && text().Peek(1) == "\n") text().Skip(1);
+}
+
+Status LineReader::AtLine(uint64_t number, const Status& problem) {
+  return problem.ok() ? problem : WithContext(fmt::format("line {}", number), problem);
+}
+
+}  // namespace trihit

@@ -1,0 +1,36 @@
+// Finding coordinates by their columns' names.
+
+#ifndef TRIHIT_CLIENT_FORMATS_TABLE_HEADER_H_
+#define TRIHIT_CLIENT_FORMATS_TABLE_HEADER_H_
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "trihit/status.h"
+
+namespace trihit {
+
+// What each row of a table holds.
+struct RowShape {
+  // 1 for a point, 2 for a segment, 3 for a triangle.
+  size_t corners = 1;
+  // The axes that a corner may have, with the preferred set first.
+  std::vector<std::string_view> axes = {"xyz"};
+
+  // Such as x, y, z or start_x ... end_z.
+  std::vector<std::string> ColumnNames() const;
+  bool Takes(size_t numbers) const;
+  // Such as "3 numbers (x,y,z)".
+  std::string Describe() const;
+};
+
+// The column of each coordinate, corner by corner. It knows names such as "X", "pos.x", "X (m)",
+// "x1" and "StartX". Empty if no name is an axis; an error if some are missing or several fit.
+StatusOr<std::vector<size_t>> FindColumns(std::span<const std::string_view> names,
+                                          const RowShape& shape);
+
+}  // namespace trihit
+
+#endif  // TRIHIT_CLIENT_FORMATS_TABLE_HEADER_H_

@@ -1,0 +1,53 @@
+#ifndef TRIHIT_CLIENT_FORMATS_TABLE_ROW_H_
+#define TRIHIT_CLIENT_FORMATS_TABLE_ROW_H_
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace trihit {
+
+// In the order to try them: a comma may be part of a number, and a space may follow any other.
+// A space stands for any run of spaces and tabs.
+inline constexpr std::string_view kDelimiters = "\t;| ,";
+
+// The cells of one row, without their quotes and padding. They refer to the text that was split.
+class TableRow {
+ public:
+  TableRow() = default;
+  TableRow(const TableRow&) = delete;
+  TableRow& operator=(const TableRow&) = delete;
+
+  void Split(std::string_view text, char delimiter);
+
+  // Splits at the first delimiter that gives at least two numbers, and returns it; 0 if none does.
+  char SplitNumbers(std::string_view text);
+
+  // Empty past the end of the row.
+  std::string_view operator[](size_t column) const {
+    return column < cells_.size() ? cells_[column] : std::string_view();
+  }
+  std::span<const std::string_view> cells() const { return cells_; }
+  // Up to the last cell that is not empty.
+  size_t width() const;
+  size_t filled_count() const;
+  std::vector<size_t> NumberColumns() const;
+
+  // Whether the last cell goes on, on the next line.
+  bool quote_is_open() const { return quote_is_open_; }
+
+ private:
+  std::string_view TakeQuoted(std::string_view& text);
+
+  std::vector<std::string_view> cells_;
+  std::string unquoted_;
+  bool quote_is_open_ = false;
+};
+
+// Whether a line holds only delimiters, or is a rule such as ---+---.
+bool IsBlankRow(std::string_view line);
+
+}  // namespace trihit
+
+#endif  // TRIHIT_CLIENT_FORMATS_TABLE_ROW_H_
