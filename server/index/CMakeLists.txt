@@ -1,0 +1,15 @@
+find_package(hwy REQUIRED GLOBAL)
+
+# The targets that --simd names, and NEON. The kernels need vectors of a size known when compiling.
+add_library(trihit_simd INTERFACE)
+target_link_libraries(trihit_simd INTERFACE hwy::hwy)
+target_compile_definitions(trihit_simd INTERFACE
+  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+install(TARGETS trihit_simd EXPORT trihit_targets)
+
+trihit_add_library(index INSTALL
+  SOURCES build_team.cc bvh.cc bvh_split.cc grid.cc grid_layout.cc large_array.cc mesh_index.cc
+    simd_target.cc solids.cc survey.cc triangle_filter.cc
+    kernels/ground.cc kernels/inside.cc kernels/locate.cc kernels/proximity.cc kernels/raycast.cc
+  PUBLIC trihit::geometry
+  PRIVATE trihit_simd Threads::Threads)

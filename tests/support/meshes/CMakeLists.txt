@@ -1,0 +1,1 @@
+trihit_add_library(test_meshes SOURCES generated.cc PUBLIC trihit::model)

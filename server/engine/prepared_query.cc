@@ -1,0 +1,163 @@
+#include "server/engine/prepared_query.h"
+
+#include <algorithm>
+#include <atomic>
+#include <bit>
+
+#include "proto/model/contract_limits.h"
+#include "proto/model/errors.h"
+#include "proto/model/query_kind.h"
+#include "proto/model/query_validation.h"
+#include "proto/model/text.h"
+#include "server/engine/details.h"
+#include "server/geometry/float_mode.h"
+#include "server/geometry/frame.h"
+
+namespace trihit {
+namespace {
+
+// A batch cannot be interrupted, so one that takes more than this, and more than the caller allows,
+// is started again in smaller ones.
+constexpr int64_t kMaxBatchWork = 50'000;
+
+StatusOr<std::optional<TriangleFilter>> ResolveFilter(const IndexedMesh& mesh,
+                                                      const Filter& filter) {
+  if (filter.only_groups.empty() && filter.skip_groups.empty() && !filter.max_slope_degrees) {
+    return std::optional<TriangleFilter>();
+  }
+  const std::vector<Group>& groups = mesh.info().groups;
+  std::vector<bool> seen(groups.size(), filter.only_groups.empty());
+  for (const std::string& name : filter.only_groups) {
+    const std::optional<uint32_t> group = mesh.FindGroup(name);
+    if (!group) {
+      return InvalidArgument(
+          "only_groups names {}, which the mesh does not have; name one of its {} groups, such as "
+          "{}",
+          Quoted(name), groups.size(), Quoted(groups[0].name));
+    }
+    seen[*group] = true;
+  }
+  for (const std::string& name : filter.skip_groups) {
+    if (const std::optional<uint32_t> group = mesh.FindGroup(name)) seen[*group] = false;
+  }
+  return std::optional(TriangleFilter(mesh.mesh(), std::move(seen), filter.max_slope_degrees));
+}
+
+// IsValidCoordinate for each, as an integer maximum that the compiler can vectorize.
+template <typename Item>
+bool AreValid(std::span<const Item> items) {
+  const auto* const coordinates = reinterpret_cast<const float*>(items.data());
+  int32_t excess = 0;
+#pragma omp simd reduction(| : excess)
+  for (size_t i = 0; i < items.size_bytes() / sizeof(float); ++i) {
+    excess |= std::bit_cast<int32_t>(kMaxCoordinate) -
+              (std::bit_cast<int32_t>(coordinates[i]) & INT32_MAX);
+  }
+  return excess >= 0;
+}
+
+auto ItemsOf(const auto& kind) { return kind.points; }
+auto ItemsOf(const Raycast& kind) { return kind.segments; }
+
+using Points = std::span<const Vec3>;
+
+void Run(Search& search, const Locate& kind, Points points) {
+  SearchLocate(search, points, kind.algorithm);
+}
+void Run(Search& search, const Thick& kind, Points points) {
+  SearchThick(search, points, kind.half_thickness);
+}
+void Run(Search& search, const Nearest& kind, Points points) {
+  SearchNearest(search, points, kind.max_distance);
+}
+void Run(Search& search, const Ground& kind, Points points) {
+  SearchGround(search, points, kind.step_up, kind.max_drop);
+}
+void Run(Search& search, const Inside&, Points points) { SearchInside(search, points); }
+// The first hit serves for any hit: "whichever is found first" would depend on the rest of the
+// batch.
+void Run(Search& search, const Raycast&, std::span<const Segment> segments) {
+  SearchRaycast(search, segments);
+}
+
+}  // namespace
+
+StatusOr<PreparedQuery> PreparedQuery::Create(const IndexedMesh& mesh, const Query& query) {
+  const StandardFloatMode float_mode;
+  TRIHIT_RETURN_IF_ERROR(ValidateQuery(query));
+  StatusOr<std::optional<TriangleFilter>> filter = ResolveFilter(mesh, query.filter);
+  if (!filter.ok()) return filter.status();
+  if (KindOf(query) == Kind::kInside && !mesh.has_closed_group()) {
+    return Status(
+        StatusCode::kFailedPrecondition,
+        "the mesh has no closed group, so nothing is inside it; give each solid a group of its "
+        "own, with no holes and with all faces wound the same way");
+  }
+  return PreparedQuery(mesh, query, std::move(*filter));
+}
+
+PreparedQuery::PreparedQuery(const IndexedMesh& mesh, const Query& query,
+                             std::optional<TriangleFilter> filter)
+    : mesh_(&mesh), kind_(query.kind), item_count_(ItemCount(query)), filter_(std::move(filter)) {}
+
+size_t PreparedQuery::Answer(size_t first, size_t last, const ResultView& out,
+                             int64_t& work) const {
+  const StandardFloatMode float_mode;
+  const std::atomic_ref batch_items(batch_items_);
+  size_t next = first;
+  while (next < last && (work > 0 || next == first)) {
+    const size_t count = std::min(last - next, batch_items.load(std::memory_order_relaxed));
+    const int64_t max_work = count == 1 ? INT64_MAX : std::max(work, kMaxBatchWork);
+    const int64_t spent = std::visit(
+        [&](const auto& kind) { return AnswerBatch(kind, next, count, out, max_work); }, kind_);
+    work -= spent;
+    if (spent <= max_work) {
+      next += count;
+    } else {
+      batch_items.store((count + 7) / 8, std::memory_order_relaxed);
+    }
+  }
+  return next;
+}
+
+template <typename Kind>
+int64_t PreparedQuery::AnswerBatch(const Kind& kind, size_t first, size_t count,
+                                   const ResultView& out, int64_t max_work) const {
+  const Mesh& mesh = mesh_->mesh();
+  const Frame frame(mesh.up_axis);
+  const auto given = ItemsOf(kind).subspan(first, count);
+  using Item = decltype(frame.In(given[0]));
+  // Not initialized: a query of ten points should not pay for a whole batch.
+  union Storage {
+    Storage() {}  // NOLINT(modernize-use-equals-default)
+    std::array<Item, kBatchItems> items;
+  } storage;
+  const std::span<Item> items(storage.items.data(), count);
+  for (size_t i = 0; i < count; ++i) items[i] = frame.In(given[i]);
+  // The origin stands in for an invalid item, and its answer is struck out afterwards.
+  const bool all_valid = AreValid(given);
+  for (size_t i = 0; !all_valid && i < count; ++i) {
+    if (!AreValid(given.subspan(i, 1))) items[i] = {};
+  }
+
+  float* const values = out.heights != nullptr ? out.heights : out.distances;
+  Search search{mesh,
+                mesh_->index(),
+                filter_ ? &*filter_ : nullptr,
+                out.outcomes + first,
+                values != nullptr ? values + first : nullptr,
+                max_work};
+  Run(search, kind, items);
+  if (search.work_left < 0) return max_work - search.work_left;
+
+  for (size_t i = 0; !all_valid && i < count; ++i) {
+    if (AreValid(given.subspan(i, 1))) continue;
+    search.outcomes[i] = Outcome::Invalid();
+    if (values != nullptr) search.values[i] = kNoValue;
+  }
+  const int64_t spent = max_work - search.work_left +
+                        WriteDetails(mesh, kind, std::span<const Item>(items), first, out);
+  return std::min(spent, max_work);
+}
+
+}  // namespace trihit

@@ -1,0 +1,48 @@
+#ifndef TRIHIT_SERVER_ENGINE_PREPARED_QUERY_H_
+#define TRIHIT_SERVER_ENGINE_PREPARED_QUERY_H_
+
+#include <cstdint>
+#include <optional>
+
+#include "proto/model/result_view.h"
+#include "server/engine/indexed_mesh.h"
+#include "server/index/search.h"
+#include "trihit/query.h"
+#include "trihit/status.h"
+
+namespace trihit {
+
+// A query that has been checked against a mesh, and can be answered a slice at a time. It refers to
+// the mesh and to the query's coordinates, but not to the Query.
+class PreparedQuery {
+ public:
+  // Algorithm::kDefault means exact.
+  static StatusOr<PreparedQuery> Create(const IndexedMesh& mesh, const Query& query);
+
+  size_t item_count() const { return item_count_; }
+
+  // Answers the items from `first` up to `last` into the same entries of `out`, and returns the
+  // first that it did not answer. Takes what it spends from `work`, of which a unit is roughly 10
+  // ns, and stops early when none is left, but not before one item is answered. Threads may answer
+  // separate ranges at once.
+  size_t Answer(size_t first, size_t last, const ResultView& out, int64_t& work) const;
+
+ private:
+  PreparedQuery(const IndexedMesh& mesh, const Query& query, std::optional<TriangleFilter> filter);
+
+  // Returns the work spent. If that is over `max_work`, the batch was given up.
+  template <typename Kind>
+  int64_t AnswerBatch(const Kind& kind, size_t first, size_t count, const ResultView& out,
+                      int64_t max_work) const;
+
+  const IndexedMesh* mesh_;
+  decltype(Query::kind) kind_;
+  size_t item_count_;
+  std::optional<TriangleFilter> filter_;
+  // Shrinks when items turn out to be costly. Read and written through std::atomic_ref.
+  mutable size_t batch_items_ = kBatchItems;
+};
+
+}  // namespace trihit
+
+#endif  // TRIHIT_SERVER_ENGINE_PREPARED_QUERY_H_

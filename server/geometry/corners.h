@@ -1,0 +1,38 @@
+#ifndef TRIHIT_SERVER_GEOMETRY_CORNERS_H_
+#define TRIHIT_SERVER_GEOMETRY_CORNERS_H_
+
+#include "server/geometry/vector.h"
+#include "trihit/mesh.h"
+
+namespace trihit {
+
+// One triangle. All geometry is done with z up; see Frame.
+struct Corners {
+  Vec3 a, b, c;
+};
+
+// What a quicker test has already proved about whether a line passes through a triangle. It saves
+// work and never changes a result.
+enum class Passage { kUnknown, kThrough, kBeside };
+
+// A point of a triangle, and its barycentric weights.
+struct Contact {
+  Vector<double> position;
+  Vector<double> weights;
+};
+
+inline Vector<double> Between(const Vec3& from, const Vec3& to) {
+  return {double{to.x} - from.x, double{to.y} - from.y, double{to.z} - from.z};
+}
+
+inline Vector<double> Moved(const Vec3& from, const Vector<double>& way, double share) {
+  return {from.x + way.x * share, from.y + way.y * share, from.z + way.z * share};
+}
+
+inline Vector<double> Divided(const Vector<double>& v, double divisor) {
+  return {v.x / divisor, v.y / divisor, v.z / divisor};
+}
+
+}  // namespace trihit
+
+#endif  // TRIHIT_SERVER_GEOMETRY_CORNERS_H_

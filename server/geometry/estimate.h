@@ -1,0 +1,49 @@
+#ifndef TRIHIT_SERVER_GEOMETRY_ESTIMATE_H_
+#define TRIHIT_SERVER_GEOMETRY_ESTIMATE_H_
+
+#include <algorithm>
+#include <cmath>
+
+namespace trihit {
+
+// A polynomial's value in double, with a bound on its error that the compiler derives.
+//
+// Beside the value runs its magnitude: the same polynomial with every term made positive. If no
+// term has been through more than kRoundings roundings, the value is off by at most kRoundings *
+// 2^-53 times the magnitude, to first order (Higham, Accuracy and Stability of Numerical
+// Algorithms, 3.1). Differences of valid coordinates, multiplied up to six deep, neither overflow
+// nor underflow.
+template <int kRoundings>
+struct Estimate {
+  // The value and the magnitude share a register, so the bound costs no extra multiplication.
+  using Pair = double __attribute__((vector_size(16)));
+  Pair pair;
+
+  double value() const { return pair[0]; }
+  // One more rounding covers the higher orders. 0 means that the value is exactly 0.
+  double error() const { return pair[1] * ((kRoundings + 1) * 0x1p-53); }
+};
+
+[[gnu::always_inline]] inline Estimate<1> EstimateDifference(float a, float b) {
+  const double difference = double{a} - double{b};
+  return {Estimate<1>::Pair{difference, std::abs(difference)}};
+}
+
+template <int kA, int kB>
+[[gnu::always_inline]] inline auto operator+(Estimate<kA> a, Estimate<kB> b) {
+  return Estimate<std::max(kA, kB) + 1>{a.pair + b.pair};
+}
+
+template <int kA, int kB>
+[[gnu::always_inline]] inline auto operator-(Estimate<kA> a, Estimate<kB> b) {
+  return a + Estimate<kB>{b.pair * decltype(b.pair){-1.0, 1.0}};
+}
+
+template <int kA, int kB>
+[[gnu::always_inline]] inline auto operator*(Estimate<kA> a, Estimate<kB> b) {
+  return Estimate<kA + kB + 1>{a.pair * b.pair};
+}
+
+}  // namespace trihit
+
+#endif  // TRIHIT_SERVER_GEOMETRY_ESTIMATE_H_

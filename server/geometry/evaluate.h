@@ -1,0 +1,135 @@
+// Evaluates a polynomial in differences of floats with as little precision as the answer needs:
+// double first, and exact integers where that is in doubt.
+//
+// A formula is written once, for any arithmetic, as a function of that arithmetic's subtraction:
+//
+//   Sign([&](auto minus) { return CrossZ(minus(a, p), minus(b, p)); })
+//
+// Its terms all have one degree, at most six, and its floats lie within +-2^32.
+
+#ifndef TRIHIT_SERVER_GEOMETRY_EVALUATE_H_
+#define TRIHIT_SERVER_GEOMETRY_EVALUATE_H_
+
+#include <bit>
+#include <cmath>
+#include <cstdint>
+
+#include "server/geometry/estimate.h"
+#include "server/geometry/vector.h"
+#include "server/geometry/wide_int.h"
+#include "trihit/mesh.h"
+
+namespace trihit {
+
+// How far Accurate() may be off, relative to its result: a quarter of a float's rounding.
+inline constexpr double kAccuracy = 0x1p-26;
+
+namespace arithmetic {
+
+struct Rough {
+  [[gnu::always_inline]] Estimate<1> Subtract(float a, float b) const {
+    return EstimateDifference(a, b);
+  }
+};
+
+// One limb, in units of 2^-38. It holds the coordinates of nearly all real levels, and says when
+// not.
+struct Narrow {
+  static constexpr int kLimbs = 1;
+  static constexpr double kUnit = 0x1p-38;
+  bool* fits;
+
+  WideInt<1> Subtract(float a, float b) const { return {{Scaled(a) - Scaled(b)}}; }
+
+  uint64_t Scaled(float value) const {
+    const double scaled = std::abs(value) < 0x1p22F ? value / kUnit : 0.5;
+    const auto whole = static_cast<int64_t>(scaled);
+    *fits &= static_cast<double>(whole) == scaled;
+    return static_cast<uint64_t>(whole);
+  }
+};
+
+// Three limbs, in units of the smallest float.
+struct Full {
+  static constexpr int kLimbs = 3;
+  static constexpr double kUnit = 0x1p-149;
+
+  WideInt<3> Subtract(float a, float b) const { return Scaled(a) - Scaled(b); }
+
+  static WideInt<3> Scaled(float value) {
+    const auto bits = std::bit_cast<uint32_t>(value);
+    const uint32_t exponent = bits >> 23 & 0xFF;
+    const uint32_t shift = exponent == 0 ? 0 : exponent - 1;
+    const __uint128_t digits = __uint128_t{(bits & 0x7FFFFF) | (exponent == 0 ? 0 : 0x800000)}
+                               << shift % 64;
+    WideInt<3> size;
+    size.limbs[shift / 64] = static_cast<uint64_t>(digits);
+    if (shift < 128) size.limbs[shift / 64 + 1] = static_cast<uint64_t>(digits >> 64);
+    return std::signbit(value) ? WideInt<3>{} - size : size;
+  }
+};
+
+// What a formula receives.
+template <typename Arithmetic>
+struct Minus {
+  Arithmetic arithmetic;
+
+  [[gnu::always_inline]] auto operator()(float a, float b) const {
+    return arithmetic.Subtract(a, b);
+  }
+  [[gnu::always_inline]] auto operator()(const Vec3& a, const Vec3& b) const {
+    return Vector{(*this)(a.x, b.x), (*this)(a.y, b.y), (*this)(a.z, b.z)};
+  }
+};
+
+template <typename Arithmetic, int kLimbs>
+double Rounded(const WideInt<kLimbs>& number) {
+  double unit = 1;
+  for (int degree = 0; degree < kLimbs / Arithmetic::kLimbs; ++degree) unit *= Arithmetic::kUnit;
+  return ToDouble(number, unit);
+}
+
+template <typename Arithmetic, typename T>
+Vector<double> Rounded(const Vector<T>& v) {
+  return {Rounded<Arithmetic>(v.x), Rounded<Arithmetic>(v.y), Rounded<Arithmetic>(v.z)};
+}
+
+template <typename Formula>
+[[gnu::noinline]] auto Exactly(const Formula& formula) {
+  bool fits = true;
+  const auto narrow = formula(Minus<Narrow>{{&fits}});
+  return fits ? Rounded<Narrow>(narrow) : Rounded<Full>(formula(Minus<Full>{}));
+}
+
+}  // namespace arithmetic
+
+// -1, 0 or +1, as real arithmetic would have it.
+template <typename Formula>
+[[gnu::always_inline, gnu::flatten]] inline int Sign(const Formula& formula) {
+  const auto estimate = formula(arithmetic::Minus<arithmetic::Rough>{});
+  double value = estimate.value();
+  if (estimate.error() > std::abs(value)) [[unlikely]]
+    value = arithmetic::Exactly(formula);
+  return (value > 0) - (value < 0);
+}
+
+// A number within kAccuracy of the truth, and so 0 only if that is. For a Vector, the errors add up
+// to at most kAccuracy of the components' sizes.
+template <typename Formula>
+[[gnu::always_inline, gnu::flatten]] inline auto Accurate(const Formula& formula) {
+  const auto estimate = formula(arithmetic::Minus<arithmetic::Rough>{});
+  if constexpr (requires { estimate.x; }) {
+    const Vector v{estimate.x.value(), estimate.y.value(), estimate.z.value()};
+    const double size = std::abs(v.x) + std::abs(v.y) + std::abs(v.z);
+    if ((estimate.x + estimate.y + estimate.z).error() <= kAccuracy * size) [[likely]]
+      return v;
+  } else {
+    if (estimate.error() <= kAccuracy * std::abs(estimate.value())) [[likely]]
+      return estimate.value();
+  }
+  return arithmetic::Exactly(formula);
+}
+
+}  // namespace trihit
+
+#endif  // TRIHIT_SERVER_GEOMETRY_EVALUATE_H_

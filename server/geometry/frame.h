@@ -1,0 +1,41 @@
+#ifndef TRIHIT_SERVER_GEOMETRY_FRAME_H_
+#define TRIHIT_SERVER_GEOMETRY_FRAME_H_
+
+#include "server/geometry/corners.h"
+#include "trihit/mesh.h"
+#include "trihit/query.h"
+
+namespace trihit {
+
+// Turns a mesh's coordinates so that z is up, and back. It is a rotation, not a mirror, so normals
+// and signs carry over.
+class Frame {
+ public:
+  explicit Frame(UpAxis up) : turned_(up == UpAxis::kY) {}
+
+  // If so, the caller's 2D (x, y) is the frame's (y, x).
+  bool turned() const { return turned_; }
+
+  Vec3 In(const Vec3& v) const { return turned_ ? Vec3{v.z, v.x, v.y} : v; }
+  Vec3 In(const Vec2& v) const { return turned_ ? Vec3{v.y, v.x, 0} : Vec3{v.x, v.y, 0}; }
+  Segment In(const Segment& s) const { return {In(s.start), In(s.end)}; }
+  Vec3 Out(const Vec3& v) const { return turned_ ? Vec3{v.y, v.z, v.x} : v; }
+
+ private:
+  bool turned_;
+};
+
+// In the mesh's Frame.
+inline Corners CornersOf(const Mesh& mesh, size_t triangle) {
+  const Frame frame(mesh.up_axis);
+  const auto [a, b, c] = mesh.triangles[triangle];
+  return {frame.In(mesh.vertices[a]), frame.In(mesh.vertices[b]), frame.In(mesh.vertices[c])};
+}
+
+inline uint32_t GroupOf(const Mesh& mesh, size_t triangle) {
+  return mesh.groups.empty() ? 0 : mesh.groups[triangle];
+}
+
+}  // namespace trihit
+
+#endif  // TRIHIT_SERVER_GEOMETRY_FRAME_H_

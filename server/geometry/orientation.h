@@ -1,0 +1,23 @@
+// Which way a triangle faces.
+
+#ifndef TRIHIT_SERVER_GEOMETRY_ORIENTATION_H_
+#define TRIHIT_SERVER_GEOMETRY_ORIENTATION_H_
+
+#include "server/geometry/corners.h"
+
+namespace trihit {
+
+// (b - a) x (c - a), to kAccuracy. Zero exactly when the triangle has no area.
+Vector<double> Normal(const Corners& t);
+
+// The triangle must have an area.
+Vector<double> UnitNormal(const Corners& t);
+
+bool HasArea(const Corners& t);
+
+// False for a wall.
+bool HasAreaFromAbove(const Corners& t);
+
+}  // namespace trihit
+
+#endif  // TRIHIT_SERVER_GEOMETRY_ORIENTATION_H_

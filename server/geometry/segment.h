@@ -1,0 +1,23 @@
+// A segment and a triangle: for Raycast.
+
+#ifndef TRIHIT_SERVER_GEOMETRY_SEGMENT_H_
+#define TRIHIT_SERVER_GEOMETRY_SEGMENT_H_
+
+#include <optional>
+
+#include "server/geometry/corners.h"
+#include "trihit/query.h"
+
+namespace trihit {
+
+// How far along the closed segment it meets the closed triangle, from 0 to 1, if it does and does
+// not lie in its plane. That decision is exact. `passage` is about the segment's whole line.
+std::optional<double> HitShare(const Corners& t, const Segment& segment,
+                               Passage passage = Passage::kUnknown);
+
+// The segment must hit the triangle.
+Contact SegmentContact(const Corners& t, const Segment& segment);
+
+}  // namespace trihit
+
+#endif  // TRIHIT_SERVER_GEOMETRY_SEGMENT_H_

@@ -1,0 +1,33 @@
+// Vector algebra over any kind of number. A product may have another type than its factors.
+
+#ifndef TRIHIT_SERVER_GEOMETRY_VECTOR_H_
+#define TRIHIT_SERVER_GEOMETRY_VECTOR_H_
+
+namespace trihit {
+
+template <typename T>
+struct Vector {
+  T x, y, z;
+};
+template <typename T>
+Vector(T, T, T) -> Vector<T>;
+
+template <typename T, typename U>
+[[gnu::always_inline]] inline auto Dot(const Vector<T>& a, const Vector<U>& b) {
+  return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+// The z of Cross(a, b).
+template <typename T, typename U>
+[[gnu::always_inline]] inline auto CrossZ(const Vector<T>& a, const Vector<U>& b) {
+  return a.x * b.y - a.y * b.x;
+}
+
+template <typename T, typename U>
+[[gnu::always_inline]] inline auto Cross(const Vector<T>& a, const Vector<U>& b) {
+  return Vector{a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, CrossZ(a, b)};
+}
+
+}  // namespace trihit
+
+#endif  // TRIHIT_SERVER_GEOMETRY_VECTOR_H_

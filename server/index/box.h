@@ -1,0 +1,43 @@
+#ifndef TRIHIT_SERVER_INDEX_BOX_H_
+#define TRIHIT_SERVER_INDEX_BOX_H_
+
+#include <limits>
+
+#include "server/geometry/corners.h"
+
+namespace trihit {
+
+// x, y, z and a spare, in one register.
+using Float4 = float __attribute__((vector_size(16)));
+
+inline Float4 Lesser(Float4 a, Float4 b) { return a < b ? a : b; }
+inline Float4 Greater(Float4 a, Float4 b) { return a > b ? a : b; }
+
+inline constexpr float kInfinity = std::numeric_limits<float>::infinity();
+
+// Axis-aligned and closed. Starts empty.
+struct Box {
+  Float4 low = {kInfinity, kInfinity, kInfinity, 0};
+  Float4 high = {-kInfinity, -kInfinity, -kInfinity, 0};
+
+  static Box Around(const Corners& t) {
+    const Float4 a = {t.a.x, t.a.y, t.a.z, 0};
+    const Float4 b = {t.b.x, t.b.y, t.b.z, 0};
+    const Float4 c = {t.c.x, t.c.y, t.c.z, 0};
+    return {Lesser(Lesser(a, b), c), Greater(Greater(a, b), c)};
+  }
+
+  void Include(const Box& other) {
+    low = Lesser(low, other.low);
+    high = Greater(high, other.high);
+  }
+
+  float HalfArea() const {
+    const Float4 size = high - low;
+    return size[0] * size[1] + size[1] * size[2] + size[2] * size[0];
+  }
+};
+
+}  // namespace trihit
+
+#endif  // TRIHIT_SERVER_INDEX_BOX_H_

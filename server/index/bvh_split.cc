@@ -1,0 +1,134 @@
+#include "server/index/bvh_split.h"
+
+#include <algorithm>
+#include <array>
+#include <optional>
+
+#include "server/index/block.h"
+
+namespace trihit {
+namespace {
+
+using Int4 = int32_t __attribute__((vector_size(16)));
+
+constexpr int kBins = 16;
+constexpr int kDeepestUnevenSplit = 48;
+// A long range is binned from about this many of its triangles.
+constexpr size_t kSamples = 512;
+
+Float4 Centre(const BoxedTriangle& triangle) { return triangle.box.low + triangle.box.high; }
+
+class Binning {
+ public:
+  explicit Binning(const Box& centres) : origin_(centres.low) {
+    const Float4 extent = centres.high - centres.low;
+    // Slightly under kBins, so that the highest centre lands in the last bin.
+    scale_ = extent > 0x1p-100F ? kBins * 0.999F / extent : Float4{};
+  }
+
+  Int4 Bins(Float4 centre) const {
+    return __builtin_convertvector((centre - origin_) * scale_, Int4);
+  }
+
+ private:
+  Float4 origin_;
+  Float4 scale_;
+};
+
+struct Bin {
+  Box box;
+  size_t count = 0;
+
+  void Include(const Bin& other) {
+    box.Include(other.box);
+    count += other.count;
+  }
+  // A leaf costs the same however full it is.
+  float Cost() const { return box.HalfArea() * static_cast<float>((count + kLanes - 1) / kLanes); }
+};
+
+struct Cut {
+  int axis;
+  int first_right_bin;
+};
+
+std::optional<Cut> BestCut(std::span<const BoxedTriangle> triangles, const Binning& binning,
+                           size_t stride) {
+  std::array<std::array<Bin, kBins>, 3> bins;
+  for (size_t i = 0; i < triangles.size(); i += stride) {
+    const Int4 at = binning.Bins(Centre(triangles[i]));
+    const Bin one{triangles[i].box, stride};
+    bins[0][at[0]].Include(one);
+    bins[1][at[1]].Include(one);
+    bins[2][at[2]].Include(one);
+  }
+  std::optional<Cut> best;
+  float best_cost = kInfinity;
+  for (int axis = 0; axis < 3; ++axis) {
+    std::array<float, kBins> right_cost;
+    Bin right;
+    for (int bin = kBins - 1; bin > 0; --bin) {
+      right.Include(bins[axis][bin]);
+      right_cost[bin] = right.count > 0 ? right.Cost() : kInfinity;
+    }
+    Bin left;
+    for (int bin = 1; bin < kBins; ++bin) {
+      left.Include(bins[axis][bin - 1]);
+      const float cost = left.count > 0 ? left.Cost() + right_cost[bin] : kInfinity;
+      if (cost < best_cost) {
+        best_cost = cost;
+        best = Cut{axis, bin};
+      }
+    }
+  }
+  return best;
+}
+
+// Moves the triangles left of the cut to the front, with no branch to mispredict, and counts them.
+size_t Partition(std::span<BoxedTriangle> triangles, const Binning& binning, Cut cut) {
+  size_t left = 0;
+  for (BoxedTriangle& place : triangles) {
+    const BoxedTriangle triangle = place;
+    place = triangles[left];
+    triangles[left] = triangle;
+    left += binning.Bins(Centre(triangle))[cut.axis] < cut.first_right_bin;
+  }
+  return left;
+}
+
+size_t Halve(const TriangleRange& range) {
+  const Float4 extent = range.centres.high - range.centres.low;
+  const int axis = extent[0] >= std::max(extent[1], extent[2]) ? 0 : extent[1] >= extent[2] ? 1 : 2;
+  const size_t half = range.triangles.size() / 2;
+  const size_t left = half > kLanes ? half / kLanes * kLanes : half;
+  std::ranges::nth_element(
+      range.triangles, range.triangles.begin() + left, {},
+      [axis](const BoxedTriangle& triangle) { return Centre(triangle)[axis]; });
+  return left;
+}
+
+}  // namespace
+
+Box CentresOf(std::span<const BoxedTriangle> triangles) {
+  Box centres;
+  for (const BoxedTriangle& triangle : triangles)
+    centres.Include({Centre(triangle), Centre(triangle)});
+  return centres;
+}
+
+std::pair<TriangleRange, TriangleRange> Split(const TriangleRange& range, int depth) {
+  const Binning binning(range.centres);
+  std::optional<Cut> cut;
+  if (depth < kDeepestUnevenSplit) {
+    const size_t stride = range.triangles.size() / kSamples | 1;
+    cut = BestCut(range.triangles, binning, stride);
+    // A sample can miss the few triangles that lie far from the rest.
+    if (!cut && stride > 1) cut = BestCut(range.triangles, binning, 1);
+  }
+  const size_t count = cut ? Partition(range.triangles, binning, *cut) : Halve(range);
+  const std::span left = range.triangles.first(count);
+  const std::span right = range.triangles.subspan(count);
+  return {{left, CentresOf(left)}, {right, CentresOf(right)}};
+}
+
+}  // namespace trihit

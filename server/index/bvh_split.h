@@ -1,0 +1,43 @@
+// Divides triangles in two by the surface area heuristic, over bins (Wald, "On fast construction of
+// SAH-based bounding volume hierarchies", 2007).
+
+#ifndef TRIHIT_SERVER_INDEX_BVH_SPLIT_H_
+#define TRIHIT_SERVER_INDEX_BVH_SPLIT_H_
+
+#include <bit>
+#include <cstdint>
+#include <span>
+#include <utility>
+
+#include "server/index/block.h"
+#include "server/index/box.h"
+
+namespace trihit {
+
+// A triangle's box. Its index rides in a spare lane, which keeps this to half a cache line.
+struct BoxedTriangle {
+  Box box;
+
+  static BoxedTriangle Of(uint32_t id, const Corners& corners) {
+    Box box = Box::Around(corners);
+    box.low[3] = std::bit_cast<float>(id + kIdTag);
+    return {box};
+  }
+  uint32_t id() const { return std::bit_cast<uint32_t>(float{box.low[3]}) - kIdTag; }
+};
+
+struct TriangleRange {
+  std::span<BoxedTriangle> triangles;
+  // Around the boxes' centres, doubled.
+  Box centres;
+};
+
+Box CentresOf(std::span<const BoxedTriangle> triangles);
+
+// Reorders a range of two or more, and returns two parts that are not empty. From some `depth` on
+// it returns halves, which bounds the tree's depth and the build's time on any mesh.
+std::pair<TriangleRange, TriangleRange> Split(const TriangleRange& range, int depth);
+
+}  // namespace trihit
+
+#endif  // TRIHIT_SERVER_INDEX_BVH_SPLIT_H_

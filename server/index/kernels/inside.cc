@@ -1,0 +1,146 @@
+// Inside: each closed group's winding number, from its crossings of a ray straight up.
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "server/geometry/column.h"
+#include "server/geometry/frame.h"
+#include "server/geometry/proximity.h"
+#include "server/index/search.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "server/index/kernels/inside.cc"
+#include <hwy/foreach_target.h>
+
+#include "server/index/kernels/column_walk-inl.h"
+#include "server/index/kernels/leaf_tests-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace trihit::HWY_NAMESPACE {
+namespace {
+
+class SolidFinder {
+ public:
+  static constexpr uint32_t kRows = kGridRows;
+
+  SolidFinder(Search& search, std::span<const Vec3> points) : search_(search), points_(points) {
+    holders_.fill(kNotSolid);
+  }
+
+  HWY_INLINE bool VisitCell(uint32_t item, const Block& block) {
+    const Vec3& p = points_[item];
+    LaneSet lanes = 0;
+    TRIHIT_FOR_EACH_VECTOR(lane) {
+      const auto [a, b, c] = LoadPoints(block, lane, kAz, kBz, kCz);
+      const Verdict covers = Covers(LoadFlat(block, lane), Splat(p.x), Splat(p.y));
+      lanes |= ToLanes(hn::And(covers.maybe, Max3(a, b, c) >= Splat(p.z)), lane);
+    }
+    ForEachOfSolid(block, lanes, [&](uint32_t group, const Corners& corners) {
+      const Crossing crossing = CrossingAbove(corners, p);
+      if (crossing.touches) Hold(item, group);
+      Tally& tally = latest_[item];
+      if (tally.group != group && tally.winding != 0) earlier_.push_back(std::exchange(tally, {}));
+      tally = {item, group, tally.winding + crossing.winding};
+    });
+    return false;
+  }
+
+  void VisitLeaf(uint32_t item, const Block& block) { VisitCell(item, block); }
+
+  // A point on a wall belongs to the solid too, and the grid has no walls.
+  void VisitWalls(uint32_t item) {
+    const Vec3& p = points_[item];
+    ForEachLeafOnLine(
+        search_, search_.index.bvh.root, p, p.z, p.z, kWallTag, [&](const Block& block) HWY_ATTR {
+          LaneSet lanes = 0;
+          TRIHIT_FOR_EACH_VECTOR(lane) {
+            const Bracket bracket = BracketThick(ViewFrom(p, block, lane));
+            lanes |= ToLanes(hn::And(bracket.possible, bracket.lower <= Splat(0)), lane);
+          }
+          ForEachOfSolid(block, lanes, [&](uint32_t group, const Corners& corners) {
+            if (SlabDistance(corners, p, 0)) Hold(item, group);
+          });
+        });
+  }
+
+  void Report() {
+    if (earlier_.empty()) {
+      AddUp(std::span(latest_).first(points_.size()));
+    } else {
+      std::copy_if(latest_.begin(), latest_.end(), std::back_inserter(earlier_),
+                   [](const Tally& t) { return t.winding != 0; });
+      std::ranges::sort(earlier_, {}, &Tally::owner);
+      AddUp(earlier_);
+    }
+    for (size_t item = 0; item < points_.size(); ++item) {
+      const uint32_t group = holders_[item];
+      search_.outcomes[item] =
+          group == kNotSolid ? Outcome::Miss() : Outcome::Hit(search_.index.solids[group]);
+    }
+  }
+
+ private:
+  // Part of one group's winding number around one item.
+  struct Tally {
+    uint32_t item = 0;
+    uint32_t group = kNotSolid;
+    int winding = 0;
+
+    uint64_t owner() const { return uint64_t{item} << 32 | group; }
+  };
+
+  template <typename Visit>
+  HWY_INLINE void ForEachOfSolid(const Block& block, LaneSet lanes, const Visit& visit) {
+    for (lanes &= block.lanes(); lanes != 0; lanes &= lanes - 1) {
+      const int lane = std::countr_zero(lanes);
+      const uint32_t group = GroupOf(search_.mesh, block.id(lane));
+      const bool seen = search_.filter == nullptr || search_.filter->SeesGroup(group);
+      if (seen && search_.index.solids[group] != kNotSolid) visit(group, block.corners(lane));
+      search_.work_left -= 2;
+    }
+  }
+
+  void Hold(uint32_t item, uint32_t group) { holders_[item] = std::min(holders_[item], group); }
+
+  // Tallies with the same owner are neighbours.
+  void AddUp(std::span<const Tally> tallies) {
+    int winding = 0;
+    for (size_t i = 0; i < tallies.size(); ++i) {
+      winding += tallies[i].winding;
+      if (i + 1 < tallies.size() && tallies[i + 1].owner() == tallies[i].owner()) continue;
+      Hold(tallies[i].item, std::exchange(winding, 0) != 0 ? tallies[i].group : kNotSolid);
+    }
+  }
+
+  Search& search_;
+  std::span<const Vec3> points_;
+  // The lowest group known to hold each item.
+  std::array<uint32_t, kBatchItems> holders_;
+  // A group's triangles mostly come together, so one running tally an item is mostly enough.
+  std::array<Tally, kBatchItems> latest_;
+  std::vector<Tally> earlier_;
+};
+
+void RunInside(Search& search, std::span<const Vec3> points) {
+  SolidFinder finder(search, points);
+  WalkColumns(search, points, finder);
+  for (uint32_t item = 0; item < points.size(); ++item) finder.VisitWalls(item);
+  finder.Report();
+}
+
+}  // namespace
+}  // namespace trihit::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace trihit {
+
+HWY_EXPORT(RunInside);
+
+void SearchInside(Search& search, std::span<const Vec3> points) {
+  HWY_DYNAMIC_DISPATCH(RunInside)(search, points);
+}
+
+}  // namespace trihit
+#endif

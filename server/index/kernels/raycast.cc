@@ -1,0 +1,115 @@
+// Raycast: the first triangle along a segment.
+
+#include <algorithm>
+#include <cfloat>
+#include <cmath>
+
+#include "server/geometry/segment.h"
+#include "server/index/search.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "server/index/kernels/raycast.cc"
+#include <hwy/foreach_target.h>
+
+#include "server/index/kernels/bvh_walk-inl.h"
+#include "server/index/kernels/leaf_tests-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace trihit::HWY_NAMESPACE {
+namespace {
+
+// What every box test of one segment shares.
+struct Ray {
+  std::array<float, 3> start;
+  std::array<float, 3> inverse;
+  // The rows of BvhNode::sides through which it enters and leaves.
+  std::array<uint8_t, 3> near, far;
+  Vec3 way;
+  // At least the way's length.
+  float length;
+};
+
+Ray MakeRay(const Segment& segment) {
+  // A segment that moves less than this along an axis is taken to move this much. That is so far
+  // within kBoxMargin that it stays in every box that it was in, and nothing overflows.
+  constexpr float kLeastMove = kBoxMargin / 1024;
+  const auto& [start, end] = segment;
+  Ray ray{.start = {start.x, start.y, start.z},
+          .way = {end.x - start.x, end.y - start.y, end.z - start.z}};
+  const std::array way = {ray.way.x, ray.way.y, ray.way.z};
+  for (int axis = 0; axis < 3; ++axis) {
+    const int backward = std::signbit(way[axis]) ? 3 : 0;
+    ray.inverse[axis] = 1 / std::copysign(std::max(std::abs(way[axis]), kLeastMove), way[axis]);
+    ray.near[axis] = axis + backward;
+    ray.far[axis] = axis + 3 - backward;
+    ray.length += std::abs(way[axis]);
+  }
+  return ray;
+}
+
+// Keys and reaches are shares of the segment, from 0 to 1.
+struct SegmentKind {
+  // A box's share carries four roundings, and a settled key two.
+  static constexpr float kStretch = 1 + 0x1p-20F;
+
+  const Segment* segments;
+  const Ray* rays;
+
+  static float first_bound(uint32_t) { return 1; }
+  static float MaxReach(float bound) { return bound * kStretch + FLT_MIN; }
+
+  HWY_INLINE Floats Reach(uint32_t item, const BvhNode& node, uint32_t lane) const {
+    const Ray& ray = rays[item];
+    const Points in = Shares(ray, ray.near, node, lane);
+    const Points out = Shares(ray, ray.far, node, lane);
+    const Floats enter = hn::Max(hn::Max(in.x, in.y), hn::Max(in.z, Splat(0)));
+    const Floats leave = hn::MulAdd(Min3(out.x, out.y, out.z), Splat(kStretch), Splat(FLT_MIN));
+    return hn::IfThenElse(enter <= leave, enter, Splat(kInfinity));
+  }
+
+  static HWY_INLINE Points Shares(const Ray& ray, const std::array<uint8_t, 3>& rows,
+                                  const BvhNode& node, uint32_t lane) {
+    const Points side = {LoadLanes(&node.sides[rows[0]][lane]),
+                         LoadLanes(&node.sides[rows[1]][lane]),
+                         LoadLanes(&node.sides[rows[2]][lane])};
+    return {(side.x - Splat(ray.start[0])) * Splat(ray.inverse[0]),
+            (side.y - Splat(ray.start[1])) * Splat(ray.inverse[1]),
+            (side.z - Splat(ray.start[2])) * Splat(ray.inverse[2])};
+  }
+
+  HWY_INLINE Bracket Test(uint32_t item, const Block& block, uint32_t lane) const {
+    return BracketSegment(ViewFrom(segments[item].start, block, lane), Splat(rays[item].way),
+                          Splat(rays[item].length));
+  }
+
+  HWY_INLINE std::optional<Settled> Settle(uint32_t item, const Corners& t, Passage passage) const {
+    const std::optional<double> share = HitShare(t, segments[item], passage);
+    if (!share) return std::nullopt;
+    const Vector<double> way = Between(segments[item].start, segments[item].end);
+    return Settled{static_cast<float>(*share),
+                   static_cast<float>(*share * std::sqrt(trihit::Dot(way, way)))};
+  }
+};
+
+void RunRaycast(Search& search, std::span<const Segment> segments) {
+  std::array<Ray, kBatchItems> rays;
+  for (size_t item = 0; item < segments.size(); ++item) rays[item] = MakeRay(segments[item]);
+  const SegmentKind kind{segments.data(), rays.data()};
+  BvhWalk<SegmentKind>(search, kind, segments.size()).Run();
+}
+
+}  // namespace
+}  // namespace trihit::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace trihit {
+
+HWY_EXPORT(RunRaycast);
+
+void SearchRaycast(Search& search, std::span<const Segment> segments) {
+  HWY_DYNAMIC_DISPATCH(RunRaycast)(search, segments);
+}
+
+}  // namespace trihit
+#endif

@@ -1,0 +1,147 @@
+// Finds each item's best triangle: the least key, and among equals the lowest index.
+//
+// Float tests bracket each triangle's key, and only shortlist those that could be best. One scalar
+// function then settles each key. So the answer depends neither on the SIMD target nor on the order
+// in which triangles are met.
+//
+// A Kind has:
+//   float first_bound(item)                     No greater key counts.
+//   Bracket Test(item, block, lane)             For the vector of triangles that starts at `lane`.
+//   optional<Settled> Settle(item, corners, passage)
+
+#if defined(TRIHIT_SERVER_INDEX_KERNELS_SHORTLIST_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef TRIHIT_SERVER_INDEX_KERNELS_SHORTLIST_INL_H_
+#undef TRIHIT_SERVER_INDEX_KERNELS_SHORTLIST_INL_H_
+#else
+#define TRIHIT_SERVER_INDEX_KERNELS_SHORTLIST_INL_H_
+#endif
+
+#include <algorithm>
+#include <optional>
+
+#include "server/index/kernels/cover_tests-inl.h"
+#include "server/index/kernels/lanes-inl.h"
+#include "server/index/search.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace trihit::HWY_NAMESPACE {
+
+struct Bracket {
+  // Lanes outside `possible` are misses. In the others, a hit's key is at least `lower`.
+  Mask possible;
+  Floats lower;
+  // If this is within the first bound, the lane is a hit with a key of at most this.
+  Floats upper;
+  // Whether the line that Settle asks about passes through the triangle.
+  Verdict passage;
+};
+
+struct Settled {
+  float key;
+  float value;
+};
+
+template <typename Kind>
+class Shortlist {
+ public:
+  Shortlist(Search& search, const Kind& kind, size_t item_count) : search_(search), kind_(kind) {
+    for (uint32_t item = 0; item < item_count; ++item) {
+      bounds_[item] = kind.first_bound(item);
+      best_keys_[item] = kInfinity;
+      search.outcomes[item] = Outcome::Miss();
+      search.values[item] = kNoValue;
+    }
+  }
+
+  // No triangle with a greater key can be the item's best.
+  float bound(uint32_t item) const { return bounds_[item]; }
+
+  HWY_INLINE void Offer(uint32_t item, const Block& block) {
+    Entry& entry = entries_[entry_count_];
+    LaneFloats upper;
+    LaneSet possible = 0, maybe = 0, surely = 0;
+    TRIHIT_FOR_EACH_VECTOR(lane) {
+      const Bracket bracket = kind_.Test(item, block, lane);
+      StoreLanes(bracket.lower, &entry.lower[lane]);
+      StoreLanes(bracket.upper, &upper[lane]);
+      possible |= ToLanes(hn::And(bracket.possible, bracket.lower <= Splat(bounds_[item])), lane);
+      maybe |= ToLanes(bracket.passage.maybe, lane);
+      surely |= ToLanes(bracket.passage.surely, lane);
+    }
+    possible &= block.lanes();
+    if (search_.filter != nullptr) {
+      search_.work_left -= std::popcount(possible);
+      possible = search_.filter->Keep(block, possible);
+    }
+    Floats bound = Splat(bounds_[item]);
+    TRIHIT_FOR_EACH_VECTOR(lane) {
+      bound =
+          hn::IfThenElse(FromLanes(possible, lane), hn::Min(bound, LoadLanes(&upper[lane])), bound);
+    }
+    bounds_[item] = Least(bound);
+    entry.block = block;
+    entry.item = item;
+    entry.possible = possible;
+    entry.maybe_through = maybe;
+    entry.surely_through = surely;
+    entry_count_ += possible != 0;
+    if (entry_count_ == entries_.size()) [[unlikely]]
+      Settle();
+  }
+
+  // Writes the best of what has been offered so far.
+  HWY_NOINLINE void Settle() {
+    std::array<uint32_t, kCapacity * kLanes> finalists;
+    uint32_t* end = finalists.data();
+    for (uint32_t i = 0; i < entry_count_; ++i) {
+      const Entry& entry = entries_[i];
+      end = AppendLanes(entry.possible & LanesAtMost(entry.lower, bounds_[entry.item]), i, end);
+    }
+    for (const uint32_t* finalist = finalists.data(); finalist != end; ++finalist) {
+      SettleLane(entries_[*finalist / kLanes], *finalist % kLanes);
+    }
+    search_.work_left -= 2 * (end - finalists.data());
+    entry_count_ = 0;
+  }
+
+ private:
+  static constexpr size_t kCapacity = 2 * kBatchItems;
+
+  struct Entry {
+    LaneFloats lower;
+    Block block;
+    uint32_t item;
+    LaneSet possible, maybe_through, surely_through;
+  };
+
+  HWY_INLINE void SettleLane(const Entry& entry, uint32_t lane) {
+    const uint32_t item = entry.item;
+    const Outcome hit = Outcome::Hit(entry.block.id(lane));
+    const bool wins_ties = hit.triangle() < search_.outcomes[item].triangle();
+    // At a corner, many triangles tie at the least possible key.
+    if (!wins_ties && entry.lower[lane] >= best_keys_[item]) return;
+    const Passage passage = (entry.surely_through >> lane & 1) != 0  ? Passage::kThrough
+                            : (entry.maybe_through >> lane & 1) != 0 ? Passage::kUnknown
+                                                                     : Passage::kBeside;
+    const std::optional<Settled> settled = kind_.Settle(item, entry.block.corners(lane), passage);
+    if (settled &&
+        (settled->key < best_keys_[item] || (settled->key == best_keys_[item] && wins_ties))) {
+      best_keys_[item] = settled->key;
+      bounds_[item] = std::min(bounds_[item], settled->key);
+      search_.outcomes[item] = hit;
+      search_.values[item] = settled->value;
+    }
+  }
+
+  Search& search_;
+  const Kind& kind_;
+  std::array<float, kBatchItems> bounds_;
+  std::array<float, kBatchItems> best_keys_;
+  std::array<Entry, kCapacity> entries_;
+  size_t entry_count_ = 0;
+};
+
+}  // namespace trihit::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif  // TRIHIT_SERVER_INDEX_KERNELS_SHORTLIST_INL_H_

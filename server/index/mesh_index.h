@@ -1,0 +1,30 @@
+#ifndef TRIHIT_SERVER_INDEX_MESH_INDEX_H_
+#define TRIHIT_SERVER_INDEX_MESH_INDEX_H_
+
+#include <cstdint>
+#include <vector>
+
+#include "server/index/bvh.h"
+#include "server/index/grid.h"
+#include "server/index/solids.h"
+
+namespace trihit {
+
+// Everything that is worked out from a mesh to search it. Coordinates are in the mesh's Frame.
+struct MeshIndex {
+  Grid grid;
+  Bvh bvh;
+  // See FindSolids.
+  std::vector<uint32_t> solids;
+
+  size_t bytes() const { return grid.bytes() + bvh.bytes() + solids.size() * sizeof(uint32_t); }
+};
+
+MeshIndex BuildMeshIndex(const Mesh& mesh, const Survey& survey, BuildTeam& team);
+
+// The most that a survey and BuildMeshIndex hold at once, their results included.
+size_t PeakIndexBytes(size_t vertex_count, size_t triangle_count);
+
+}  // namespace trihit
+
+#endif  // TRIHIT_SERVER_INDEX_MESH_INDEX_H_

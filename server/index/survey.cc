@@ -1,0 +1,28 @@
+#include "server/index/survey.h"
+
+#include "server/geometry/frame.h"
+#include "server/geometry/orientation.h"
+
+namespace trihit {
+
+Survey SurveyMesh(const Mesh& mesh) {
+  Survey survey;
+  survey.shapes.resize(mesh.triangles.size());
+  for (size_t i = 0; i < mesh.triangles.size(); ++i) {
+    const Corners corners = CornersOf(mesh, i);
+    const Box box = Box::Around(corners);
+    survey.bounds.Include(box);
+    if (HasAreaFromAbove(corners)) {
+      survey.shapes[i] = Shape::kCover;
+      survey.cover_bounds.Include(box);
+      ++survey.cover_count;
+    } else if (HasArea(corners)) {
+      survey.shapes[i] = Shape::kWall;
+    } else {
+      ++survey.degenerate_count;
+    }
+  }
+  return survey;
+}
+
+}  // namespace trihit
