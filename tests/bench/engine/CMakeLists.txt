@@ -1,0 +1,13 @@
+find_package(embree 3 REQUIRED)
+find_path(TRIHIT_CGAL_INCLUDE_DIR CGAL/version.h REQUIRED)
+
+trihit_add_library(bench_peers SOURCES embree_peer.cc workload.cc
+  PUBLIC trihit::test_meshes
+  PRIVATE embree trihit::formats)
+# The peer's callbacks get all that this CPU has.
+set_source_files_properties(embree_peer.cc PROPERTIES COMPILE_OPTIONS "-O3;-march=native;-ffp-contract=fast")
+
+trihit_add_program(bench_engine
+  SOURCES cgal_peer.cc main.cc query_tables.cc scale_table.cc triangle_table.cc
+  PRIVATE trihit::bench_peers trihit::engine trihit::index trihit_simd fmt::fmt gmp mpfr)
+set_source_files_properties(cgal_peer.cc PROPERTIES COMPILE_OPTIONS "-frounding-math")

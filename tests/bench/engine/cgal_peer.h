@@ -1,0 +1,21 @@
+#ifndef TRIHIT_TESTS_BENCH_ENGINE_CGAL_PEER_H_
+#define TRIHIT_TESTS_BENCH_ENGINE_CGAL_PEER_H_
+
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "trihit/query.h"
+
+namespace trihit::bench {
+
+using InsideTest =
+    std::function<void(std::span<const Vec3> points, std::vector<Outcome>& outcomes)>;
+
+// CGAL's Side_of_triangle_mesh, with its tree built. Empty if CGAL does not take the mesh as
+// closed.
+InsideTest MakeCgalPeer(const Mesh& mesh);
+
+}  // namespace trihit::bench
+
+#endif  // TRIHIT_TESTS_BENCH_ENGINE_CGAL_PEER_H_

@@ -1,0 +1,48 @@
+#ifndef TRIHIT_TESTS_BENCH_ENGINE_EMBREE_PEER_H_
+#define TRIHIT_TESTS_BENCH_ENGINE_EMBREE_PEER_H_
+
+#include <vector>
+
+#include "tests/bench/engine/workload.h"
+#include "trihit/query.h"
+
+struct RTCDeviceTy;
+struct RTCSceneTy;
+
+namespace trihit::bench {
+
+// Embree, asked trihit's questions in the quickest way that it offers. Refers to the subject.
+class EmbreePeer {
+ public:
+  // kHigh splits triangles. It is better for some meshes and kinds and worse for others.
+  enum class Quality { kDefault, kHigh };
+
+  explicit EmbreePeer(const Subject& subject, Quality quality = Quality::kDefault,
+                      int build_threads = 1);
+  ~EmbreePeer();
+  EmbreePeer(const EmbreePeer&) = delete;
+  EmbreePeer& operator=(const EmbreePeer&) = delete;
+
+  // Fills an outcome for each item. Not for Inside; filters and details are ignored.
+  void Run(const Query& query, std::vector<Outcome>& outcomes) const;
+
+  // How long indexing took, without setting up the device or copying the mesh.
+  double build_seconds() const { return build_seconds_; }
+
+ private:
+  Outcome Ask(const Locate& kind, size_t item) const;
+  Outcome Ask(const Thick& kind, size_t item) const;
+  Outcome Ask(const Nearest& kind, size_t item) const;
+  Outcome Ask(const Ground& kind, size_t item) const;
+  Outcome Ask(const Raycast& kind, size_t item) const;
+  Outcome CastDown(const Vec3& from, float length) const;
+
+  const Subject& subject_;
+  RTCDeviceTy* device_;
+  RTCSceneTy* scene_;
+  double build_seconds_ = 0;
+};
+
+}  // namespace trihit::bench
+
+#endif  // TRIHIT_TESTS_BENCH_ENGINE_EMBREE_PEER_H_

@@ -1,0 +1,39 @@
+// bench_engine [--table queries|hard|scale|triangle] [--row TEXT] [MESH_FILE...]
+
+#include <fmt/core.h>
+
+#include <cstdio>
+#include <string>
+#include <vector>
+
+#include "server/index/simd_target.h"
+#include "tests/bench/engine/tables.h"
+
+int main(int argc, char** argv) {
+  namespace bench = trihit::bench;
+  std::string table;
+  std::string row;
+  std::vector<std::string> files;
+  for (int i = 1; i < argc; ++i) {
+    const std::string argument = argv[i];
+    if (!argument.starts_with('-')) {
+      files.push_back(argument);
+    } else if ((argument == "--table" || argument == "--row") && i + 1 < argc) {
+      (argument == "--table" ? table : row) = argv[++i];
+    } else {
+      fmt::print(stderr,
+                 "usage: bench_engine [--table queries|hard|scale|triangle] [--row TEXT] "
+                 "[MESH_FILE...]\n");
+      return 2;
+    }
+  }
+  std::setvbuf(stdout, nullptr, _IOLBF, 0);
+  fmt::print("# The engine, with {}\n", trihit::SimdTargetName());
+  const auto wanted = [&](std::string_view name) { return table.empty() || table == name; };
+  const std::vector<bench::Subject> subjects = bench::LoadSubjects(files);
+  if (wanted("queries")) bench::PrintQueryTable(subjects, row);
+  if (wanted("hard")) bench::PrintHardInputTable(subjects, row);
+  if (wanted("scale")) bench::PrintScaleTable();
+  if (wanted("triangle")) bench::PrintTriangleTable();
+  return 0;
+}

@@ -1,0 +1,37 @@
+#ifndef TRIHIT_TESTS_BENCH_ENGINE_TIMING_H_
+#define TRIHIT_TESTS_BENCH_ENGINE_TIMING_H_
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <functional>
+#include <span>
+#include <vector>
+
+namespace trihit::bench {
+
+inline double Seconds(const std::function<void()>& job) {
+  const auto start = std::chrono::steady_clock::now();
+  job();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+// Runs the jobs in turn, again and again, so that all meet the same noise. Returns each one's best
+// time.
+inline std::vector<double> BestSeconds(int rounds, const std::vector<std::function<void()>>& jobs) {
+  std::vector<double> best(jobs.size(), INFINITY);
+  for (int round = 0; round < rounds; ++round) {
+    for (size_t i = 0; i < jobs.size(); ++i) best[i] = std::min(best[i], Seconds(jobs[i]));
+  }
+  return best;
+}
+
+inline double GeometricMean(std::span<const double> values) {
+  double sum = 0;
+  for (const double value : values) sum += std::log(value);
+  return std::exp(sum / static_cast<double>(values.size()));
+}
+
+}  // namespace trihit::bench
+
+#endif  // TRIHIT_TESTS_BENCH_ENGINE_TIMING_H_

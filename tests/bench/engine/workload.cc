@@ -1,0 +1,104 @@
+#include "tests/bench/engine/workload.h"
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+
+#include "server/geometry/corners.h"
+#include "tests/support/meshes/generated.h"
+#include "tests/support/meshes/random.h"
+#include "trihit/formats.h"
+
+namespace trihit::bench {
+namespace {
+
+using testing::Random;
+
+Subject MakeSubject(std::string name, Mesh mesh) {
+  Vec3 low = mesh.vertices[0];
+  Vec3 high = low;
+  for (const Vec3& v : mesh.vertices) {
+    low = {std::min(low.x, v.x), std::min(low.y, v.y), std::min(low.z, v.z)};
+    high = {std::max(high.x, v.x), std::max(high.y, v.y), std::max(high.z, v.z)};
+  }
+  const float diagonal = std::hypot(high.x - low.x, high.y - low.y, high.z - low.z);
+  return {std::move(name), std::move(mesh), low, high, diagonal, 0.002F * diagonal};
+}
+
+Vec3 Step(const Vec3& from, const Vector<double>& way, double share) {
+  const Vector<double> to = Moved(from, way, share);
+  return {static_cast<float>(to.x), static_cast<float>(to.y), static_cast<float>(to.z)};
+}
+
+Vector<double> Direction(Random& random) {
+  while (true) {
+    const Vector<double> v = Between({}, random.Around({}, 1));
+    if (Dot(v, v) > 0.01 && Dot(v, v) <= 1) return Divided(v, std::sqrt(Dot(v, v)));
+  }
+}
+
+std::vector<double> RunningAreas(const Mesh& mesh) {
+  std::vector<double> sums;
+  sums.reserve(mesh.triangles.size());
+  for (const auto& [a, b, c] : mesh.triangles) {
+    const Vector<double> n = Cross(Between(mesh.vertices[a], mesh.vertices[b]),
+                                   Between(mesh.vertices[a], mesh.vertices[c]));
+    sums.push_back((sums.empty() ? 0 : sums.back()) + std::sqrt(Dot(n, n)));
+  }
+  return sums;
+}
+
+Vec3 Place(const Subject& subject, const Triangle& triangle, Placement placement, Random& random) {
+  const auto corner = [&](uint32_t i) { return subject.mesh.vertices[triangle[i % 3]]; };
+  if (placement == Placement::kFar) {
+    const Vec3 centre = Step(subject.low, Between(subject.low, subject.high), 0.5);
+    const double distance = random.Between(1, 2) * subject.diagonal;
+    return Step(centre, Direction(random), distance);
+  }
+  if (placement == Placement::kOnEdges) {
+    const uint32_t i = random.Below(3);
+    return Step(corner(i), Between(corner(i), corner(i + 1)), 0.5 * random.Below(2));
+  }
+  const Vec3 opposite = Step(corner(1), Between(corner(1), corner(2)), random.Between(0, 1));
+  return random.Around(
+      Step(corner(0), Between(corner(0), opposite), std::sqrt(random.Between(0, 1))),
+      2 * subject.h);
+}
+
+}  // namespace
+
+Subject TerrainSubject(uint32_t vertices_a_side) {
+  Subject terrain = MakeSubject("terrain", testing::Terrain(vertices_a_side));
+  terrain.h = 0.5F;
+  return terrain;
+}
+
+std::vector<Subject> LoadSubjects(std::span<const std::string> files) {
+  std::vector<Subject> subjects;
+  for (const std::filesystem::path file : files) {
+    subjects.push_back(MakeSubject(file.stem(), *ReadMeshFile(file, {.group_by = GroupBy::kNone})));
+  }
+  if (files.empty()) {
+    subjects.push_back(MakeSubject("hills", testing::Terrain(100)));
+    subjects.push_back(MakeSubject("boulder", testing::Boulder(150)));
+  }
+  subjects.push_back(TerrainSubject());
+  return subjects;
+}
+
+Items MakeItems(const Subject& subject, size_t count, Placement placement) {
+  Random random(1);
+  const std::vector<double> areas = RunningAreas(subject.mesh);
+  Items items;
+  for (size_t i = 0; i < count; ++i) {
+    const size_t triangle =
+        std::ranges::lower_bound(areas, random.Between(0, areas.back())) - areas.begin();
+    const Vec3 p = Place(subject, subject.mesh.triangles[triangle], placement, random);
+    items.points.push_back(p);
+    items.points_2d.push_back({p.x, subject.mesh.up_axis == UpAxis::kY ? p.z : p.y});
+    items.segments.push_back({p, Step(p, Direction(random), subject.diagonal / 10)});
+  }
+  return items;
+}
+
+}  // namespace trihit::bench

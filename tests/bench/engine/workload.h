@@ -1,0 +1,51 @@
+// The meshes and queries that every benchmark shares. docs/performance.md gives the method.
+
+#ifndef TRIHIT_TESTS_BENCH_ENGINE_WORKLOAD_H_
+#define TRIHIT_TESTS_BENCH_ENGINE_WORKLOAD_H_
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "trihit/mesh.h"
+#include "trihit/query.h"
+
+namespace trihit::bench {
+
+inline constexpr size_t kQueryCount = 200'000;
+inline constexpr uint32_t kTerrainSide = 708;
+
+struct Subject {
+  std::string name;
+  Mesh mesh;
+  Vec3 low, high;
+  float diagonal = 0;
+  // The half-thickness, the step up, and half of how far a point strays from the surface.
+  float h = 0;
+};
+
+Subject TerrainSubject(uint32_t vertices_a_side = kTerrainSide);
+
+// The files, or generated meshes if there are none, and then the terrain. Exits if one is
+// unreadable.
+std::vector<Subject> LoadSubjects(std::span<const std::string> files);
+
+enum class Placement {
+  kNearSurface,  // Spread by area, then moved by up to 2h on each axis.
+  kOnEdges,      // Corners, and midpoints of edges.
+  kFar,          // One to two diagonals from the centre.
+};
+
+// The same places in the form that each kind takes. Segments are a tenth of the diagonal long.
+struct Items {
+  std::vector<Vec3> points;
+  std::vector<Vec2> points_2d;
+  std::vector<Segment> segments;
+};
+
+Items MakeItems(const Subject& subject, size_t count = kQueryCount,
+                Placement placement = Placement::kNearSurface);
+
+}  // namespace trihit::bench
+
+#endif  // TRIHIT_TESTS_BENCH_ENGINE_WORKLOAD_H_
