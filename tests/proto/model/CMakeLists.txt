@@ -1,0 +1,1 @@
+trihit_add_test(model_test SOURCES model_test.cc PRIVATE trihit::model)

@@ -1,0 +1,98 @@
+#include <gmock/gmock.h>
+
+#include <cmath>
+#include <functional>
+
+#include "proto/model/contract_limits.h"
+#include "proto/model/mesh_validation.h"
+#include "proto/model/mesh_version.h"
+#include "proto/model/query_validation.h"
+#include "proto/model/text.h"
+
+namespace trihit {
+namespace {
+
+using ::testing::HasSubstr;
+
+Mesh OneTriangle() {
+  return {.vertices = {{0, 0, 0}, {1e9F, 0, 0}, {0, 0, -1e9F}},
+          .triangles = {{0, 1, 2}},
+          .group_names = {"floor"},
+          .groups = {0}};
+}
+
+TEST(ValidateMesh, NamesWhatIsWrong) {
+  EXPECT_TRUE(ValidateMesh(OneTriangle()).ok());
+  const std::vector<std::pair<std::function<void(Mesh&)>, std::string>> faults = {
+      {[](Mesh& m) { m.triangles[0][1] = 3; }, "triangle 0 uses vertex 3"},
+      {[](Mesh& m) { m.vertices[2].y = NAN; }, "vertex 2 is"},
+      {[](Mesh& m) { m.vertices[1].x = std::nextafter(1e9F, 2e9F); }, "vertex 1 is"},
+      {[](Mesh& m) { m.triangles.clear(); }, "no triangles"},
+      {[](Mesh& m) { m.groups[0] = 1; }, "in group 1"},
+      {[](Mesh& m) { m.groups.clear(); }, "0 group indices"},
+      {[](Mesh& m) { m.group_names.emplace_back("floor"); }, "two groups"},
+      {[](Mesh& m) { m.group_names[0] = "caf\xe9"; }, "caf\\xe9"},
+      {[](Mesh& m) { m.up_axis = UpAxis{}; }, "up axis"}};
+  for (const auto& [spoil, message] : faults) {
+    Mesh mesh = OneTriangle();
+    spoil(mesh);
+    EXPECT_THAT(ValidateMesh(mesh).message(), HasSubstr(message));
+  }
+}
+
+TEST(ValidateMesh, HoldsEachLimitAndRefusesOnePastIt) {
+  EXPECT_TRUE(ValidateMeshShape(kMaxVertices, kMaxTriangles, {}).ok());
+  EXPECT_FALSE(ValidateMeshShape(kMaxVertices + 1, 1, {}).ok());
+  EXPECT_FALSE(ValidateMeshShape(3, kMaxTriangles + 1, {}).ok());
+  std::vector<std::string> names(kMaxGroups + 1);
+  for (size_t i = 0; i < names.size(); ++i) names[i] = std::to_string(i);
+  EXPECT_TRUE(ValidateMeshShape(3, 1, std::span(names).first(kMaxGroups)).ok());
+  EXPECT_FALSE(ValidateMeshShape(3, 1, names).ok());
+  EXPECT_TRUE(ValidateMeshName(std::string(kMaxNameBytes, 'a')).ok());
+  for (const std::string& name :
+       std::vector<std::string>{std::string(kMaxNameBytes + 1, 'a'), "", ".a", "a/b", "a b"}) {
+    EXPECT_FALSE(ValidateMeshName(name).ok()) << name;
+  }
+}
+
+TEST(MeshVersion, ChangesWithEachPartOfTheMesh) {
+  for (const auto& change : std::vector<std::function<void(Mesh&)>>{
+           [](Mesh& m) { m.vertices[0].x = -0.0F; },
+           [](Mesh& m) {
+             m.triangles[0] = {1, 2, 0};
+           },
+           [](Mesh& m) { m.group_names[0] = "roof"; }, [](Mesh& m) { m.up_axis = UpAxis::kZ; }}) {
+    Mesh mesh = OneTriangle();
+    change(mesh);
+    EXPECT_NE(MeshVersion(mesh), MeshVersion(OneTriangle()));
+  }
+}
+
+TEST(ValidateQuery, RefusesMissingAndSenselessParameters) {
+  for (const Query& query : std::vector<Query>{{Thick{}},
+                                               {Thick{{}, kUnlimited}},
+                                               {Ground{}},
+                                               {Ground{{}, 0, -1}},
+                                               {Nearest{{}, NAN}},
+                                               {Locate{{}, Algorithm{9}}},
+                                               {Raycast{}, {.max_slope_degrees = -1}},
+                                               {Inside{}, {.max_slope_degrees = 45}},
+                                               {Inside{}, {}, {.normals = true}}}) {
+    EXPECT_EQ(ValidateQuery(query).code(), StatusCode::kInvalidArgument) << query.kind.index();
+  }
+  EXPECT_TRUE(ValidateQuery({Ground{{}, kUnlimited, 0}}).ok());
+}
+
+TEST(Text, KeepsLettersAndEscapesWhatSteersATerminal) {
+  EXPECT_EQ(Printable("tür\x1b[2J\n\xc0\x80\xc2\x9b"), "tür\\x1b[2J\\x0a\\xc0\\x80\\xc2\\x9b");
+  EXPECT_EQ(TruncateUtf8("tür", 2), "t");
+  EXPECT_LE(Quoted(std::string(1000, '\n')).size(), kMaxNameBytes + 5);
+}
+
+TEST(StatusOrDeathTest, AFailureCannotBeReadAsAValue) {
+  const StatusOr<Result> failed = Status(StatusCode::kNotFound, "no such mesh");
+  EXPECT_DEATH(static_cast<void>(failed->outcomes.size()), "NOT_FOUND: no such mesh");
+}
+
+}  // namespace
+}  // namespace trihit

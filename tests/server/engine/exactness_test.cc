@@ -1,0 +1,172 @@
+// The engine against the exact scan, and against itself on other SIMD targets and in other batches.
+
+#include <gtest/gtest.h>
+
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+#include "proto/model/query_kind.h"
+#include "server/index/simd_target.h"
+#include "tests/server/engine/awkward.h"
+#include "tests/server/engine/judge.h"
+#include "tests/support/meshes/generated.h"
+#include "trihit/engine.h"
+
+namespace trihit::testing {
+namespace {
+
+class AwkwardInput : public ::testing::TestWithParam<std::tuple<std::string, uint64_t>> {
+ protected:
+  ~AwkwardInput() override { LimitSimd(SimdLevel::kAvx512); }
+
+  // --gtest_random_seed=N --gtest_shuffle tries other input.
+  const uint64_t seed =
+      std::get<1>(GetParam()) +
+      (GTEST_FLAG_GET(shuffle) ? 4 * ::testing::UnitTest::GetInstance()->random_seed() : 0);
+  const Mesh mesh = AwkwardMesh(std::get<0>(GetParam()), seed);
+  const Engine engine = *Engine::Create(mesh);
+};
+
+TEST_P(AwkwardInput, GetsTheExactScansAnswers) {
+  const ExactScan scan(mesh);
+  EXPECT_EQ(engine.info().degenerate_count, scan.degenerate_count());
+  for (uint32_t group = 0; group < 3; ++group)
+    EXPECT_EQ(engine.info().groups[group].closed, scan.IsClosed(group));
+
+  const AwkwardQueries queries(mesh, 6000 / mesh.triangles.size() + 8, seed);
+  for (const Query& query : queries.all()) {
+    const Result result = *engine.Run(query);
+    for (size_t item = 0; item < ItemCount(query); ++item) {
+      ASSERT_EQ(FaultIn(mesh, scan, query, result, item), "")
+          << "seed " << seed << ", query " << &query - queries.all().data() << " ("
+          << KindName(KindOf(query)) << "), item " << item;
+    }
+  }
+}
+
+// The first items are those that the test above has judged.
+TEST_P(AwkwardInput, GetsTheSameBitsOnEverySimdTarget) {
+  const AwkwardQueries queries(mesh, 160, seed);
+  for (const Query& query : queries.all()) {
+    LimitSimd(SimdLevel::kAvx512);
+    const std::string best = BitsOf(*engine.Run(query));
+    for (const SimdLevel level : {SimdLevel::kAvx2, SimdLevel::kSse4, SimdLevel::kScalar}) {
+      LimitSimd(level);
+      ASSERT_TRUE(BitsOf(*engine.Run(query)) == best)
+          << KindName(KindOf(query)) << " on " << SimdTargetName();
+    }
+    ASSERT_EQ(SimdTargetName(), "scalar");
+  }
+}
+
+TEST_P(AwkwardInput, GetsTheSameAnswerAloneAsInABatch) {
+  const AwkwardQueries queries(mesh, 140, seed);
+  for (const Query& query : queries.all()) {
+    const Result whole = *engine.Run(query);
+    const size_t width = FloatsPerItem(KindOf(query));
+    Query single = query;
+    for (size_t item = 0; item < ItemCount(query); ++item) {
+      SetCoordinates(single, Coordinates(query).subspan(item * width, width));
+      ASSERT_EQ(engine.Run(single)->outcomes[0], whole.outcomes[item])
+          << KindName(KindOf(query)) << ", item " << item;
+    }
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Engine, AwkwardInput,
+                         ::testing::Combine(::testing::ValuesIn(AwkwardMeshNames()),
+                                            ::testing::Values(1, 2)),
+                         [](const auto& test) {
+                           return std::get<0>(test.param) +
+                                  (std::get<1>(test.param) == 1 ? "YUp" : "ZUp");
+                         });
+
+class ClosedMesh : public ::testing::TestWithParam<std::pair<float, float>> {
+ protected:
+  const Mesh mesh = Transformed(Boulder(24), GetParam().first, GetParam().second);
+  const Engine engine = *Engine::Create(mesh);
+};
+
+TEST_P(ClosedMesh, LetsNoSegmentOutThroughACornerOrEdge) {
+  const float centre = GetParam().second;
+  std::vector<Segment> segments;
+  const auto aim = [&](float x, float y, float z) {
+    segments.push_back(
+        {{centre, centre, centre}, {2 * x - centre, 2 * y - centre, 2 * z - centre}});
+  };
+  for (const Triangle& triangle : mesh.triangles) {
+    for (int i = 0; i < 3; ++i) {
+      const Vec3 m = mesh.vertices[triangle[i]], n = mesh.vertices[triangle[(i + 1) % 3]];
+      aim(m.x, m.y, m.z);
+      aim((m.x + n.x) / 2, (m.y + n.y) / 2, (m.z + n.z) / 2);
+    }
+  }
+  EXPECT_TRUE(std::ranges::all_of(engine.Run({Raycast{segments}})->outcomes, &Outcome::is_hit));
+}
+
+TEST_P(ClosedMesh, FindsItsOwnCorners) {
+  const std::vector<Vec3>& corners = mesh.vertices;
+  std::vector<Vec2> from_above;
+  from_above.reserve(corners.size());
+  for (const Vec3& corner : corners) from_above.push_back({corner.x, corner.z});
+  for (const Query& query : std::vector<Query>{{Locate{from_above}},
+                                               {Thick{corners, 0}},
+                                               {Nearest{corners, 0}},
+                                               {Ground{corners, 0, 0}},
+                                               {Inside{corners}}}) {
+    EXPECT_TRUE(std::ranges::all_of(engine.Run(query)->outcomes, &Outcome::is_hit))
+        << KindName(KindOf(query));
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(AtScaleAndOffset, ClosedMesh,
+                         ::testing::Values(std::pair{1.0F, 0.0F}, std::pair{1.0F, 4096.0F},
+                                           std::pair{1e-25F, 0.0F}, std::pair{1e-3F, 1.0F},
+                                           std::pair{1e8F, 3e8F}));
+
+Query QueryOf(const nlohmann::json& entry) {
+  const nlohmann::json& params = entry["params"];
+  const std::vector<Query> kinds = {
+      {Locate{}},
+      {Thick{{}, params.value("half_thickness", 0.0F)}},
+      {Nearest{}},
+      {Ground{{}, params.value("step_up", 0.0F), params.value("max_drop", kUnlimited)}},
+      {Raycast{}},
+      {Inside{}}};
+  return kinds[static_cast<size_t>(*ParseKind(entry["kind"].get<std::string>()))];
+}
+
+TEST(Engine, AnswersTheCasesThatBrokeOtherLibraries) {
+  const nlohmann::json cases =
+      nlohmann::json::parse(std::ifstream(TRIHIT_SOURCE_DIR "/tests/data/cases.json"));
+  ASSERT_FALSE(cases.empty());
+  for (const nlohmann::json& entry : cases) {
+    SCOPED_TRACE(entry["name"].dump() + entry["about"].dump());
+    Mesh mesh{.up_axis = entry["up"] == "y" ? UpAxis::kY : UpAxis::kZ,
+              .triangles = entry["triangles"]};
+    for (const auto& v : entry["vertices"]) mesh.vertices.push_back({v[0], v[1], v[2]});
+    std::vector<float> coordinates;
+    for (const auto& item : entry["items"]) {
+      // JSON has no NaN or infinity, so those are strings.
+      for (const auto& x : item)
+        coordinates.push_back(x.is_string() ? std::stof(x.get<std::string>()) : x.get<float>());
+    }
+    Query query = QueryOf(entry);
+    SetCoordinates(query, coordinates);
+    const Result result = *Engine::Create(mesh)->Run(query);
+    for (size_t i = 0; i < result.outcomes.size(); ++i) {
+      const nlohmann::json& expected = entry["expected"][i];
+      EXPECT_EQ(std::ranges::count(expected["triangles"].get<std::vector<int>>(),
+                                   result.outcomes[i].triangle()),
+                1);
+      for (const auto& [key, column] :
+           {std::pair{"distance", &result.distances}, {"height", &result.heights}}) {
+        if (!expected.contains(key)) continue;
+        EXPECT_FLOAT_EQ(column->at(i), expected[key].get<float>());
+      }
+    }
+  }
+}
+
+}  // namespace
+}  // namespace trihit::testing
