@@ -1,0 +1,28 @@
+find_package(spdlog REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(prometheus-cpp REQUIRED)
+
+# gRPC's own services. Its implementations would bring threads that poll beside ours.
+set(generated ${PROJECT_BINARY_DIR}/generated)
+foreach(name health reflection)
+  set(stem ${generated}/standard/${name})
+  add_custom_command(OUTPUT ${stem}.pb.cc ${stem}.pb.h
+    COMMAND protobuf::protoc -I ${CMAKE_CURRENT_SOURCE_DIR} --cpp_out ${generated} standard/${name}.proto
+    DEPENDS standard/${name}.proto)
+  list(APPEND standard_sources ${stem}.pb.cc)
+endforeach()
+trihit_add_library(standard_messages SOURCES ${standard_sources} PUBLIC trihit::messages)
+target_compile_options(trihit_standard_messages PRIVATE -w)
+
+# The handlers know nothing of the network, so the fuzzers can drive them.
+trihit_add_library(handlers
+  SOURCES call.cc counters.cc log.cc mesh_service.cc query_exchange.cc query_service.cc service.cc
+    standard_services.cc
+  PUBLIC trihit::store
+  PRIVATE trihit::standard_messages spdlog::spdlog PkgConfig::trihit_grpc)
+
+trihit_add_library(rpc
+  SOURCES access.cc event_loop.cc flag_values.cc flags.cc grpc_call.cc listener.cc metrics.cc
+    routes.cc server.cc
+  PUBLIC trihit::handlers trihit::channel
+  PRIVATE CLI11::CLI11 prometheus-cpp::pull OpenSSL::Crypto)

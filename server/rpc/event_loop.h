@@ -1,0 +1,49 @@
+#ifndef TRIHIT_SERVER_RPC_EVENT_LOOP_H_
+#define TRIHIT_SERVER_RPC_EVENT_LOOP_H_
+
+#include <grpcpp/alarm.h>
+#include <grpcpp/completion_queue.h>
+
+#include <atomic>
+#include <functional>
+#include <memory>
+#include <thread>
+#include <vector>
+
+#include "server/rpc/service.h"
+
+namespace trihit {
+
+// Every tag on the completion queue points to one of these.
+using Completion = std::function<void(bool ok)>;
+
+// The query threads. Each handles completions and, in between, works on slices of long requests.
+//
+// They share one queue. gRPC lets one thread at a time wait on the sockets, so with a queue each,
+// most requests would be read by one thread and answered by another.
+class EventLoop {
+ public:
+  EventLoop(std::unique_ptr<grpc::ServerCompletionQueue> queue, Service& service);
+
+  // Every call must have ended.
+  ~EventLoop();
+
+  grpc::ServerCompletionQueue* queue() { return queue_.get(); }
+
+ private:
+  void Run(Worker& worker);
+  void WakeHelper();
+
+  std::unique_ptr<grpc::ServerCompletionQueue> queue_;
+  Service& service_;
+  // Threads that found no slice to work on, and may be asleep.
+  std::atomic<int> idle_ = 0;
+  std::atomic<bool> waking_ = false;
+  std::unique_ptr<grpc::Alarm> wake_alarm_;
+  Completion woken_ = [this](bool) { waking_ = false; };
+  std::vector<std::thread> threads_;
+};
+
+}  // namespace trihit
+
+#endif  // TRIHIT_SERVER_RPC_EVENT_LOOP_H_

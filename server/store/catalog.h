@@ -1,0 +1,65 @@
+#ifndef TRIHIT_SERVER_STORE_CATALOG_H_
+#define TRIHIT_SERVER_STORE_CATALOG_H_
+
+#include <atomic>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "server/engine/indexed_mesh.h"
+#include "trihit/status.h"
+
+namespace trihit {
+
+// Keeps one version of a mesh in memory, so hold it for a request and not for a stream. Letting go
+// is cheap on any thread: the last holder does not do the freeing.
+using MeshHandle = std::shared_ptr<const IndexedMesh>;
+
+Status NoSuchMesh(std::string_view name);
+
+// The current version of each mesh, by name. Any thread may use it.
+class Catalog {
+ public:
+  struct Entry {
+    std::string name;
+    MeshHandle mesh;
+  };
+
+  // One thread's way in. It takes no lock for a mesh that it has found since the catalog last
+  // changed, and keeps no version alive.
+  class Reader {
+   public:
+    explicit Reader(const Catalog& catalog) : catalog_(catalog) {}
+
+    MeshHandle Find(const std::string& name);
+
+   private:
+    const Catalog& catalog_;
+    uint64_t generation_ = 0;
+    std::unordered_map<std::string, std::weak_ptr<const IndexedMesh>> found_;
+  };
+
+  // Null if there is none.
+  MeshHandle Find(std::string_view name) const;
+
+  // The first `count` meshes whose names sort after `after`.
+  std::vector<Entry> List(std::string_view after, size_t count) const;
+
+  size_t size() const;
+
+  // A null `mesh` removes the name.
+  void Set(const std::string& name, MeshHandle mesh);
+
+ private:
+  mutable std::mutex mutex_;
+  std::map<std::string, MeshHandle, std::less<>> meshes_;
+  std::atomic<uint64_t> generation_ = 0;
+};
+
+}  // namespace trihit
+
+#endif  // TRIHIT_SERVER_STORE_CATALOG_H_

@@ -1,0 +1,50 @@
+#include "server/store/memory_budget.h"
+
+#include <algorithm>
+#include <array>
+
+#include "proto/model/errors.h"
+#include "proto/model/text.h"
+
+namespace trihit {
+
+std::string FormatBytes(uint64_t bytes) {
+  if (bytes < 1024) return fmt::format("{} B", bytes);
+  constexpr std::array kUnits = {"KiB", "MiB", "GiB", "TiB"};
+  double amount = static_cast<double>(bytes) / 1024;
+  size_t unit = 0;
+  for (; amount >= 1024 && unit + 1 < kUnits.size(); ++unit) amount /= 1024;
+  return fmt::format("{:.1f} {}", amount, kUnits[unit]);
+}
+
+MemoryBudget::Reservation& MemoryBudget::Reservation::operator=(Reservation&& other) noexcept {
+  Settle(0);
+  budget_ = std::exchange(other.budget_, nullptr);
+  bytes_ = std::exchange(other.bytes_, 0);
+  return *this;
+}
+
+void MemoryBudget::Reservation::Settle(uint64_t bytes) {
+  // The difference wraps around when the reservation shrinks, and the sum wraps back.
+  if (budget_ != nullptr) budget_->used_ += bytes - std::exchange(bytes_, bytes);
+}
+
+StatusOr<MemoryBudget::Reservation> MemoryBudget::Reserve(std::string_view mesh_name,
+                                                          uint64_t bytes) {
+  uint64_t used = used_;
+  do {
+    if (const uint64_t free = limit_ - std::min(used, limit_); bytes > free) {
+      return MakeError(StatusCode::kResourceExhausted,
+                       "mesh {} needs up to {} while it is indexed, and {} of {} is free; delete a "
+                       "mesh or raise --max-memory",
+                       Quoted(mesh_name), FormatBytes(bytes), FormatBytes(free),
+                       FormatBytes(limit_));
+    }
+  } while (!used_.compare_exchange_weak(used, used + bytes));
+  Reservation reservation;
+  reservation.budget_ = this;
+  reservation.bytes_ = bytes;
+  return reservation;
+}
+
+}  // namespace trihit

@@ -1,0 +1,53 @@
+#ifndef TRIHIT_SERVER_STORE_MEMORY_BUDGET_H_
+#define TRIHIT_SERVER_STORE_MEMORY_BUDGET_H_
+
+#include <atomic>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "trihit/status.h"
+
+namespace trihit {
+
+// Such as "812.5 MiB".
+std::string FormatBytes(uint64_t bytes);
+
+// Counts the bytes of meshes against a limit. Any thread may use it.
+class MemoryBudget {
+ public:
+  // Holds bytes until it is destroyed, which must be before its budget is.
+  class Reservation {
+   public:
+    Reservation() = default;
+    Reservation(Reservation&& other) noexcept { *this = std::move(other); }
+    Reservation& operator=(Reservation&& other) noexcept;
+    ~Reservation() { Settle(0); }
+
+    // Replaces an estimate by the bytes that are really in use.
+    void Settle(uint64_t bytes);
+
+   private:
+    friend MemoryBudget;
+
+    MemoryBudget* budget_ = nullptr;
+    uint64_t bytes_ = 0;
+  };
+
+  explicit MemoryBudget(uint64_t limit) : limit_(limit) {}
+
+  // Fails with kResourceExhausted if fewer than `bytes` are free.
+  StatusOr<Reservation> Reserve(std::string_view mesh_name, uint64_t bytes);
+
+  uint64_t used() const { return used_; }
+  uint64_t limit() const { return limit_; }
+
+ private:
+  const uint64_t limit_;
+  std::atomic<uint64_t> used_ = 0;
+};
+
+}  // namespace trihit
+
+#endif  // TRIHIT_SERVER_STORE_MEMORY_BUDGET_H_

@@ -1,0 +1,135 @@
+#include "server/store/mesh_store.h"
+
+#include "proto/model/errors.h"
+#include "proto/model/mesh_validation.h"
+#include "proto/model/mesh_version.h"
+#include "proto/model/text.h"
+
+namespace trihit {
+namespace {
+
+std::string DescribeVersion(uint64_t version) {
+  return version == 0 ? "no such mesh" : "version " + FormatVersion(version);
+}
+
+}  // namespace
+
+StatusOr<std::unique_ptr<MeshStore>> MeshStore::Open(const StoreOptions& options) {
+  std::unique_ptr<MeshStore> store(new MeshStore(options));
+  if (!options.data_dir.empty()) {
+    StatusOr<DataDirectory> directory =
+        DataDirectory::Open(options.data_dir, options.read_only, *options.disk);
+    TRIHIT_RETURN_IF_ERROR(directory.status());
+    store->directory_ = std::move(*directory);
+  }
+  return store;
+}
+
+StatusOr<MeshStore::Admission> MeshStore::Admit(UploadPlan plan) {
+  TRIHIT_RETURN_IF_ERROR(ValidateMeshName(plan.name));
+  TRIHIT_RETURN_IF_ERROR(CheckPlan(plan));
+  // The group names are held by the mesh and by its description.
+  const uint64_t bytes =
+      IndexedMesh::PeakBuildBytes(plan.vertex_count, plan.triangle_count) + 2 * plan.text_bytes;
+  StatusOr<MemoryBudget::Reservation> memory = memory_.Reserve(plan.name, bytes);
+  TRIHIT_RETURN_IF_ERROR(memory.status());
+  return Admission{std::move(plan), std::move(*memory)};
+}
+
+StatusOr<MeshHandle> MeshStore::Put(Admission admission, Mesh mesh,
+                                    const std::atomic<bool>& cancelled) {
+  const UploadPlan& plan = admission.plan;
+  StatusOr<MeshHandle> indexed =
+      Index(std::move(mesh), std::move(admission.memory),
+            {.threads = options_.build_threads, .cancelled = &cancelled});
+  TRIHIT_RETURN_IF_ERROR(WithContext("mesh " + Quoted(plan.name), indexed.status()));
+  const std::lock_guard lock(change_mutex_);
+  Status status = cancelled ? Status(StatusCode::kCancelled, "the upload was cancelled")
+                            : CheckPlan(plan);  // Others may have changed the store meanwhile.
+  if (status.ok()) status = Commit(plan.name, *indexed);
+  if (!status.ok()) indexed = status;
+  // The caller's next upload may need the memory of whichever version has lost.
+  reaper_.Flush();
+  return indexed;
+}
+
+Status MeshStore::Delete(const std::string& name) {
+  TRIHIT_RETURN_IF_ERROR(CheckWritable());
+  const std::lock_guard lock(change_mutex_);
+  if (!catalog_.Find(name)) return NoSuchMesh(name);
+  Status status = Commit(name, nullptr);
+  reaper_.Flush();
+  return status;
+}
+
+std::map<std::string, Status> MeshStore::refused() const {
+  const std::lock_guard lock(refused_mutex_);
+  return refused_;
+}
+
+Status MeshStore::CheckWritable() const {
+  if (!options_.read_only) return {};
+  return {StatusCode::kFailedPrecondition,
+          "the server is read-only; change its directory with `trihit bake` and send it SIGHUP"};
+}
+
+Status MeshStore::CheckFileIsServed(const std::string& name) const {
+  if (!directory_->StampOf(name)) return {};
+  const std::lock_guard lock(refused_mutex_);
+  if (!refused_.contains(name) && stamps_.contains(name)) return {};
+  return MakeError(StatusCode::kFailedPrecondition,
+                   "the data directory has a file for mesh {} that the server has not loaded and "
+                   "will not change; see the server's log, and move the file away or send SIGHUP",
+                   Quoted(name));
+}
+
+Status MeshStore::CheckRoomFor(size_t mesh_count) const {
+  if (mesh_count <= options_.max_meshes) return {};
+  return MakeError(StatusCode::kResourceExhausted,
+                   "the server holds its limit of {} meshes; delete one or raise --max-meshes",
+                   options_.max_meshes);
+}
+
+Status MeshStore::CheckPlan(const UploadPlan& plan) const {
+  TRIHIT_RETURN_IF_ERROR(CheckWritable());
+  const MeshHandle current = catalog_.Find(plan.name);
+  const uint64_t version = current ? current->info().version : 0;
+  if (plan.expected_version.value_or(version) != version) {
+    return MakeError(StatusCode::kAborted, "mesh {}: the upload expected {}, but the server has {}",
+                     Quoted(plan.name), DescribeVersion(*plan.expected_version),
+                     DescribeVersion(version));
+  }
+  return current ? Status() : CheckRoomFor(catalog_.size() + 1);
+}
+
+StatusOr<MeshHandle> MeshStore::Index(Mesh mesh, MemoryBudget::Reservation memory,
+                                      const BuildOptions& options) {
+  StatusOr<std::unique_ptr<IndexedMesh>> built = IndexedMesh::Build(std::move(mesh), options);
+  TRIHIT_RETURN_IF_ERROR(built.status());
+  memory.Settle((*built)->info().memory_bytes);
+  struct Version {
+    MemoryBudget::Reservation memory;  // Given back after the mesh is freed.
+    std::unique_ptr<IndexedMesh> mesh;
+  };
+  const std::shared_ptr<Version> version(
+      new Version{std::move(memory), std::move(*built)},
+      [this](Version* old) { reaper_.Post([old] { delete old; }); });
+  return MeshHandle(version, version->mesh.get());
+}
+
+Status MeshStore::Commit(const std::string& name, MeshHandle mesh) {
+  if (directory_) {
+    TRIHIT_RETURN_IF_ERROR(CheckFileIsServed(name));
+    const MeshHandle old = catalog_.Find(name);
+    TRIHIT_RETURN_IF_ERROR(
+        directory_->Change(name, old ? &old->mesh() : nullptr, mesh ? &mesh->mesh() : nullptr));
+    stamps_.erase(name);
+    if (const std::optional<FileStamp> stamp = directory_->StampOf(name)) stamps_[name] = *stamp;
+    const std::lock_guard lock(refused_mutex_);
+    refused_.erase(name);
+  }
+  catalog_.Set(name, std::move(mesh));
+  return {};
+}
+
+}  // namespace trihit

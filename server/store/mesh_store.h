@@ -1,0 +1,117 @@
+#ifndef TRIHIT_SERVER_STORE_MESH_STORE_H_
+#define TRIHIT_SERVER_STORE_MESH_STORE_H_
+
+#include <atomic>
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "server/store/catalog.h"
+#include "server/store/data_directory.h"
+#include "server/store/memory_budget.h"
+#include "server/store/task_pool.h"
+
+namespace trihit {
+
+struct StoreOptions {
+  uint64_t max_memory = UINT64_MAX;
+  size_t max_meshes = 10'000;
+  int build_threads = 1;
+  // Without one, meshes last only as long as the process.
+  std::filesystem::path data_dir = {};
+  bool read_only = false;
+  Disk* disk = &Disk::Real();
+};
+
+// What is known of an upload before its triangles arrive.
+struct UploadPlan {
+  std::string name;
+  size_t vertex_count = 0;
+  size_t triangle_count = 0;
+  // Of the group names.
+  size_t text_bytes = 0;
+  // The version that it must replace; 0 for none.
+  std::optional<uint64_t> expected_version = {};
+};
+
+struct ReloadReport {
+  std::vector<Catalog::Entry> loaded;
+  std::vector<std::string> removed;
+  // Why each file is not served, by mesh name.
+  std::map<std::string, Status> refused;
+  std::vector<std::filesystem::path> unbaked;
+};
+
+// The meshes being served. Any thread may call any method, and every MeshHandle must be dropped
+// before the store is. Put, Delete and Reload are slow, but never make a query wait; whichever of
+// them fails leaves the old version serving.
+class MeshStore {
+ public:
+  // An upload that has passed every check that needs no triangles, and holds its memory.
+  struct Admission {
+    UploadPlan plan;
+    MemoryBudget::Reservation memory;
+  };
+
+  // The store is empty until the first Reload.
+  static StatusOr<std::unique_ptr<MeshStore>> Open(const StoreOptions& options);
+
+  const Catalog& catalog() const { return catalog_; }
+  const MemoryBudget& memory() const { return memory_; }
+
+  StatusOr<Admission> Admit(UploadPlan plan);
+
+  // Indexes the mesh, writes it to disk, then publishes it in one step. Queries under way finish on
+  // the version that they hold.
+  StatusOr<MeshHandle> Put(Admission admission, Mesh mesh, const std::atomic<bool>& cancelled);
+
+  Status Delete(const std::string& name);
+
+  // Catches up with the data directory, mesh by mesh and in parallel. Fails only if the directory
+  // cannot be listed.
+  StatusOr<ReloadReport> Reload(const std::atomic<bool>& cancelled);
+
+  // ReloadReport::refused of the latest Reload. These files are never changed or deleted.
+  std::map<std::string, Status> refused() const;
+
+ private:
+  struct Load;
+
+  explicit MeshStore(const StoreOptions& options)
+      : options_(options), memory_(options.max_memory) {}
+
+  Status CheckWritable() const;
+  Status CheckFileIsServed(const std::string& name) const;
+  Status CheckRoomFor(size_t mesh_count) const;
+  Status CheckPlan(const UploadPlan& plan) const;
+  StatusOr<MeshHandle> Index(Mesh mesh, MemoryBudget::Reservation memory,
+                             const BuildOptions& options);
+  Status Commit(const std::string& name, MeshHandle mesh);
+
+  std::vector<Load> PlanLoads(const DataDirectory::Listing& listing, ReloadReport& report);
+  void RunLoads(std::vector<Load>& loads, const std::atomic<bool>& cancelled);
+  StatusOr<MeshHandle> LoadFile(const std::string& name, const BuildOptions& options);
+
+  const StoreOptions options_;
+  MemoryBudget memory_;
+  // Frees old versions, which takes milliseconds. It outlives the catalog.
+  TaskPool reaper_{1};
+  Catalog catalog_;
+  std::optional<DataDirectory> directory_;
+
+  // Held through each change, so that the catalog and the disk see changes in the same order.
+  std::mutex change_mutex_;
+  // Of the files that the meshes came from. Guarded by change_mutex_.
+  std::map<std::string, FileStamp> stamps_;
+
+  mutable std::mutex refused_mutex_;
+  std::map<std::string, Status> refused_;
+};
+
+}  // namespace trihit
+
+#endif  // TRIHIT_SERVER_STORE_MESH_STORE_H_
