@@ -1,0 +1,239 @@
+#include "client/load/command_line.h"
+
+#include <sched.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+#include "client/common/exit_status.h"
+#include "client/common/flags.h"
+#include "client/common/lists.h"
+#include "client/common/quantities.h"
+#include "proto/model/contract_limits.h"
+#include "proto/model/errors.h"
+#include "proto/model/text.h"
+
+namespace trihit::load {
+namespace {
+
+constexpr double kDefaultCapacityTarget = 99;  // Percent of ticks on time.
+
+constexpr const char* kFooter =
+    R"(Lengths that you leave out follow the mesh's size: --half-thickness and --step-up are 0.2% of
+its diagonal.
+
+Examples:
+  trihit-load --mesh keep --kind ground --clients 8 --points 500 --budget 2ms --html report.html
+  trihit-load --mesh keep --kind ground=1,raycast=3 --points-per-player 4 --find-capacity
+  trihit-load --mesh keep --verify --max-p99 2ms --json report.json
+
+Exit status: 0 done, 1 could not run or nothing was answered, 2 wrong usage, 3 a threshold failed
+or an answer was wrong, 4 a threshold failed but the run is invalid, 130 interrupted.)";
+
+auto WholeNumber(uint64_t least, uint64_t most) {
+  return [=](std::string_view text) -> StatusOr<uint64_t> {
+    uint64_t number = 0;
+    const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+    if (error == std::errc() && end == text.end() && number >= least && number <= most) {
+      return number;
+    }
+    return InvalidArgument("{} is not a whole number from {} to {}", Quoted(text), least, most);
+  };
+}
+
+auto Number(double least, double most, std::string_view optional_unit = "") {
+  return [=](std::string_view text) -> StatusOr<double> {
+    if (text.ends_with(optional_unit)) text.remove_suffix(optional_unit.size());
+    StatusOr<double> number = ParseNumber<double>(text);
+    if (!number.ok() || (*number >= least && *number <= most)) return number;
+    return InvalidArgument("{} is not from {} to {}", *number, least, most);
+  };
+}
+
+auto Choice(std::string_view for_false, std::string_view for_true) {
+  return [=](std::string_view text) -> StatusOr<bool> {
+    if (text == for_false || text == for_true) return text == for_true;
+    return InvalidArgument("{} is neither {} nor {}", Quoted(text), for_false, for_true);
+  };
+}
+
+uint32_t DefaultThreads() {
+  cpu_set_t cpus;
+  if (sched_getaffinity(0, sizeof(cpus), &cpus) != 0) return 1;
+  // Each is a pair of threads, and the server may be on this machine too.
+  return std::max(1, CPU_COUNT(&cpus) / 4);
+}
+
+void AddLoadFlags(CLI::App& app, Settings& settings) {
+  Load& load = settings.load;
+  app.option_defaults()->group("Load");
+  AddParsedFlag(app, "--clients", "N", "Game servers, each on its own connection (default: 4)",
+                ParseInto(load.clients, WholeNumber(1, kMaxClients)));
+  AddParsedFlag(app, "--rate", "HZ", "Ticks a second of each client (default: 60)",
+                ParseInto(load.rate, Number(0.01, 1e6, "Hz")));
+  AddParsedFlag(app, "--points", "N", "Points and segments in each tick's request (default: 256)",
+                ParseInto(load.points, WholeNumber(1, kMaxPointsPerTick)));
+  AddParsedFlag(app, "--points-per-player", "N", "For reporting points as players (default: 1)",
+                ParseInto(settings.points_per_player, WholeNumber(1, kMaxPointsPerTick)));
+  AddParsedFlag(app, "--phase", "spread|aligned", "Clients tick evenly apart (default), or at once",
+                ParseInto(load.aligned, Choice("spread", "aligned")));
+  AddDurationFlag(app, "--duration", "How long to measure", load.duration);
+  AddDurationFlag(app, "--warmup", "How long to run before measuring", load.warmup);
+  AddDurationFlag(app, "--budget", "A later answer misses its tick (default: one tick)",
+                  load.budget);
+  AddDurationFlag(app, "--timeout", "How long to wait for a late answer", load.timeout);
+  AddParsedFlag(app, "--threads", "N",
+                "The tester's pairs of sending and receiving threads (default: one to 4 CPUs)",
+                ParseInto(load.threads, WholeNumber(1, 256)));
+}
+
+void AddPointFlags(CLI::App& app, Settings& settings) {
+  app.option_defaults()->group("Points");
+  app.add_option("--mesh", settings.mesh, "The mesh to ask (default: the server's only one)")
+      ->type_name("NAME");
+  AddParsedFlag(app, "--kind,--mix", "KIND[=WEIGHT],...",
+                "locate (default), thick, nearest, ground, raycast, inside, or a weighted mix",
+                ParseInto(settings.mix, ParseMix));
+  AddParsedFlag(app, "--seed", "N", "The same seed draws the same points (default: 1)",
+                ParseInto(settings.seed, WholeNumber(0, UINT64_MAX)));
+  CLI::Option* scatter =
+      AddParsedFlag(app, "--scatter", "LENGTH",
+                    "How far points stray from the surface (default: 0.4% of its size)",
+                    ParseInto(settings.scatter, Number(0, kMaxCoordinate)));
+  CLI::Option* length =
+      AddParsedFlag(app, "--segment-length", "LENGTH", "For raycast (default: 10% of its size)",
+                    ParseInto(settings.segment_length, Number(0, kMaxCoordinate)));
+  app.add_option("--replay", settings.replay_file, "Send this table's points, over and over")
+      ->type_name("FILE")
+      ->excludes(scatter, length);
+  app.add_flag("--verify", settings.verify, "Plant points whose answers are known, and check them");
+}
+
+void AddModeFlags(CLI::App& app, Settings& settings) {
+  app.option_defaults()->group("Other measurements");
+  CLI::Option* closed = app.add_flag("--closed-loop", settings.load.closed_loop,
+                                     "Measure peak throughput: send whenever an answer arrives");
+  CLI::Option* search = app.add_flag_callback(
+      "--find-capacity", [&] { settings.mode = Mode::kFindCapacity; },
+      "Search for the highest load that meets --budget on 99% of ticks, or on --min-on-time");
+  search->excludes(closed);
+  AddParsedFlag(app, "--vary", "points|clients", "What that search changes (default: points)",
+                ParseInto(settings.vary_clients, Choice("points", "clients")))
+      ->needs(search);
+  app.add_flag("--compare-algorithms", settings.query.all_algorithms,
+               "Run locate's four algorithms in turn, on the same points");
+}
+
+void AddReportFlags(CLI::App& app, Settings& settings) {
+  Thresholds& thresholds = settings.thresholds;
+  app.option_defaults()->group("Thresholds");
+  for (size_t i = 0; i < kPercentiles.size(); ++i) {
+    const Percentile& percentile = kPercentiles[i];
+    AddParsedFlag(app, fmt::format("--{}", ThresholdName(percentile)), "TIME",
+                  fmt::format("Fail if the {} latency is higher", percentile.label),
+                  ParseInto(thresholds.max_latency[i], ParseDuration));
+  }
+  AddParsedFlag(app, "--min-on-time", "PERCENT", "Fail if fewer ticks meet the budget",
+                ParseInto(thresholds.min_on_time_percent, Number(1, 100, "%")));
+  AddParsedFlag(app, "--max-missed-run", "N", "Fail if a client misses more ticks in a row",
+                ParseInto(thresholds.max_missed_run, WholeNumber(0, UINT32_MAX)));
+  AddParsedFlag(app, "--max-failed", "N", "Fail if more requests get no answer",
+                ParseInto(thresholds.max_failed, WholeNumber(0, UINT32_MAX)));
+  app.option_defaults()->group("Reports");
+  app.add_option("--json", settings.json_file, "Also write JSON; - for standard output")
+      ->type_name("FILE");
+  app.add_option("--html", settings.html_file, "Also write a page with charts")->type_name("FILE");
+}
+
+Status CheckLoad(const Load& load) {
+  if (load.duration <= Duration(0) || load.timeout <= Duration(0) || load.budget <= Duration(0)) {
+    return InvalidArgument("--duration, --timeout and --budget must each be more than 0");
+  }
+  if (load.budget > load.timeout) {
+    return InvalidArgument("--budget is {}; raise --timeout from {} to at least that",
+                           FormatDuration(load.budget), FormatDuration(load.timeout));
+  }
+  if (!load.closed_loop && load.rate * Seconds(load.duration) < 0.5) {
+    return InvalidArgument("--duration {} holds no tick at --rate {}; raise either",
+                           FormatDuration(load.duration), load.rate);
+  }
+  if (load.clients * load.rate > kMaxRequestsPerSecond) {
+    return InvalidArgument("--clients times --rate is over the limit of {} requests a second",
+                           FormatCount(kMaxRequestsPerSecond));
+  }
+  if (uint64_t{load.clients} * load.points > kMaxPointsOfAllClients) {
+    return InvalidArgument("--clients times --points is over the limit of {}",
+                           FormatCount(kMaxPointsOfAllClients));
+  }
+  return {};
+}
+
+// Settles what depends on more than one flag.
+Status Complete(const CLI::App& app, Settings& settings) {
+  Load& load = settings.load;
+  if (app.count("--budget") == 0) load.budget = std::min(FromSeconds(1 / load.rate), load.timeout);
+  if (app.count("--threads") == 0) load.threads = DefaultThreads();
+  if (app.count("--compare-algorithms") > 0 && app.count("--algorithm") > 0) {
+    return InvalidArgument("--compare-algorithms runs every algorithm; leave out --algorithm");
+  }
+  if (settings.query.all_algorithms) {
+    if (settings.mode == Mode::kFindCapacity) {
+      return InvalidArgument("--find-capacity takes one algorithm at a time");
+    }
+    if (settings.mix.size() > 1 || settings.mix[0].kind != Kind::kLocate) {
+      return InvalidArgument("only locate has algorithms to compare; leave out --kind");
+    }
+    settings.mode = Mode::kCompareAlgorithms;
+  }
+  if (settings.mode == Mode::kFindCapacity && !settings.thresholds.min_on_time_percent) {
+    settings.thresholds.min_on_time_percent = kDefaultCapacityTarget;
+  }
+  return CheckLoad(load);
+}
+
+}  // namespace
+
+StatusOr<std::vector<KindShare>> ParseMix(std::string_view text) {
+  std::vector<KindShare> mix;
+  double total = 0;
+  for (const std::string_view item : SplitList(text)) {
+    const std::string_view name = item.substr(0, item.find_first_of("=:"));
+    const std::optional<Kind> kind = ParseKind(name);
+    if (!kind) {
+      return InvalidArgument("{} is none of locate, thick, nearest, ground, raycast and inside",
+                             Quoted(name));
+    }
+    if (std::ranges::count(mix, *kind, &KindShare::kind) > 0) {
+      return InvalidArgument("{} is named twice", name);
+    }
+    const StatusOr<double> weight =
+        name == item ? 1.0 : Number(0, 1e9, "%")(item.substr(name.size() + 1));
+    TRIHIT_RETURN_IF_ERROR(WithContext(fmt::format("the weight of {}", name), weight.status()));
+    if (*weight > 0) mix.push_back({*kind, *weight});
+    total += *weight;
+  }
+  if (mix.empty()) return InvalidArgument("name at least one kind, with a weight above 0");
+  for (KindShare& part : mix) part.share /= total;
+  return mix;
+}
+
+std::optional<int> ReadCommandLine(int argc, const char* const* argv, Settings& settings) {
+  CLI::App app("Finds out how many players a trihit server carries inside your tick.",
+               "trihit-load");
+  app.footer(kFooter);
+  AddLoadFlags(app, settings);
+  AddPointFlags(app, settings);
+  AddQueryFlags(app, kAllKinds, settings.query);
+  AddModeFlags(app, settings);
+  AddReportFlags(app, settings);
+  AddConnectionFlags(app, settings.connection);
+  app.option_defaults()->group("Options");
+  if (const std::optional<int> status = ParseCommandLine(app, argc, argv)) return status;
+  const Status completed = Complete(app, settings);
+  if (!completed.ok()) return ReportUsageError(completed.message());
+  return std::nullopt;
+}
+
+}  // namespace trihit::load

@@ -1,0 +1,21 @@
+#ifndef TRIHIT_CLIENT_LOAD_COMMAND_LINE_H_
+#define TRIHIT_CLIENT_LOAD_COMMAND_LINE_H_
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "client/load/settings.h"
+#include "trihit/status.h"
+
+namespace trihit::load {
+
+// "ground", or weighted kinds such as "ground=3,raycast=1". A kind without a weight has 1.
+StatusOr<std::vector<KindShare>> ParseMix(std::string_view text);
+
+// Returns the status to exit with if there is nothing to run.
+std::optional<int> ReadCommandLine(int argc, const char* const* argv, Settings& settings);
+
+}  // namespace trihit::load
+
+#endif  // TRIHIT_CLIENT_LOAD_COMMAND_LINE_H_

@@ -1,0 +1,51 @@
+#include "client/load/replay.h"
+
+#include "client/common/exit_status.h"
+#include "client/common/quantities.h"
+#include "client/formats/table_reader.h"
+#include "proto/model/errors.h"
+#include "proto/model/text.h"
+
+namespace trihit::load {
+namespace {
+
+RowShape ShapeOf(Kind kind, UpAxis up_axis) {
+  if (kind != Kind::kLocate) return {.corners = kind == Kind::kRaycast ? size_t{2} : 1};
+  if (up_axis == UpAxis::kY) return {.axes = {"xz", "xy"}};
+  return {.axes = {"xy"}};
+}
+
+Segment ToSegment(std::span<const float> row, UpAxis up_axis) {
+  if (row.size() == 6) return {{row[0], row[1], row[2]}, {row[3], row[4], row[5]}};
+  if (row.size() == 3) return {{row[0], row[1], row[2]}};
+  return {up_axis == UpAxis::kY ? Vec3{row[0], 0, row[1]} : Vec3{row[0], row[1], 0}};
+}
+
+Status ReadRows(const std::string& path, Kind kind, UpAxis up_axis, std::vector<Segment>& rows) {
+  StatusOr<Input> input = Input::Open(path);
+  TRIHIT_RETURN_IF_ERROR(input.status());
+  const RowShape shape = ShapeOf(kind, up_axis);
+  TableReader table(*input, shape, [&](std::string_view warning) {
+    ReportWarning(fmt::format("{}: {}", Printable(path), warning));
+  });
+  StatusOr<bool> more = table.Next();
+  for (; more.ok() && *more; more = table.Next()) {
+    if (rows.size() == kMaxReplayRows) {
+      return MakeError(StatusCode::kResourceExhausted, "has more than {} rows; replay a part of it",
+                       FormatCount(kMaxReplayRows));
+    }
+    rows.push_back(ToSegment(table.coordinates(), up_axis));
+  }
+  if (more.ok() && rows.empty()) return InvalidArgument("has no row of {}", shape.Describe());
+  return more.status();
+}
+
+}  // namespace
+
+StatusOr<std::vector<Segment>> ReadReplay(const std::string& path, Kind kind, UpAxis up_axis) {
+  std::vector<Segment> rows;
+  TRIHIT_RETURN_IF_ERROR(WithContext(Printable(path), ReadRows(path, kind, up_axis, rows)));
+  return rows;
+}
+
+}  // namespace trihit::load
