@@ -1,5 +1,6 @@
 #include "client/formats/encoding.h"
 
+#include <bit>
 #include <charconv>
 #include <cstdint>
 
@@ -80,6 +81,17 @@ std::string ToUtf8(std::string_view text) {
     AppendUtf8(byte >= 0x80 && byte < 0xA0 ? kWindows1252[byte - 0x80] : byte, converted);
   }
   return converted;
+}
+
+std::u32string CodePoints(std::string_view text) {
+  std::u32string codes;
+  for (const char c : ToUtf8(text)) {
+    const auto byte = static_cast<uint8_t>(c);
+    const int marks = std::countl_one(byte);
+    if (marks != 1) codes += U'\0';
+    codes.back() = codes.back() << 6 | (byte & (0xFF >> (marks + 1)));
+  }
+  return codes;
 }
 
 std::string PercentDecode(std::string_view text) {

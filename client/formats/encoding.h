@@ -20,6 +20,9 @@ std::optional<Input> DecodeWideText(Input& raw);
 // `text` itself if it is UTF-8; otherwise read as Windows-1252, as Excel and old exporters write.
 std::string ToUtf8(std::string_view text);
 
+// The characters of ToUtf8(text).
+std::u32string CodePoints(std::string_view text);
+
 // Turns each %XX into its byte.
 std::string PercentDecode(std::string_view text);
 

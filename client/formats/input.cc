@@ -7,7 +7,6 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <memory>
 #include <system_error>
 
 #include "proto/model/errors.h"
@@ -46,17 +45,17 @@ uint64_t FileSize(int descriptor) {
 
 }  // namespace
 
-StatusOr<Input> Input::Open(const std::filesystem::path& path) {
+StatusOr<Input> Input::Open(const std::filesystem::path& path, BeforeWaiting notify) {
   const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
   if (descriptor < 0) return ReadFailure(errno);
-  const std::shared_ptr<void> closer(nullptr, [descriptor](void*) { close(descriptor); });
-  return Input([descriptor, closer](std::span<char> into) { return ReadSome(descriptor, into); },
-               FileSize(descriptor));
+  Input input = FromDescriptor(descriptor, std::move(notify));
+  input.closer_ = {nullptr, [descriptor](void*) { close(descriptor); }};
+  return input;
 }
 
-Input Input::FromDescriptor(int descriptor, std::function<Status()> before_waiting) {
+Input Input::FromDescriptor(int descriptor, BeforeWaiting notify) {
   return Input(
-      [descriptor, notify = std::move(before_waiting)](std::span<char> into) -> StatusOr<size_t> {
+      [descriptor, notify = std::move(notify)](std::span<char> into) -> StatusOr<size_t> {
         if (notify && !AwaitData(descriptor, 0)) TRIHIT_RETURN_IF_ERROR(notify());
         return ReadSome(descriptor, into);
       },

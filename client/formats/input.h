@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <memory>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -21,10 +22,12 @@ class Input {
 
   explicit Input(Source source, uint64_t size = 0) : source_(std::move(source)), size_(size) {}
 
-  static StatusOr<Input> Open(const std::filesystem::path& path);
-  // Leaves `descriptor` open. Calls `before_waiting` whenever a read is about to block, and fails
-  // if that does.
-  static Input FromDescriptor(int descriptor, std::function<Status()> before_waiting = {});
+  // Called whenever a read is about to block, as on a pipe. Its failure is the input's.
+  using BeforeWaiting = std::function<Status()>;
+
+  static StatusOr<Input> Open(const std::filesystem::path& path, BeforeWaiting notify = {});
+  // Leaves `descriptor` open.
+  static Input FromDescriptor(int descriptor, BeforeWaiting notify = {});
   // `bytes` must outlive the input.
   static Input FromMemory(std::string_view bytes);
 
@@ -55,6 +58,7 @@ class Input {
 
  private:
   Source source_;
+  std::shared_ptr<void> closer_;
   std::function<void(uint64_t, uint64_t)> on_progress_;
   std::vector<char> buffer_;
   size_t begin_ = 0;

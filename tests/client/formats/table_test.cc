@@ -1,0 +1,150 @@
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include "client/formats/table_reader.h"
+
+namespace trihit {
+namespace {
+
+using ::testing::HasSubstr;
+
+// Each row as "1 2 3 name=value;", then any error. Bytes arrive singly, as from a slow pipe.
+std::string Rows(std::string_view text, const RowShape& shape = {},
+                 std::string* warnings = nullptr) {
+  Input input([text](std::span<char> into) mutable -> StatusOr<size_t> {
+    const size_t count = text.copy(into.data(), 1);
+    text.remove_prefix(count);
+    return count;
+  });
+  TableReader table(input, shape, [&](std::string_view warning) {
+    if (warnings != nullptr) *warnings += warning;
+  });
+  std::string rows;
+  while (true) {
+    const StatusOr<bool> more = table.Next();
+    if (!more.ok() || !*more) return rows + more.status().message();
+    rows += fmt::format("{}", fmt::join(table.coordinates(), " "));
+    for (size_t i = 0; i < table.extra_count(); ++i) {
+      rows += fmt::format(" {}={}", table.ExtraNames()[i], table.Extra(i));
+    }
+    rows += ';';
+  }
+}
+
+std::string Utf16(std::u16string_view text, bool big_endian) {
+  std::string bytes;
+  for (const char16_t unit : text) {
+    bytes += static_cast<char>(big_endian ? unit >> 8 : unit);
+    bytes += static_cast<char>(big_endian ? unit : unit >> 8);
+  }
+  return bytes;
+}
+
+TEST(PointTables, OrdinaryFormsGiveTheSameRows) {
+  for (const char* text : {
+           "1.5,-2,3\n4,5,6\n",
+           "1.5, -2, 3\r\n4 , 5 , 6",
+           "1,5;-2;3\r4;5;6\r",
+           "1,5 -2 3\n  4   5\t6\n",
+           "1.5\t-2\t3\t\n\t\t\n4\t5\t6\t\n",
+           "\"1,5\",\"-2\",\"3\"\n4,5,6\n",
+           "(1.5, -2, 3)\n[4, 5, 6]\n",
+           "1.5 -2 3\n4,5,6\n",
+           "+15e-1,−2,3.\n4,5,6\n",
+           "\xEF\xBB\xBFX,Y,Z\n1.5,-2,3\n\n,,\n4,5,6\n\x1A",
+           "z y x\n3 -2 1.5\n6 5 4\n",
+           "# z y x\n3,-2,1.5\n# a note\n6,5,4\n",
+           "Position Y (m);Position X (m);Position Z (m)\n-2;1,5;3\n5;4;6\n",
+           "sep=,\nLevel 3 run 2,,\n\nx,y,z\nm,m,m\n1.5,-2,3\nx,y,z\n4,5,6\n",
+           "x y and z of the spawns\n1.5,-2,3\n4,5,6\n",
+           "east,north,up\n1.5,-2,3\n4,5,6\n",
+           ",x,y,z,\n,1.5,-2,3,\n,4,5,6,\n",
+           "| x | y | z |\n|---|---|---|\n| 1.5 | -2 | 3 |\n| 4 | 5 | 6 |\n",
+       }) {
+    EXPECT_EQ(Rows(text), "1.5 -2 3;4 5 6;") << text;
+  }
+}
+
+TEST(PointTables, ExtraColumnsAreCarriedInUtf8) {
+  EXPECT_EQ(Rows("id,z,note,x,y\n007,3,\"a, \"\"b\"\"\nc\",1,2\n#8,6,Caf\xE9,4,5\n"),
+            "1 2 3 id=007 note=a, \"b\"\nc;4 5 6 id=#8 note=Café;");
+  EXPECT_EQ(Rows("big tree,1,2,3\n"), "1 2 3 column_1=big tree;");
+  EXPECT_EQ(Rows(",x,y,z,note\n0,1,2,3\n"), "1 2 3 column_1=0 note=;");
+  EXPECT_EQ(Rows("rotX,rotY,rotZ,posX,posY,posZ\n7,8,9,1,2,3\n"), "1 2 3 rotX=7 rotY=8 rotZ=9;");
+  for (const bool big_endian : {false, true}) {
+    for (const std::u16string mark : {u"\uFEFF", u""}) {
+      EXPECT_EQ(Rows(Utf16(mark + u"x\ty\tz\tname\r\n1\t2\t3\té😀\r\n", big_endian)),
+                "1 2 3 name=é😀;");
+    }
+  }
+}
+
+TEST(PointTables, ThousandsAreReadOnlyWhereTheyAreCertain) {
+  EXPECT_EQ(Rows("1.234,5;1 000,25;1,250\n"), "1234.5 1000.25 1.25;");
+  EXPECT_EQ(Rows("\"1,234.5\",\"1,000,000\",0.5\n"), "1234.5 1000000 0.5;");
+  for (const char* text :
+       {"1.234;2,5;3\n", "1,234\t2.5\t3\n", "\"1,234\",2,3\n", "1,234 2 3\n0.5 1 1\n"}) {
+    EXPECT_THAT(Rows(text), HasSubstr("234\" could be a fraction or thousands")) << text;
+  }
+}
+
+TEST(PointTables, WhatIsAmbiguousOrBrokenIsRefusedWithItsLine) {
+  for (const auto& [text, message] : std::initializer_list<std::pair<const char*, const char*>>{
+           {"7,1,2,3\n", "line 1: a row needs 3 numbers (x,y,z), and this has 4; add a header"},
+           {"1,2\n1,2,3\n", "line 1: a row needs 3 numbers (x,y,z), and this has 2"},
+           {"1,two,three\n1,2,3\n", "line 1: a row needs 3 numbers"},
+           {"x,y,z\n1,5,2,5,3,5\n", "line 2: the row has 6 cells"},
+           {"x,y,z\n1,2,3\n4,,6\n", "1 2 3;line 3: column 2: a number is missing"},
+           {"x,y,z\n1,2,3\n4,#N/A,6\n", "line 3: column 2: \"#N/A\" is not a number"},
+           {"x,y,z,note\n1,2,3,\"open\n4,5,6,b\n", "the quote that opens on line 2 is not closed"},
+           {"id x y z\n7 1 2 3\n4 5 6\n", "line 3: the row has 3 cells"},
+           {"y,x,height\n1,2,3\n", "the header lacks a coordinate"},
+           {"x,y,z,X\n1,2,3,4\n", "the header names x twice"},
+           {"ax,ay,az,bx,by,bz\n1,2,3,4,5,6\n", "leaves open which columns are meant"},
+           {"1;2;3\n4,5,6\n", "line 2: "},
+           {"no points here\n", "no line is a row of 3 numbers"},
+       }) {
+    EXPECT_THAT(Rows(text), HasSubstr(message)) << text;
+  }
+}
+
+TEST(PointTables, NoLineIsDroppedInSilence) {
+  std::string warnings;
+  EXPECT_EQ(Rows("Spawns\nx,y,z,\nn/a,n/a,n/a,\nnan,2,3,\n4,5,6,check\n", {}, &warnings),
+            "nan 2 3;4 5 6;");
+  EXPECT_THAT(warnings, HasSubstr("line 1 is skipped as a title"));
+  EXPECT_THAT(warnings, HasSubstr("line 3 is skipped"));
+  EXPECT_THAT(warnings, HasSubstr("line 5: column 4 has no name"));
+}
+
+TEST(PointTables, FlatPointsTakeTheLevelAxes) {
+  const RowShape y_up = {.axes = {"xz", "xy"}};
+  EXPECT_EQ(Rows("x,y,z\n1,2,3\n", y_up), "1 3 y=2;");
+  EXPECT_EQ(Rows("y,x\n2,1\n", y_up), "1 2;");
+  EXPECT_EQ(Rows("1,5 2,5\n", y_up), "1.5 2.5;");
+  EXPECT_THAT(Rows("1,5;2,5;3,5\n", y_up), HasSubstr("this has 3; add a header"));
+  EXPECT_THAT(Rows("1,5,2,5\n", y_up), HasSubstr("this has 4"));
+}
+
+TEST(PointTables, SegmentsRunFromStartToEnd) {
+  const RowShape segments = {.corners = 2};
+  for (const char* header : {"end_x,end_y,end_z,start_x,start_y,start_z", "x2,y2,z2,x1,y1,z1",
+                             "To X,To Y,To Z,From X,From Y,From Z", "bx,by,bz,ax,ay,az"}) {
+    EXPECT_EQ(Rows(std::string(header) + "\n4,5,6,1,2,3\n", segments), "1 2 3 4 5 6;") << header;
+  }
+  EXPECT_THAT(Rows("x,y,z,dx,dy,dz\n1,2,3,0,0,1\n", segments), HasSubstr("leaves open"));
+}
+
+TEST(PointTables, ARowIsReturnedWithoutReadingPastIt) {
+  for (const std::string_view text : {"1,2,3\n", "x,y,z\r1,2,3\r"}) {
+    int reads = 0;
+    Input input([&](std::span<char> into) -> StatusOr<size_t> {
+      return ++reads == 1 ? text.copy(into.data(), into.size()) : 0;
+    });
+    EXPECT_TRUE(*TableReader(input, {}, {}).Next());
+    EXPECT_EQ(reads, 1);
+  }
+}
+
+}  // namespace
+}  // namespace trihit

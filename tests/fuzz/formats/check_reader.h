@@ -1,0 +1,37 @@
+#ifndef TRIHIT_TESTS_FUZZ_FORMATS_CHECK_READER_H_
+#define TRIHIT_TESTS_FUZZ_FORMATS_CHECK_READER_H_
+
+#include <cstdint>
+#include <cstdlib>
+#include <string_view>
+
+#include "client/formats/mesh_readers.h"
+#include "proto/model/mesh_validation.h"
+#include "proto/model/text.h"
+
+namespace trihit {
+
+inline void CheckMessage(std::string_view message) {
+  if (message.empty() || Printable(message) != message) std::abort();
+}
+
+// Whatever the bytes, a reader gives a valid mesh or a message that is safe to print.
+template <typename Reader>
+int CheckReader(const uint8_t* data, size_t size, Reader read) {
+  const ReadOptions options = {.group_by = size % 2 == 0 ? GroupBy::kObject : GroupBy::kMaterial,
+                               .on_warning = CheckMessage};
+  Input input = Input::FromMemory({reinterpret_cast<const char*>(data), size});
+  MeshBuilder builder(options);
+  const Status status = read(input, builder);
+  const StatusOr<Mesh> mesh = status.ok() ? std::move(builder).Finish() : status;
+  if (mesh.ok()) {
+    ValidateMesh(*mesh).CheckOk();
+  } else {
+    CheckMessage(mesh.status().message());
+  }
+  return 0;
+}
+
+}  // namespace trihit
+
+#endif  // TRIHIT_TESTS_FUZZ_FORMATS_CHECK_READER_H_
