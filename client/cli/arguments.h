@@ -1,0 +1,53 @@
+// Everything that the command line can say. Each command reads its own part.
+
+#ifndef TRIHIT_CLIENT_CLI_ARGUMENTS_H_
+#define TRIHIT_CLIENT_CLI_ARGUMENTS_H_
+
+#include <array>
+#include <chrono>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "client/common/query_flags.h"
+#include "trihit/client.h"
+#include "trihit/formats.h"
+
+namespace trihit {
+
+enum class Format { kTable, kCsv, kJson };
+enum class Shade { kHeight, kGroup };
+
+struct PlotOptions {
+  Shade shade = Shade::kHeight;
+  // The map's longer side, in pixels.
+  int size = 900;
+  // Everything higher is cut away.
+  float below = kUnlimited;
+  // Opposite corners of what to show, seen from above.
+  std::optional<std::array<Vec2, 2>> region;
+};
+
+struct Arguments {
+  // Short enough to report a silent address within two seconds.
+  ClientOptions connection = {.connect_timeout = std::chrono::milliseconds(1500)};
+  Format format = Format::kTable;
+  std::string mesh;
+  std::string output;
+
+  std::vector<std::string> files;
+  ReadOptions read;
+
+  std::optional<Kind> kind;
+  QueryFlags query;
+  std::vector<std::string> points;
+  // "-" is standard input.
+  std::string points_file;
+  std::chrono::nanoseconds timeout = std::chrono::seconds(30);
+
+  PlotOptions plot;
+};
+
+}  // namespace trihit
+
+#endif  // TRIHIT_CLIENT_CLI_ARGUMENTS_H_

@@ -1,0 +1,270 @@
+// The commands, their flags and their help. No other file of the program includes CLI11.
+
+#include "client/cli/command_line.h"
+
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+
+#include "client/cli/commands.h"
+#include "client/cli/completion.h"
+#include "client/cli/flag_values.h"
+#include "client/cli/names.h"
+#include "client/common/exit_status.h"
+#include "client/common/flags.h"
+#include "client/formats/words.h"
+#include "proto/model/errors.h"
+#include "proto/model/mesh_validation.h"
+#include "proto/model/text.h"
+
+namespace trihit {
+namespace {
+
+struct QueryHelp {
+  Kind kind;
+  const char* summary;
+  const char* example;
+};
+
+constexpr std::array<QueryHelp, kAllKinds.size()> kQueryHelp = {{
+    {Kind::kLocate, "Which triangle holds a 2D point, seen from above?",
+     "keep 3,4 -1,2 --algorithm all"},
+    {Kind::kThick, "Is a point in a triangle that is given a thickness?",
+     "keep --half-thickness 0.25 3,0,4"},
+    {Kind::kNearest, "Which point of the mesh is nearest?", "keep 3,5,4 --details=positions"},
+    {Kind::kGround, "Which surface does a point stand on?",
+     "keep --step-up 0.5 --max-slope 45 --points spawns.csv --format csv"},
+    {Kind::kRaycast, "What does a segment hit first?", "keep 0,1,30 0,1,0 --skip-group gate"},
+    {Kind::kInside, "Which closed group holds a point?", "keep-triggers 0,1,16"},
+}};
+
+class CommandLine {
+ public:
+  CommandLine() {
+    app_.require_subcommand(0, 1);
+    app_.footer(
+        "Start a server with `trihitd`, then:\n  trihit put samples/keep.obj\n  trihit ground keep "
+        "--step-up 0.5 3,1,4\n\n`trihit COMMAND --help` gives a command's flags and an example.\n"
+        "Exit status: 0 done (a miss too), 1 failed, 2 wrong usage.");
+    AddMeshCommands();
+    for (const QueryHelp& help : kQueryHelp) AddQueryCommand(help);
+    AddConnection(Add("Servers", "status", ShowStatus,
+                      "Show each server, and where replicas disagree",
+                      "--server 10.0.0.1,10.0.0.2"));
+    AddConnection(Add("Servers", "health", Health, "Exit with 0 if every server is serving, else 1",
+                      "--server 10.0.0.1"));
+    app_.add_subcommand("completion", "Print a script that makes bash complete commands and meshes")
+        ->group("Shell")
+        ->footer("Example:\n  source <(trihit completion)")
+        ->add_option("SHELL", "Only bash")
+        ->check(CLI::IsMember({"bash"}));
+  }
+
+  int Run(std::vector<std::string> words, Output& out) {
+    Tidy(words);
+    if (!IsCommand(words[1]) && !words[1].starts_with('-')) {
+      return ReportUsageError(fmt::format("there is no command {}{}\nSee 'trihit --help'.",
+                                          Quoted(words[1]),
+                                          Suggest(words[1], CommandNames(), "commands")));
+    }
+    std::vector<const char*> argv;
+    argv.reserve(words.size());
+    for (const std::string& word : words) argv.push_back(word.c_str());
+    if (const std::optional<int> ended = ParseCommandLine(app_, argv.size(), argv.data())) {
+      // Container engines reserve 2 in a health check.
+      return words[1] == "health" ? std::min(*ended, kExitFailed) : *ended;
+    }
+    if (app_.got_subcommand("completion")) {
+      out.Write(Completion());
+      return kExitDone;
+    }
+    return command_ != nullptr ? command_(arguments_, out) : ReportUsageError(app_.help());
+  }
+
+ private:
+  // Bends what people type to what CLI11 takes. Afterwards there is a second word.
+  void Tidy(std::vector<std::string>& words) const {
+    if (words.size() < 2) words.resize(2, "--");
+    if (words[1] == "help") words[1] = "--help";
+    if (words[1].starts_with('-')) {  // Flags may come before the command.
+      const auto command = std::find_if(words.begin() + 1, words.end(),
+                                        [this](auto& word) { return IsCommand(word); });
+      if (command != words.end()) std::rotate(words.begin() + 1, command, command + 1);
+    }
+    for (std::string& word : words) {
+      // Points that it would take for a flag or a list.
+      const bool is_bracketed = word.size() > 1 && word[0] == '[' && !IsLetter(word[1]);
+      const bool is_negative =
+          word.starts_with("-.") || word.starts_with("-inf") || word.starts_with("-nan");
+      if ((is_bracketed || is_negative) && word.find(',') != std::string::npos) word.insert(0, " ");
+    }
+  }
+
+  std::vector<std::string> CommandNames() const {
+    std::vector<std::string> names;
+    for (const CLI::App* command : app_.get_subcommands({})) names.push_back(command->get_name());
+    return names;
+  }
+
+  bool IsCommand(const std::string& word) const {
+    return std::ranges::count(CommandNames(), word) > 0;
+  }
+
+  std::string Completion() const {
+    std::vector<CommandWords> commands;
+    for (const CLI::App* command : app_.get_subcommands({})) {
+      commands.push_back({command->get_name(), command->get_option_no_throw("MESH") != nullptr});
+      for (const CLI::Option* option : command->get_options()) {
+        for (const std::string& name : option->get_lnames())
+          commands.back().flags.push_back("--" + name);
+      }
+    }
+    return BashCompletion(commands, choices_);
+  }
+
+  CLI::App& Add(const std::string& group, const std::string& name, Command command,
+                const std::string& summary, std::string_view example) {
+    CLI::App& added = *app_.add_subcommand(name, summary);
+    added.group(group)->callback([this, command] { command_ = command; });
+    added.footer(fmt::format("Example:\n  trihit {} {}", name, example));
+    AddChoice<Format>(added, "--format", "How to write the output (default: table)",
+                      arguments_.format,
+                      {{"table", Format::kTable}, {"csv", Format::kCsv}, {"json", Format::kJson}});
+    return added;
+  }
+
+  template <typename Value, typename Target>
+  void AddChoice(CLI::App& command, const std::string& flag, const std::string& help,
+                 Target& target, const std::vector<std::pair<std::string, Value>>& choices) {
+    std::string names;
+    for (const auto& choice : choices) names += (names.empty() ? "" : "|") + choice.first;
+    choices_.push_back({flag, names});
+    AddParsedFlag(command, flag, names, help, [&target, choices, names](std::string_view typed) {
+      const auto chosen = std::ranges::find_if(
+          choices, [&](auto& choice) { return IsKeyword(typed, choice.first); });
+      if (chosen == choices.end()) return InvalidArgument("{} is none of {}", Quoted(typed), names);
+      target = chosen->second;
+      return Status();
+    });
+  }
+
+  CLI::App& AddConnection(CLI::App& command) {
+    AddConnectionFlags(command, arguments_.connection);
+    AddDurationFlag(command, "--connect-timeout", "How long to wait for a server that is silent",
+                    arguments_.connection.connect_timeout)
+        ->group("Connection");
+    return command;
+  }
+
+  CLI::App& AddServedMesh(CLI::App& command) {
+    command.add_option("MESH", arguments_.mesh, "The mesh's name on the server")
+        ->required()
+        ->type_name("");
+    return AddConnection(command);
+  }
+
+  CLI::Option* AddOutput(CLI::App& command, const std::string& value_name, const std::string& help,
+                         const std::vector<std::string_view>& extensions) {
+    return AddParsedFlag(command, "-o,--output", value_name, help,
+                         ParseInto(arguments_.output, [extensions](std::string_view path) {
+                           return ParseOutputPath(path, extensions);
+                         }));
+  }
+
+  CLI::Option* AddFiles(CLI::App& command) {
+    AddParsedFlag(command, "--name", "NAME", "The mesh's name (default: the file's)",
+                  [this](std::string_view name) {
+                    arguments_.mesh = name;
+                    return ValidateMeshName(name);
+                  });
+    ReadOptions& read = arguments_.read;
+    AddChoice<UpAxis>(command, "--up", "The up axis (default: z if the mesh is flat in z, else y)",
+                      read.up_axis, {{"y", UpAxis::kY}, {"z", UpAxis::kZ}});
+    AddChoice<GroupBy>(
+        command, "--group-by", "What makes a group (default: object)", read.group_by,
+        {{"object", GroupBy::kObject}, {"material", GroupBy::kMaterial}, {"none", GroupBy::kNone}});
+    AddParsedFlag(command, "--scale", "FACTOR", "Multiply every coordinate: 0.01 turns cm into m",
+                  ParseInto(read.scale, ParseScale));
+    command.add_flag("--flip-winding", read.flip_winding, "Turn faces around, if floors face down");
+    return command
+        .add_option("FILE", arguments_.files,
+                    "OBJ, STL, PLY, glTF, GLB, .trimesh, or a table of triangles")
+        ->required()
+        ->type_name("");
+  }
+
+  void AddMeshCommands() {
+    AddFiles(AddConnection(Add("Meshes", "put", Put, "Upload a mesh file to every server named",
+                               "level.glb --name keep --group-by material")))
+        ->expected(1)
+        ->allow_extra_args(false);
+    CLI::App& bake = Add("Meshes", "bake", Bake, "Turn mesh files into a server's data directory",
+                         "levels/*.glb -o meshes");
+    AddOutput(bake, "DIR", "Where to write NAME.trimesh for each", {})->required();
+    AddFiles(bake);
+    AddConnection(Add("Meshes", "list", List, "List the meshes on a server", "--format json"));
+    AddServedMesh(Add("Meshes", "info", Info, "Show a mesh's counts, bounds and groups", "keep"));
+    AddOutput(AddServedMesh(
+                  Add("Meshes", "get", Get, "Download a mesh, bit for bit", "keep -o copy.obj")),
+              "FILE", "An .obj or .trimesh file (default: MESH.obj)", {".obj", ".trimesh"});
+    AddServedMesh(Add("Meshes", "rm", Remove, "Delete a mesh from every server named", "keep"));
+  }
+
+  void AddPoints(CLI::App& command, std::span<const Kind> kinds, const std::string& help) {
+    command.add_option("POINT", arguments_.points, help)->type_name("");
+    command
+        .add_option("--points", arguments_.points_file, "A table of points; - is standard input")
+        ->type_name("FILE");
+    AddQueryFlags(command, kinds, arguments_.query);
+    AddDurationFlag(command, "--timeout", "How long to wait for a batch of answers",
+                    arguments_.timeout)
+        ->group("Connection");
+  }
+
+  void AddQueryCommand(const QueryHelp& help) {
+    CLI::App& command =
+        Add("Queries", std::string(KindName(help.kind)), Ask, help.summary, help.example);
+    command.preparse_callback([this, &help](size_t) { arguments_.kind = help.kind; });
+    const std::string form = help.kind == Kind::kLocate ? "X,Y for a Z-up mesh, X,Z for a Y-up one"
+                             : help.kind == Kind::kRaycast ? "X,Y,Z of each start and end"
+                                                           : "X,Y,Z";
+    AddPoints(AddServedMesh(command), {&help.kind, 1}, form + " (default: standard input)");
+  }
+
+  void AddPlotCommand() {
+    CLI::App& plot = Add("Queries", "plot", Plot, "Draw a mesh from above, with hits and misses",
+                         "keep -o map.png --kind ground --step-up 0.5 --points spawns.csv");
+    AddOutput(plot, "FILE", "A .png or .svg file", {".png", ".svg"})->required();
+    PlotOptions& options = arguments_.plot;
+    AddChoice<Shade>(plot, "--shade", "What colour shows (default: height)", options.shade,
+                     {{"height", Shade::kHeight}, {"group", Shade::kGroup}});
+    AddParsedFlag(plot, "--below", "HEIGHT", "Cut away what is higher, to see a lower storey",
+                  ParseInto(options.below, ParseHeight));
+    AddParsedFlag(plot, "--region", "A,B,A,B", "Show only the box between two 2D corners",
+                  ParseInto(options.region, ParseRegion));
+    AddParsedFlag(plot, "--size", "PIXELS",
+                  fmt::format("The map's longer side (default: {})", options.size),
+                  ParseInto(options.size, ParsePictureSize));
+    std::vector<std::pair<std::string, Kind>> kinds;
+    kinds.reserve(kAllKinds.size());
+    for (const Kind kind : kAllKinds) kinds.emplace_back(KindName(kind), kind);
+    AddChoice<Kind>(plot, "--kind", "The query to ask about the points", arguments_.kind, kinds);
+    AddPoints(AddServedMesh(plot), kAllKinds, "As for the command of that kind");
+  }
+
+  CLI::App app_{"Stores meshes on a trihit server, and asks it about points and segments.",
+                "trihit"};
+  Arguments arguments_;
+  Command command_ = nullptr;
+  std::vector<FlagChoices> choices_ = {
+      {"--algorithm", "exact|barycentric|dot-product|parametric|all"}};
+};
+
+}  // namespace
+
+int RunCommandLine(int argc, const char* const* argv, Output& out) {
+  return CommandLine().Run({argv, argv + argc}, out);
+}
+
+}  // namespace trihit

@@ -1,0 +1,27 @@
+#ifndef TRIHIT_CLIENT_CLI_COMPLETION_H_
+#define TRIHIT_CLIENT_CLI_COMPLETION_H_
+
+#include <string>
+#include <vector>
+
+namespace trihit {
+
+struct CommandWords {
+  std::string name;
+  // Whether its first argument is a mesh on the server.
+  bool takes_mesh = false;
+  std::vector<std::string> flags;
+};
+
+struct FlagChoices {
+  std::string flag;
+  // Separated by '|'.
+  std::string choices;
+};
+
+std::string BashCompletion(const std::vector<CommandWords>& commands,
+                           const std::vector<FlagChoices>& choices);
+
+}  // namespace trihit
+
+#endif  // TRIHIT_CLIENT_CLI_COMPLETION_H_

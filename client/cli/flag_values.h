@@ -1,0 +1,27 @@
+// The values of flags that only trihit has.
+
+#ifndef TRIHIT_CLIENT_CLI_FLAG_VALUES_H_
+#define TRIHIT_CLIENT_CLI_FLAG_VALUES_H_
+
+#include <array>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "trihit/query.h"
+#include "trihit/status.h"
+
+namespace trihit {
+
+// Any path if there are no `extensions`.
+StatusOr<std::string> ParseOutputPath(std::string_view path,
+                                      std::span<const std::string_view> extensions);
+StatusOr<double> ParseScale(std::string_view text);
+StatusOr<float> ParseHeight(std::string_view text);
+StatusOr<int> ParsePictureSize(std::string_view text);
+// Any two opposite corners; returns the lowest and the highest.
+StatusOr<std::array<Vec2, 2>> ParseRegion(std::string_view text);
+
+}  // namespace trihit
+
+#endif  // TRIHIT_CLIENT_CLI_FLAG_VALUES_H_

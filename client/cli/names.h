@@ -1,0 +1,26 @@
+// Making names, and guessing the one that was meant.
+
+#ifndef TRIHIT_CLIENT_CLI_NAMES_H_
+#define TRIHIT_CLIENT_CLI_NAMES_H_
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace trihit {
+
+// The letter or letters under an accent, the character itself if it is ASCII, or else "?".
+std::string ToAscii(std::string_view text);
+
+// "Château Nord (v2).obj" gives "Chateau-Nord-v2". Letters with no ASCII form are replaced by a
+// hash, so that two such files do not replace each other's mesh.
+std::string MeshNameFor(const std::filesystem::path& file);
+
+// "; did you mean ...?" if one of `known` is close to `typed`, or else a few of them, as `things`.
+std::string Suggest(std::string_view typed, std::span<const std::string> known,
+                    std::string_view things);
+
+}  // namespace trihit
+
+#endif  // TRIHIT_CLIENT_CLI_NAMES_H_
