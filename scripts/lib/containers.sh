@@ -27,6 +27,8 @@ choose_engine() {
 # These settings also work inside another container, where podman's defaults do not.
 set_up_podman() {
   install_packages "${PODMAN_PACKAGES[@]}"
+  # Podman leaves the timing of health checks to systemd, so here they run only when asked for.
+  export DISABLE_HC_SYSTEMD=true
   export CONTAINERS_CONF=$1/containers.conf
   cat >"$CONTAINERS_CONF" <<'END'
 [engine]
