@@ -85,7 +85,7 @@ void AddLoadFlags(CLI::App& app, Settings& settings) {
                   load.budget);
   AddDurationFlag(app, "--timeout", "How long to wait for a late answer", load.timeout);
   AddParsedFlag(app, "--threads", "N",
-                "The tester's pairs of sending and receiving threads (default: one to 4 CPUs)",
+                "Pairs of sending and receiving threads (default: a quarter of the CPUs)",
                 ParseInto(load.threads, WholeNumber(1, 256)));
 }
 
@@ -93,7 +93,7 @@ void AddPointFlags(CLI::App& app, Settings& settings) {
   app.option_defaults()->group("Points");
   app.add_option("--mesh", settings.mesh, "The mesh to ask (default: the server's only one)")
       ->type_name("NAME");
-  AddParsedFlag(app, "--kind,--mix", "KIND[=WEIGHT],...",
+  AddParsedFlag(app, "--kind", "KIND[=WEIGHT],...",
                 "locate (default), thick, nearest, ground, raycast, inside, or a weighted mix",
                 ParseInto(settings.mix, ParseMix));
   AddParsedFlag(app, "--seed", "N", "The same seed draws the same points (default: 1)",
@@ -170,6 +170,25 @@ Status CheckLoad(const Load& load) {
   return {};
 }
 
+// Ignoring such a flag would measure something other than what the user meant.
+Status CheckFlagsApply(const CLI::App& app, const std::vector<KindShare>& mix) {
+  static constexpr std::array<std::pair<const char*, Kind>, 7> kFlagsOfOneKind = {
+      {{"--algorithm", Kind::kLocate},
+       {"--half-thickness", Kind::kThick},
+       {"--max-distance", Kind::kNearest},
+       {"--step-up", Kind::kGround},
+       {"--max-drop", Kind::kGround},
+       {"--any-hit", Kind::kRaycast},
+       {"--segment-length", Kind::kRaycast}}};
+  for (const auto& [flag, kind] : kFlagsOfOneKind) {
+    if (app.count(flag) > 0 && std::ranges::count(mix, kind, &KindShare::kind) == 0) {
+      return InvalidArgument("{0} is for {1}; add {1} to --kind, or leave it out", flag,
+                             KindName(kind));
+    }
+  }
+  return {};
+}
+
 // Settles what depends on more than one flag.
 Status Complete(const CLI::App& app, Settings& settings) {
   Load& load = settings.load;
@@ -190,6 +209,7 @@ Status Complete(const CLI::App& app, Settings& settings) {
   if (settings.mode == Mode::kFindCapacity && !settings.thresholds.min_on_time_percent) {
     settings.thresholds.min_on_time_percent = kDefaultCapacityTarget;
   }
+  TRIHIT_RETURN_IF_ERROR(CheckFlagsApply(app, settings.mix));
   return CheckLoad(load);
 }
 
@@ -199,7 +219,7 @@ StatusOr<std::vector<KindShare>> ParseMix(std::string_view text) {
   std::vector<KindShare> mix;
   double total = 0;
   for (const std::string_view item : SplitList(text)) {
-    const std::string_view name = item.substr(0, item.find_first_of("=:"));
+    const std::string_view name = item.substr(0, item.find('='));
     const std::optional<Kind> kind = ParseKind(name);
     if (!kind) {
       return InvalidArgument("{} is none of locate, thick, nearest, ground, raycast and inside",

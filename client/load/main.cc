@@ -52,9 +52,7 @@ int Main(int argc, const char* const* argv) {
     return ReportFailure(outputs);
   }
   RaiseFileLimit();
-  const StatusOr<Client> client = Client::Create(report.settings.connection);
-  if (!client.ok()) return ReportFailure(client.status());
-  StatusOr<Workload> workload = PrepareWorkload(*client, report);
+  StatusOr<Workload> workload = PrepareWorkload(report);
   if (!workload.ok()) return ReportFailure(workload.status());
 
   CatchInterrupts();

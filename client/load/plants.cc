@@ -1,6 +1,6 @@
 #include "client/load/plants.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -201,8 +201,10 @@ std::optional<std::string> FindFault(const Plant& plant, const Mesh& mesh, const
     fault = FindHitFault(plant, mesh, KindOf(query), result, index);
   }
   if (!fault) return std::nullopt;
-  const auto [x, y, z] = plant.segment.start;
-  return fmt::format("{} at {},{},{} got {}", KindName(KindOf(query)), x, y, z, *fault);
+  const Kind kind = KindOf(query);
+  const std::array coordinates = CoordinatesFor(kind, plant.segment, mesh.up_axis);
+  return fmt::format("{} at {} got {}", KindName(kind),
+                     fmt::join(std::span(coordinates).first(FloatsPerItem(kind)), ","), *fault);
 }
 
 }  // namespace trihit::load

@@ -80,8 +80,13 @@ StatusOr<std::vector<Segment>> PrepareSegments(const Settings& settings, const M
 
 }  // namespace
 
-StatusOr<Workload> PrepareWorkload(const Client& client, Report& report) {
+StatusOr<Workload> PrepareWorkload(Report& report) {
   Settings& settings = report.settings;
+  // It is gone before the load starts, so that its stream does not count against the server's
+  // limit.
+  const StatusOr<Client> created = Client::Create(settings.connection);
+  TRIHIT_RETURN_IF_ERROR(created.status());
+  const Client& client = *created;
   TRIHIT_RETURN_IF_ERROR(DescribeServers(client, report));
   if (settings.mesh.empty()) TRIHIT_RETURN_IF_ERROR(ChooseTheOnlyMesh(client, settings));
   StatusOr<Mesh> mesh = client.DownloadMesh(settings.mesh);

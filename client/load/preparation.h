@@ -11,7 +11,7 @@ namespace trihit::load {
 
 // Asks the server about itself and the mesh, and fills in what `report.settings` left open. What
 // would fail every request, such as an unknown group, fails here instead.
-StatusOr<Workload> PrepareWorkload(const Client& client, Report& report);
+StatusOr<Workload> PrepareWorkload(Report& report);
 
 }  // namespace trihit::load
 

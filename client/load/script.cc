@@ -25,9 +25,7 @@ const Segment& ItemAt(const Workload& workload, const Workload::Part& part, size
 }
 
 void Append(const Segment& item, Kind kind, UpAxis up_axis, std::vector<float>& coordinates) {
-  const auto& [start, end] = item;
-  const bool x_and_z = kind == Kind::kLocate && up_axis == UpAxis::kY;
-  const std::array all = {start.x, x_and_z ? start.z : start.y, start.z, end.x, end.y, end.z};
+  const std::array all = CoordinatesFor(kind, item, up_axis);
   for (size_t i = 0; i < FloatsPerItem(kind); ++i) coordinates.push_back(all[i]);
 }
 

@@ -84,8 +84,9 @@ class Study {
   Status AddRun(const Load& load, Algorithm algorithm, std::string_view label,
                 uint64_t misses_allowed = UINT64_MAX) {
     const auto carry_on = [&](const Progress& progress) {
-      if (line_.due())
+      if (line_.due()) {
         line_.Show(progress.fraction, fmt::format("{}{}", label, Describe(progress)));
+      }
       return !interrupted_ && progress.ticks.missed() <= misses_allowed;
     };
     StatusOr<Measurement> measurement = RunTrial(settings_.connection, workload_, load, carry_on);

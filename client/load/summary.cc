@@ -135,10 +135,12 @@ std::string DescribeFilter(const Filter& filter) {
 std::vector<Table::Row> Setup(const Report& report) {
   const Settings& settings = report.settings;
   const Run& run = report.headline();
+  const std::string warmup = run.load.warmup > Duration(0)
+                                 ? FormatDuration(run.load.warmup) + " of warm-up"
+                                 : "no warm-up";
   std::vector<Table::Row> rows = {
       {"Load", DescribeLoad(run, settings.points_per_player)},
-      {"Time", fmt::format("{}, after {} of warm-up", FormatDuration(run.measurement.span),
-                           FormatDuration(run.load.warmup))}};
+      {"Time", fmt::format("{}, after {}", FormatDuration(run.measurement.span), warmup)}};
   for (const KindShare& part : settings.mix) {
     rows.push_back({&part == settings.mix.data() ? "Queries" : "",
                     fmt::format("{} {}{}", FormatPercent(part.share), KindName(part.kind),

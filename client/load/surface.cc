@@ -91,8 +91,10 @@ StatusOr<std::vector<Segment>> DrawSegments(const Mesh& mesh, const Filter& filt
   std::vector<double> area_so_far;
   area_so_far.reserve(triangles.size());
   double area = 0;
-  for (const uint32_t triangle : triangles)
-    area_so_far.push_back(area += Facet(mesh, triangle).area);
+  for (const uint32_t triangle : triangles) {
+    area += Facet(mesh, triangle).area;
+    area_so_far.push_back(area);
+  }
 
   Random random(drawing.seed);
   std::vector<Segment> segments(drawing.count);

@@ -8,6 +8,7 @@
 #include <random>
 #include <vector>
 
+#include "proto/model/query_kind.h"
 #include "trihit/mesh.h"
 #include "trihit/query.h"
 #include "trihit/status.h"
@@ -25,6 +26,13 @@ double Distance(const Point& a, const Point& b);
 inline size_t UpIndex(const Mesh& mesh) { return mesh.up_axis == UpAxis::kY ? 1 : 2; }
 inline uint32_t GroupOf(const Mesh& mesh, uint32_t triangle) {
   return mesh.groups.empty() ? 0 : mesh.groups[triangle];
+}
+
+// What a query of this kind takes of the segment: the first FloatsPerItem(kind) of these.
+inline std::array<float, 6> CoordinatesFor(Kind kind, const Segment& segment, UpAxis up_axis) {
+  const auto& [start, end] = segment;
+  const bool x_and_z = kind == Kind::kLocate && up_axis == UpAxis::kY;
+  return {start.x, x_and_z ? start.z : start.y, start.z, end.x, end.y, end.z};
 }
 
 // One triangle, measured.

@@ -109,10 +109,11 @@ Table SearchTable(const Report& report) {
   Table table = {.header = {"Search", "clients", "points", "players", "on time", "p99", ""},
                  .first_text_column = 6};
   for (const Run& run : report.runs) {
+    const TickCounts& ticks = run.measurement.ticks;
     table.rows.push_back(
         {fmt::format("run {}", table.rows.size() + 1), FormatCount(run.load.clients),
          FormatCount(run.load.points), FormatCount(run.players(report.settings.points_per_player)),
-         FormatPercent(run.measurement.ticks.on_time_share()),
+         ticks.planned > 0 ? FormatPercent(ticks.on_time_share()) : "-",
          LatencyCell(run.measurement.from_planned_send, 0.99, table), SearchOutcome(report, run)});
   }
   return table;

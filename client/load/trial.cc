@@ -20,7 +20,9 @@ namespace {
 using Clock = std::chrono::steady_clock;
 using namespace std::chrono_literals;
 
-constexpr Duration kConnectTimeout = 10s;
+// A client is given --timeout to connect, within these bounds.
+constexpr Duration kShortestConnect = 2s;
+constexpr Duration kLongestConnect = 10s;
 // For the threads to start before the first tick is due.
 constexpr Duration kHeadStart = 20ms;
 constexpr Duration kWatchInterval = 25ms;
@@ -77,10 +79,11 @@ class Trial {
 
   Status Connect(ClientOptions options, const std::function<bool(const Progress&)>& carry_on) {
     options.max_in_flight = QueueSize(load_);
+    const Duration patience = std::clamp(load_.timeout, kShortestConnect, kLongestConnect);
     while (clients_.size() < load_.clients && !stopped_) {
       options.io_thread = LaneOf(clients_.size()).receiver;
       StatusOr<Client> client = Client::Create(options);
-      const Status connected = client.ok() ? client->Connect(kConnectTimeout) : client.status();
+      const Status connected = client.ok() ? client->Connect(patience) : client.status();
       TRIHIT_RETURN_IF_ERROR(WithContext(
           fmt::format("client {} of {}", clients_.size() + 1, load_.clients), connected));
       clients_.push_back(*std::move(client));
