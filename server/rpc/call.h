@@ -10,6 +10,7 @@
 #include <coroutine>
 #include <string_view>
 
+#include "server/store/memory_budget.h"
 #include "trihit/status.h"
 
 namespace google::protobuf {
@@ -52,6 +53,9 @@ class Call {
   // Serializes `message` for the next kWrite, or else to go out with an OK status.
   virtual void Stage(const google::protobuf::MessageLite& message) = 0;
 
+  // Keeps it until the next Hold, or until the call's last message has left.
+  void Hold(MemoryBudget::Reservation memory) { memory_ = std::move(memory); }
+
   // Turns true when the client goes, its deadline passes, or a drain runs out of time.
   const std::atomic<bool>& cancelled() const { return cancelled_; }
 
@@ -65,6 +69,9 @@ class Call {
 
   bool succeeded_ = false;
   std::atomic<bool> cancelled_ = false;
+
+ private:
+  MemoryBudget::Reservation memory_;
 };
 
 // What a handler returns. The handler's first parameter is its Call, and it co_returns a Status.

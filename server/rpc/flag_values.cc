@@ -56,7 +56,7 @@ StatusOr<std::string_view> ParseValue(std::string_view text) {
 StatusOr<ConfigLine> ParseLine(std::string_view line, int number) {
   // The line is not quoted: this may be a token file, given by mistake.
   const size_t equals = line.find('=');
-  if (equals == std::string_view::npos || equals + 1 == line.size()) {
+  if (line.find_first_not_of('=', equals) == std::string_view::npos) {
     return InvalidArgument("expected `name = value`, such as `threads = 4`");
   }
   std::string name = Lowercase(TrimSpace(line.substr(0, equals)));

@@ -93,6 +93,8 @@ std::vector<Flag> Flags(Settings& s) {
        Parsed(s.store.read_only, ParseSwitch)},
       {"max-memory", "SIZE", "For meshes and indexes, such as 512MiB [half of what it may use]",
        Parsed(s.store.max_memory, ParseSize)},
+      {"max-request-memory", "SIZE", "For large requests under way [an eighth of what it may use]",
+       Parsed(s.max_request_memory, ParseSize)},
       {"max-meshes", "N", "Meshes held [10000]", Parsed(s.store.max_meshes, ParseCount, 1'000'000)},
       {"max-streams", "N", "Query streams open at once [4096]",
        Parsed(s.max_streams, ParseCount, 1'000'000)},
@@ -183,8 +185,11 @@ Status CheckTogether(const Settings& s) {
         "--allow-anonymous would let anyone query without --query-token-file's "
         "token; drop one of the two");
   }
-  if (s.tls.certificate.empty() != s.tls.key.empty() || (!s.tls.ca.empty() && s.tls.key.empty())) {
+  if (s.tls.certificate.empty() != s.tls.key.empty()) {
     return InvalidArgument("TLS needs both --tls-cert and --tls-key");
+  }
+  if (!s.tls.ca.empty() && s.tls.key.empty()) {
+    return InvalidArgument("--tls-client-ca needs the server's own --tls-cert and --tls-key");
   }
   return {};
 }
@@ -204,7 +209,7 @@ void Declare(const std::vector<Flag>& flags, CLI::App& app) {
   app.footer(
       "Each flag can also be a variable, such as TRIHIT_MAX_MEMORY. A flag wins over a "
       "variable, and a\nvariable over the --config file.");
-  app.get_formatter()->column_width(28);
+  app.get_formatter()->column_width(29);
 }
 
 }  // namespace
@@ -214,6 +219,7 @@ StatusOr<Invocation> ParseInvocation(int argc, const char* const* argv) {
   Settings& settings = invocation.settings;
   settings.threads = UsableCpus();
   settings.store.max_memory = UsableMemory() / 2;
+  settings.max_request_memory = UsableMemory() / 8;
   const std::vector<Flag> flags = Flags(settings);
   CLI::App app("Answers collision queries on triangle meshes, over gRPC.", "trihitd");
   Declare(flags, app);

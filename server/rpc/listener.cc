@@ -179,8 +179,9 @@ Status Listener::Start(Handler handler) {
 
 void Listener::AcceptUntilStopped(const Handler& handler) {
   std::vector<pollfd> watched = {{.fd = stop_.get(), .events = POLLIN}};
-  for (const Descriptor& socket : sockets_)
+  for (const Descriptor& socket : sockets_) {
     watched.push_back({.fd = socket.get(), .events = POLLIN});
+  }
   while (true) {
     if (poll(watched.data(), watched.size(), -1) < 0) continue;
     if (watched[0].revents != 0) return;

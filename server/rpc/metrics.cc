@@ -5,6 +5,7 @@
 
 #include <deque>
 #include <limits>
+#include <thread>
 
 #include "proto/model/errors.h"
 #include "proto/model/release.h"
@@ -129,6 +130,8 @@ class Scrape {
               store.memory().used());
     AddSample(Gauge("memory_budget_bytes", "The limit set by --max-memory."),
               store.memory().limit());
+    AddSample(Gauge("request_memory_bytes", "Large requests under way, and their responses."),
+              service_.request_memory.used());
     const std::map<std::string, Status> refused = store.refused();
     AddSample(Gauge("refused_files", "Files in the data directory that are not served."),
               refused.size());
@@ -187,6 +190,12 @@ StatusOr<std::unique_ptr<MetricsEndpoint>> MetricsEndpoint::Start(const Service&
   return endpoint;
 }
 
-MetricsEndpoint::~MetricsEndpoint() = default;
+MetricsEndpoint::~MetricsEndpoint() {
+  if (!exposer_) return;
+  // Waits for a scrape under way.
+  exposer_->RemoveCollectable(collector_);
+  // Its web server takes up to 2 s to stop, which a drain does not have.
+  std::thread([exposer = std::move(exposer_)] {}).detach();
+}
 
 }  // namespace trihit

@@ -32,7 +32,9 @@ class QueryExchange {
 
   const Batch& batch() const { return batch_; }
 
-  Clock::time_point opened_at() const { return opened_at_; }
+  // Of the parsed request and its response.
+  uint64_t memory_bytes() const { return arena_.SpaceUsed(); }
+
   std::chrono::microseconds timeout() const { return timeout_; }
 
   // kDeadlineExceeded once the timeout has passed.

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "proto/model/errors.h"
 #include "server/rpc/handlers.h"
 #include "server/rpc/query_exchange.h"
 
@@ -18,6 +19,10 @@ constexpr size_t kSmallRequestItems = 1024;
 constexpr int64_t kSmallRequestWork = 500 * kWorkPerMicrosecond;
 constexpr int64_t kLargeRequestWork = 80 * kWorkPerMicrosecond;
 
+// Anything smaller is bounded by --max-streams alone, so that large requests cannot crowd out
+// ticks.
+constexpr uint64_t kUncountedBytes = 64 << 10;
+
 // Takes one request from its bytes to a staged response. Awaiting it suspends only if the request
 // goes to the slice queue.
 class Answering {
@@ -29,6 +34,7 @@ class Answering {
     exchange_ = std::move(worker.spare_exchange);
     if (!exchange_) exchange_ = std::make_unique<QueryExchange>(service_.settings);
     outcome_ = exchange_->Open(call_.message(), worker.meshes);
+    if (outcome_.ok()) outcome_ = HoldMemory();
     if (!outcome_.ok()) return true;
     const size_t count = exchange_->batch().item_count();
     int64_t work = std::min(count <= kSmallRequestItems ? kSmallRequestWork : kLargeRequestWork,
@@ -62,6 +68,20 @@ class Answering {
   }
 
  private:
+  Status HoldMemory() {
+    const uint64_t bytes = call_.message().size() + exchange_->memory_bytes();
+    if (bytes <= kUncountedBytes) return {};
+    MemoryBudget& budget = service_.request_memory;
+    if (auto reserved = budget.Reserve(bytes)) {
+      call_.Hold(std::move(*reserved));
+      return {};
+    }
+    return MakeError(StatusCode::kResourceExhausted,
+                     "the request needs {}, and {} of {} is free; send fewer points at once, or "
+                     "raise --max-request-memory",
+                     FormatBytes(bytes), FormatBytes(budget.free()), FormatBytes(budget.limit()));
+  }
+
   Call& call_;
   Service& service_;
   std::unique_ptr<QueryExchange> exchange_;
@@ -85,6 +105,7 @@ Handler StreamQueries(Call& call, Service& service) {
     if (outcome.code() == StatusCode::kCancelled) break;
     if (!outcome.ok()) LogRepeatable(LogLevel::kWarn, "request failed", outcome.ToString());
     open = co_await call.Await(Call::Step::kWrite);
+    call.Hold({});
   }
   co_return CallIsOver();
 }

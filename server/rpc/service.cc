@@ -25,6 +25,7 @@ void Worker::MakeCurrent() { current_worker = this; }
 Service::Service(const Settings& settings, MeshStore& store)
     : settings(settings),
       store(store),
+      request_memory(settings.max_request_memory),
       slices(settings.threads),
       changes(settings.max_uploads + 1) {
   for (int i = 0; i < settings.threads; ++i) {

@@ -53,6 +53,8 @@ struct Service {
   MeshStore& store;
   std::atomic<Phase> phase = Phase::kLoading;
   std::vector<std::unique_ptr<Worker>> workers;
+  // Large requests, from when they are parsed until their responses have left.
+  MemoryBudget request_memory;
   // Requests too long to answer in one go.
   SliceQueue slices;
   // A thread for each upload and one more, so that none waits behind another's build.

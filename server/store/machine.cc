@@ -63,8 +63,8 @@ uint64_t UsableMemory(const fs::path& root) {
   int64_t bytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
   for (const fs::path& folder : CgroupFolders(root, "memory")) {
     for (const char* name : {"memory.max", "memory.limit_in_bytes"}) {
-      if (const int64_t limit = ReadNumber(folder / name); limit > 0)
-        bytes = std::min(bytes, limit);
+      const int64_t limit = ReadNumber(folder / name);
+      if (limit > 0) bytes = std::min(bytes, limit);
     }
   }
   return bytes;

@@ -1,10 +1,8 @@
 #include "server/store/memory_budget.h"
 
-#include <algorithm>
-#include <array>
+#include <fmt/core.h>
 
-#include "proto/model/errors.h"
-#include "proto/model/text.h"
+#include <array>
 
 namespace trihit {
 
@@ -29,17 +27,10 @@ void MemoryBudget::Reservation::Settle(uint64_t bytes) {
   if (budget_ != nullptr) budget_->used_ += bytes - std::exchange(bytes_, bytes);
 }
 
-StatusOr<MemoryBudget::Reservation> MemoryBudget::Reserve(std::string_view mesh_name,
-                                                          uint64_t bytes) {
+std::optional<MemoryBudget::Reservation> MemoryBudget::Reserve(uint64_t bytes) {
   uint64_t used = used_;
   do {
-    if (const uint64_t free = limit_ - std::min(used, limit_); bytes > free) {
-      return MakeError(StatusCode::kResourceExhausted,
-                       "mesh {} needs up to {} while it is indexed, and {} of {} is free; delete a "
-                       "mesh or raise --max-memory",
-                       Quoted(mesh_name), FormatBytes(bytes), FormatBytes(free),
-                       FormatBytes(limit_));
-    }
+    if (bytes > limit_ - std::min(used, limit_)) return std::nullopt;
   } while (!used_.compare_exchange_weak(used, used + bytes));
   Reservation reservation;
   reservation.budget_ = this;

@@ -1,20 +1,19 @@
 #ifndef TRIHIT_SERVER_STORE_MEMORY_BUDGET_H_
 #define TRIHIT_SERVER_STORE_MEMORY_BUDGET_H_
 
+#include <algorithm>
 #include <atomic>
 #include <cstdint>
+#include <optional>
 #include <string>
-#include <string_view>
 #include <utility>
-
-#include "trihit/status.h"
 
 namespace trihit {
 
 // Such as "812.5 MiB".
 std::string FormatBytes(uint64_t bytes);
 
-// Counts the bytes of meshes against a limit. Any thread may use it.
+// Counts bytes against a limit. Any thread may use it.
 class MemoryBudget {
  public:
   // Holds bytes until it is destroyed, which must be before its budget is.
@@ -37,11 +36,12 @@ class MemoryBudget {
 
   explicit MemoryBudget(uint64_t limit) : limit_(limit) {}
 
-  // Fails with kResourceExhausted if fewer than `bytes` are free.
-  StatusOr<Reservation> Reserve(std::string_view mesh_name, uint64_t bytes);
+  // Nothing if fewer than `bytes` are free.
+  std::optional<Reservation> Reserve(uint64_t bytes);
 
   uint64_t used() const { return used_; }
   uint64_t limit() const { return limit_; }
+  uint64_t free() const { return limit_ - std::min(used(), limit_); }
 
  private:
   const uint64_t limit_;

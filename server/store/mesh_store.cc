@@ -12,6 +12,13 @@ std::string DescribeVersion(uint64_t version) {
   return version == 0 ? "no such mesh" : "version " + FormatVersion(version);
 }
 
+Status FileIsNotOurs(const std::string& name) {
+  return MakeError(StatusCode::kFailedPrecondition,
+                   "the data directory has a file for mesh {} that the server has not loaded and "
+                   "will not change; see the server's log, and move the file away or send SIGHUP",
+                   Quoted(name));
+}
+
 }  // namespace
 
 StatusOr<std::unique_ptr<MeshStore>> MeshStore::Open(const StoreOptions& options) {
@@ -31,7 +38,7 @@ StatusOr<MeshStore::Admission> MeshStore::Admit(UploadPlan plan) {
   // The group names are held by the mesh and by its description.
   const uint64_t bytes =
       IndexedMesh::PeakBuildBytes(plan.vertex_count, plan.triangle_count) + 2 * plan.text_bytes;
-  StatusOr<MemoryBudget::Reservation> memory = memory_.Reserve(plan.name, bytes);
+  StatusOr<MemoryBudget::Reservation> memory = Reserve(plan.name, bytes);
   TRIHIT_RETURN_IF_ERROR(memory.status());
   return Admission{std::move(plan), std::move(*memory)};
 }
@@ -54,8 +61,8 @@ StatusOr<MeshHandle> MeshStore::Put(Admission admission, Mesh mesh,
 }
 
 Status MeshStore::Delete(const std::string& name) {
-  TRIHIT_RETURN_IF_ERROR(CheckWritable());
   const std::lock_guard lock(change_mutex_);
+  TRIHIT_RETURN_IF_ERROR(CheckWritable(name));
   if (!catalog_.Find(name)) return NoSuchMesh(name);
   Status status = Commit(name, nullptr);
   reaper_.Flush();
@@ -67,20 +74,13 @@ std::map<std::string, Status> MeshStore::refused() const {
   return refused_;
 }
 
-Status MeshStore::CheckWritable() const {
-  if (!options_.read_only) return {};
-  return {StatusCode::kFailedPrecondition,
-          "the server is read-only; change its directory with `trihit bake` and send it SIGHUP"};
-}
-
-Status MeshStore::CheckFileIsServed(const std::string& name) const {
-  if (!directory_->StampOf(name)) return {};
+Status MeshStore::CheckWritable(const std::string& name) const {
+  if (options_.read_only) {
+    return {StatusCode::kFailedPrecondition,
+            "the server is read-only; change its directory with `trihit bake` and send it SIGHUP"};
+  }
   const std::lock_guard lock(refused_mutex_);
-  if (!refused_.contains(name) && stamps_.contains(name)) return {};
-  return MakeError(StatusCode::kFailedPrecondition,
-                   "the data directory has a file for mesh {} that the server has not loaded and "
-                   "will not change; see the server's log, and move the file away or send SIGHUP",
-                   Quoted(name));
+  return refused_.contains(name) && directory_->StampOf(name) ? FileIsNotOurs(name) : Status();
 }
 
 Status MeshStore::CheckRoomFor(size_t mesh_count) const {
@@ -91,7 +91,7 @@ Status MeshStore::CheckRoomFor(size_t mesh_count) const {
 }
 
 Status MeshStore::CheckPlan(const UploadPlan& plan) const {
-  TRIHIT_RETURN_IF_ERROR(CheckWritable());
+  TRIHIT_RETURN_IF_ERROR(CheckWritable(plan.name));
   const MeshHandle current = catalog_.Find(plan.name);
   const uint64_t version = current ? current->info().version : 0;
   if (plan.expected_version.value_or(version) != version) {
@@ -100,6 +100,15 @@ Status MeshStore::CheckPlan(const UploadPlan& plan) const {
                      DescribeVersion(version));
   }
   return current ? Status() : CheckRoomFor(catalog_.size() + 1);
+}
+
+StatusOr<MemoryBudget::Reservation> MeshStore::Reserve(const std::string& name, uint64_t bytes) {
+  if (auto reserved = memory_.Reserve(bytes)) return std::move(*reserved);
+  return MakeError(StatusCode::kResourceExhausted,
+                   "mesh {} needs up to {} while it is indexed, and {} of {} is free; delete a "
+                   "mesh or raise --max-memory",
+                   Quoted(name), FormatBytes(bytes), FormatBytes(memory_.free()),
+                   FormatBytes(memory_.limit()));
 }
 
 StatusOr<MeshHandle> MeshStore::Index(Mesh mesh, MemoryBudget::Reservation memory,
@@ -119,12 +128,16 @@ StatusOr<MeshHandle> MeshStore::Index(Mesh mesh, MemoryBudget::Reservation memor
 
 Status MeshStore::Commit(const std::string& name, MeshHandle mesh) {
   if (directory_) {
-    TRIHIT_RETURN_IF_ERROR(CheckFileIsServed(name));
+    if (!stamps_.contains(name) && directory_->StampOf(name)) return FileIsNotOurs(name);
     const MeshHandle old = catalog_.Find(name);
-    TRIHIT_RETURN_IF_ERROR(
-        directory_->Change(name, old ? &old->mesh() : nullptr, mesh ? &mesh->mesh() : nullptr));
-    stamps_.erase(name);
-    if (const std::optional<FileStamp> stamp = directory_->StampOf(name)) stamps_[name] = *stamp;
+    // After a failure the file is still ours, but the next reload must see what it holds.
+    stamps_[name] = {};
+    const Status changed =
+        directory_->Change(name, old ? &old->mesh() : nullptr, mesh ? &mesh->mesh() : nullptr);
+    const std::optional<FileStamp> stamp = directory_->StampOf(name);
+    if (!stamp) stamps_.erase(name);
+    TRIHIT_RETURN_IF_ERROR(changed);
+    if (stamp) stamps_[name] = *stamp;
     const std::lock_guard lock(refused_mutex_);
     refused_.erase(name);
   }

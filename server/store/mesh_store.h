@@ -84,10 +84,10 @@ class MeshStore {
   explicit MeshStore(const StoreOptions& options)
       : options_(options), memory_(options.max_memory) {}
 
-  Status CheckWritable() const;
-  Status CheckFileIsServed(const std::string& name) const;
+  Status CheckWritable(const std::string& name) const;
   Status CheckRoomFor(size_t mesh_count) const;
   Status CheckPlan(const UploadPlan& plan) const;
+  StatusOr<MemoryBudget::Reservation> Reserve(const std::string& name, uint64_t bytes);
   StatusOr<MeshHandle> Index(Mesh mesh, MemoryBudget::Reservation memory,
                              const BuildOptions& options);
   Status Commit(const std::string& name, MeshHandle mesh);

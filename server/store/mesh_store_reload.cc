@@ -31,9 +31,9 @@ StatusOr<ReloadReport> MeshStore::Reload(const std::atomic<bool>& cancelled) {
   for (const Catalog::Entry& entry : catalog_.List("", SIZE_MAX)) {
     if (listing->meshes.contains(entry.name)) continue;
     catalog_.Set(entry.name, nullptr);
-    stamps_.erase(entry.name);
     report.removed.push_back(entry.name);
   }
+  std::erase_if(stamps_, [&](const auto& file) { return !listing->meshes.contains(file.first); });
   reaper_.Flush();
 
   std::vector<Load> loads = PlanLoads(*listing, report);
@@ -58,12 +58,15 @@ std::vector<MeshStore::Load> MeshStore::PlanLoads(const DataDirectory::Listing& 
   for (const auto& [name, stamp] : listing.meshes) {
     const auto known = stamps_.find(name);
     if (known != stamps_.end() && known->second == stamp) continue;
-    Status status = ValidateMeshName(name);
-    if (status.ok() && known == stamps_.end()) status = CheckRoomFor(++mesh_count);
-    if (status.ok()) {
-      loads.push_back({name, stamp});
-    } else {
-      report.refused[name] = WithContext(Printable(directory_->PathOf(name).string()), status);
+    const std::string path = Printable(directory_->PathOf(name).string());
+    if (const Status named = ValidateMeshName(name); !named.ok()) {
+      report.refused[name] = WithContext(path, named);
+      continue;
+    }
+    Load& load = loads.emplace_back(Load{name, stamp});
+    if (catalog_.Find(name)) continue;
+    if (const Status room = CheckRoomFor(++mesh_count); !room.ok()) {
+      load.result = WithContext(path, room);
     }
   }
   std::stable_sort(loads.begin(), loads.end(),
@@ -81,6 +84,7 @@ void MeshStore::RunLoads(std::vector<Load>& loads, const std::atomic<bool>& canc
     for (std::jthread& loader : loaders) {
       loader = std::jthread([&] {
         for (size_t i = next++; i < loads.size(); i = next++) {
+          if (!loads[i].result.ok()) continue;
           // Each file gets threads by its share of the bytes.
           const auto share = static_cast<int>(1 + threads * loads[i].stamp.bytes / total_bytes);
           loads[i].result = LoadFile(loads[i].name, {.threads = share, .cancelled = &cancelled});
@@ -88,9 +92,10 @@ void MeshStore::RunLoads(std::vector<Load>& loads, const std::atomic<bool>& canc
       });
     }
   }
-  // What did not fit beside the other builds may fit alone.
+  // What did not fit beside the other builds may fit alone, or in the place of a bad file.
   for (Load& load : loads) {
     if (load.result.status().code() != StatusCode::kResourceExhausted) continue;
+    if (!catalog_.Find(load.name) && !CheckRoomFor(catalog_.size() + 1).ok()) continue;
     reaper_.Flush();
     load.result = LoadFile(load.name, {.threads = options_.build_threads, .cancelled = &cancelled});
   }
@@ -102,7 +107,7 @@ StatusOr<MeshHandle> MeshStore::LoadFile(const std::string& name, const BuildOpt
   MemoryBudget::Reservation memory;
   const auto reserve = [&](uint64_t bytes) {
     memory = {};
-    StatusOr<MemoryBudget::Reservation> reserved = memory_.Reserve(name, bytes);
+    StatusOr<MemoryBudget::Reservation> reserved = Reserve(name, bytes);
     if (reserved.ok()) memory = std::move(*reserved);
     return reserved.status();
   };
