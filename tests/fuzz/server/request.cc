@@ -1,0 +1,66 @@
+// The input is one QueryRequest, sent on a stream to a server that holds the mesh "m".
+
+#include "proto/codec/query_codec.h"
+#include "proto/model/contract_limits.h"
+#include "tests/fuzz/server/require.h"
+#include "tests/fuzz/server/scripted_server.h"
+#include "trihit/v1/collision.pb.h"
+
+namespace trihit::testing {
+namespace {
+
+// A closed tetrahedron "a" on an open floor "b", with one triangle of no area.
+Mesh SmallLevel() {
+  return {
+      .vertices = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {-9, 0, -9}, {9, 0, -9}, {0, 0, 9}},
+      .triangles = {{0, 2, 1}, {0, 1, 3}, {0, 3, 2}, {1, 2, 3}, {4, 6, 5}, {4, 4, 5}},
+      .group_names = {"a", "b"},
+      .groups = {0, 0, 0, 0, 1, 1}};
+}
+
+bool Fill(MeshStore& store) {
+  const Mesh mesh = SmallLevel();
+  const UploadPlan plan{"m", mesh.vertices.size(), mesh.triangles.size()};
+  return store.Put(*store.Admit(plan), mesh, false).ok();
+}
+
+void CheckResult(const v1::Query& query, const v1::Result& result) {
+  if (result.has_error()) {
+    Require(result.error().code() != 0 && result.triangles().empty(), "a failure has no answers");
+    Require(result.error().message().size() <= kMaxErrorBytes, "an error is short");
+    return;
+  }
+  Require(static_cast<size_t>(result.triangles_size()) == ItemCount(query), "all is answered");
+  for (const int32_t triangle : result.triangles()) {
+    Require(triangle >= -2 && triangle <= 4, "a hit names a triangle with an area");
+  }
+}
+
+void Ask(std::string_view bytes) {
+  static ScriptedServer server;
+  static const bool filled = Fill(server.store());
+  Require(filled, "the mesh is stored");
+  const ScriptedServer::Outcome outcome = server.Run(handlers::StreamQueries, {bytes});
+  v1::QueryRequest request;
+  const Status parsed = ParseGuarded(bytes, request);
+  Require(outcome.status.ok() == (parsed.code() != StatusCode::kInvalidArgument),
+          "only what cannot be parsed ends the stream");
+  if (!parsed.ok()) return;
+  v1::QueryResponse response;
+  Require(outcome.responses.size() == 1 && response.ParseFromString(outcome.responses[0]),
+          "there is one response, and it parses");
+  Require(response.id() == request.id(), "the id is echoed");
+  Require(response.results_size() == (response.has_error() ? 0 : request.queries_size()),
+          "each query has a result, unless all failed");
+  for (int i = 0; i < response.results_size(); ++i) {
+    CheckResult(request.queries(i), response.results(i));
+  }
+}
+
+}  // namespace
+}  // namespace trihit::testing
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  trihit::testing::Ask({reinterpret_cast<const char*>(data), size});
+  return 0;
+}
