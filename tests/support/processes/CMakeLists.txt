@@ -1,3 +1,4 @@
 trihit_add_library(test_processes
-  SOURCES certificates.cc process.cc server_process.cc temp_dir.cc
+  SOURCES certificates.cc process.cc server_process.cc sockets.cc temp_dir.cc
+  PUBLIC trihit::model
   PRIVATE trihit::test_paths)

@@ -1,0 +1,125 @@
+// What the server tells about itself: metrics, logs, listings and reflection.
+
+#include <gmock/gmock.h>
+#include <google/protobuf/descriptor.pb.h>
+#include <google/protobuf/struct.pb.h>
+#include <google/protobuf/util/json_util.h>
+
+#include <cmath>
+#include <sstream>
+
+#include "standard/reflection.pb.h"
+#include "tests/e2e/server/calls.h"
+#include "tests/support/processes/sockets.h"
+
+namespace trihit::testing {
+namespace {
+
+using ::testing::Contains;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+
+TEST(Metrics, CountRequestsPointsHitsAndErrorsByKind) {
+  const ServerProcess server({"--metrics-listen", "127.0.0.1:0", "--max-memory", "1GB"});
+  const Wire wire(server.address());
+  ASSERT_TRUE(Put(wire, "m", Floor(1)).ok());
+  v1::QueryRequest request = GroundRequest("m", 100);
+  auto& ground = *request.mutable_queries(0)->mutable_ground();
+  ground.set_points(0, 99);
+  ground.set_points(3, NAN);
+  ground.set_points(297, 99);
+  request.add_queries()->mutable_nearest();
+  request.add_queries();
+  WireCall stream(wire, kStreamQueries);
+  for (int i = 0; i < 3; ++i) Exchange(stream, request);
+
+  const std::map<std::string, double> expected = {
+      {R"(trihit_requests_total{code="OK"})", 3},
+      {R"(trihit_request_duration_seconds_bucket{le="+Inf"})", 3},
+      {R"(trihit_queries_total{kind="ground",code="OK"})", 3},
+      {R"(trihit_queries_total{kind="nearest",code="NOT_FOUND"})", 3},
+      {R"(trihit_queries_total{kind="unknown",code="INVALID_ARGUMENT"})", 3},
+      {R"(trihit_points_total{kind="ground"})", 300},
+      {R"(trihit_hits_total{kind="ground"})", 291},
+      {R"(trihit_invalid_points_total{kind="ground"})", 3},
+      {R"(trihit_points_total{kind="nearest"})", 0},
+      {R"(trihit_open_calls{method="StreamQueries"})", 1},
+      {R"(trihit_calls_total{method="PutMesh",code="OK"})", 1},
+      {"trihit_meshes", 1},
+      {"trihit_memory_used_bytes", ServerInfo(wire)->memory_used_bytes()},
+      {"trihit_memory_budget_bytes", 1e9},
+      {"trihit_serving", 1}};
+  for (const auto& [sample, value] : expected) EXPECT_EQ(Metric(server, sample), value) << sample;
+}
+
+TEST(Log, JsonLinesKeepAClientsTextAsTextAndRepeatsAreCounted) {
+  ServerProcess server({"--log-format", "json", "--log-level", "warn"});
+  {
+    WireCall stream(Wire(server.address()), kStreamQueries);
+    for (int i = 0; i < 105; ++i) Exchange(stream, GroundRequest("\"}\n{\\\x1b[2Jé"));
+  }
+  ASSERT_EQ(server.Stop(), 0);
+  std::vector<std::string> messages;
+  std::istringstream lines(server.err());
+  for (std::string line; std::getline(lines, line);) {
+    google::protobuf::Struct entry;
+    ASSERT_TRUE(google::protobuf::util::JsonStringToMessage(line, &entry).ok()) << line;
+    EXPECT_EQ(entry.fields_size(), 3);
+    EXPECT_EQ(entry.fields().at("level").string_value(), "warn");
+    messages.push_back(entry.fields().at("message").string_value());
+  }
+  const auto failure = HasSubstr("no mesh named");
+  EXPECT_THAT(messages,
+              ElementsAre(failure, failure, failure, failure, failure, HasSubstr("100 more")));
+  EXPECT_EQ(server.err().find('\x1b'), std::string::npos);
+}
+
+TEST(Listing, PagesSurviveAChangeInBetween) {
+  const ServerProcess server;
+  const Wire wire(server.address());
+  for (const char* name : {"d", "b", "a", "c"}) ASSERT_TRUE(Put(wire, name, Floor(1)).ok());
+  std::string names;
+  v1::ListMeshesRequest request;
+  request.set_page_size(2);
+  do {
+    v1::ListMeshesResponse page;
+    ASSERT_TRUE(Ask(wire, "/trihit.v1.MeshService/ListMeshes", request, page).ok());
+    for (const v1::MeshInfo& mesh : page.meshes()) names += mesh.name();
+    names += '|';
+    request.set_page_token(page.next_page_token());
+    std::ignore = Delete(wire, "b");
+  } while (!request.page_token().empty());
+  EXPECT_EQ(names, "ab|cd|");
+}
+
+TEST(Reflection, DescribesEachServiceWithoutProtoFiles) {
+  const ServerProcess server;
+  for (const std::string version : {"v1", "v1alpha"}) {
+    WireCall call(Wire(server.address()),
+                  "/grpc.reflection." + version + ".ServerReflection/ServerReflectionInfo");
+    grpc::reflection::v1::ServerReflectionRequest request;
+    grpc::reflection::v1::ServerReflectionResponse listing;
+    request.set_list_services("");
+    ASSERT_TRUE(call.Send(request) && call.Receive(listing));
+    std::vector<std::string> described;
+    for (const auto& service : listing.list_services_response().service()) {
+      request.set_file_containing_symbol(service.name());
+      grpc::reflection::v1::ServerReflectionResponse response;
+      ASSERT_TRUE(call.Send(request) && call.Receive(response));
+      // The file comes first, and then what it imports.
+      const auto& files = response.file_descriptor_response().file_descriptor_proto();
+      google::protobuf::DescriptorPool pool;
+      for (auto bytes = files.rbegin(); bytes != files.rend(); ++bytes) {
+        google::protobuf::FileDescriptorProto file;
+        ASSERT_TRUE(file.ParseFromString(*bytes) && pool.BuildFile(file) != nullptr);
+      }
+      EXPECT_NE(pool.FindServiceByName(service.name()), nullptr);
+      described.push_back(service.name());
+    }
+    EXPECT_THAT(described, Contains("trihit.v1.CollisionService"));
+    EXPECT_THAT(described, Contains("trihit.v1.MeshService"));
+  }
+}
+
+}  // namespace
+}  // namespace trihit::testing

@@ -1,0 +1,21 @@
+// Talking to a test's own server without gRPC.
+
+#ifndef TRIHIT_TESTS_SUPPORT_PROCESSES_SOCKETS_H_
+#define TRIHIT_TESTS_SUPPORT_PROCESSES_SOCKETS_H_
+
+#include <string>
+
+#include "server/store/file_lock.h"
+#include "tests/support/processes/server_process.h"
+
+namespace trihit::testing {
+
+// Connects to the port of `address` on 127.0.0.1.
+Descriptor ConnectTcp(const std::string& address);
+
+// The value of a sample such as `trihit_points_total{kind="ground"}`, or -1 if there is none.
+double Metric(const ServerProcess& server, const std::string& sample);
+
+}  // namespace trihit::testing
+
+#endif  // TRIHIT_TESTS_SUPPORT_PROCESSES_SOCKETS_H_
