@@ -1,3 +1,4 @@
 add_subdirectory(engine)
 add_subdirectory(service)
 add_subdirectory(formats)
+add_subdirectory(isolation)
