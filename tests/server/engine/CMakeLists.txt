@@ -2,6 +2,7 @@ trihit_add_library(test_oracle SOURCES awkward.cc exact_scan.cc judge.cc
   PUBLIC trihit::test_meshes
   PRIVATE fmt::fmt gmpxx gmp)
 
+trihit_add_test(engine_threads_test SOURCES threads_test.cc PRIVATE trihit::engine trihit::test_oracle)
 trihit_add_test(engine_test SOURCES engine_test.cc exactness_test.cc
   PRIVATE trihit::engine trihit::index trihit::test_oracle)
 if(NOT TRIHIT_ENGINE_ONLY)

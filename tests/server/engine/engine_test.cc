@@ -110,22 +110,6 @@ TEST(Engine, IgnoresAndKeepsTheCallersFloatMode) {
   }).join();
 }
 
-TEST(Threads, GetTheSameAnswersHoweverManyBuildAndAsk) {
-  Mesh mesh;
-  AddGroup(mesh, Terrain(100), "a");
-  AddGroup(mesh, Boulder(30), "b");
-  const AwkwardQueries queries(mesh, 50, 1);
-  const Engine serial = *Engine::Create(mesh);
-  const Engine parallel = *Engine::Create(mesh, {.build_threads = 4});
-  std::array<std::jthread, 3> threads;
-  for (std::jthread& thread : threads) {
-    thread = std::jthread([&] {
-      for (const Query& query : queries.all())
-        EXPECT_TRUE(BitsOf(*parallel.Run(query)) == BitsOf(*serial.Run(query)));
-    });
-  }
-}
-
 TEST(IndexedMesh, StopsBuildingWhenCancelled) {
   const std::atomic<bool> cancelled = true;
   EXPECT_EQ(IndexedMesh::Build(Terrain(50), {.cancelled = &cancelled}).status().code(),

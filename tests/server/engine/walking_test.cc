@@ -90,7 +90,7 @@ class Walkers {
       tour.on_a_ceiling += !support.outcomes[i].is_hit() || y > 5;
       tour.in_the_hall += in_the_hall;
       tour.upstairs += in_the_hall && y == 3;
-      tour.on_the_terrace += y == 4;
+      tour.on_the_terrace += x < 18 && z > 0 && y > 3.5;
     }
   }
 
