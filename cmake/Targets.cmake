@@ -12,6 +12,8 @@ function(trihit_configure_target target)
   # A fused multiply-add would change last bits from one CPU to the next.
   target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno
     -Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${TRIHIT_WERROR}>:-Werror>)
+  # In a unity build, g++ takes each source for a header and objects to its private types.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
   if(TRIHIT_SANITIZE)
     target_compile_options(${target} PRIVATE
       -fsanitize=${TRIHIT_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)

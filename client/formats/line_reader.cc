@@ -8,8 +8,6 @@
 namespace trihit {
 namespace {
 
-constexpr size_t kNone = std::string_view::npos;
-
 // Searches in short stretches, so that a file with one ending is not scanned far for the other.
 size_t FindLineEnd(std::string_view text, size_t from) {
   constexpr size_t kStretch = 256;
@@ -17,9 +15,9 @@ size_t FindLineEnd(std::string_view text, size_t from) {
     const std::string_view stretch = text.substr(from, kStretch);
     const size_t feed = stretch.find('\n');
     const size_t end = std::min(feed, stretch.substr(0, feed).find('\r'));
-    if (end != kNone) return from + end;
+    if (end != std::string_view::npos) return from + end;
   }
-  return kNone;
+  return std::string_view::npos;
 }
 
 }  // namespace
@@ -29,8 +27,8 @@ bool LineReader::Next(std::string_view& line) {
   FinishLine();
   Input& input = text();
   size_t searched = 0;
-  size_t end = kNone;
-  while ((end = FindLineEnd(input.window(), searched)) == kNone) {
+  size_t end = std::string_view::npos;
+  while ((end = FindLineEnd(input.window(), searched)) == std::string_view::npos) {
     searched = input.window().size();
     if (searched > kMaxLineBytes || !input.ReadMore()) break;
   }
@@ -41,13 +39,13 @@ bool LineReader::Next(std::string_view& line) {
                                             kMaxLineBytes >> 20));
     return false;
   }
-  if (end == kNone) {
+  if (end == std::string_view::npos) {
     status_ = input.status();
     if (line.empty() || !status_.ok()) return false;
   } else {
     after_carriage_return_ = input.window()[end] == '\r';
   }
-  input.Skip(line.size() + (end == kNone ? 0 : 1));
+  input.Skip(line.size() + (end == std::string_view::npos ? 0 : 1));
   ++number_;
   // On any line, since files get joined. Control-Z ends a file written by DOS tools.
   while (line.starts_with(kByteOrderMark)) line.remove_prefix(kByteOrderMark.size());

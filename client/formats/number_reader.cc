@@ -11,8 +11,6 @@
 namespace trihit {
 namespace {
 
-constexpr size_t kNone = std::string_view::npos;
-
 // How many characters of `text` make a number; 0 if it starts with none.
 size_t ParsePrefix(std::string_view text, float& value) {
   const char* begin = text.data();
@@ -55,19 +53,22 @@ std::optional<LocalNumber> ParseLocal(std::string_view text) {
     return std::nullopt;
   }
   size_t at = text.find_last_of(".,");
-  if (at != kNone && text.find(text[at]) != at) at = kNone;  // A repeated mark is not decimal.
+  if (at != std::string_view::npos && text.find(text[at]) != at)
+    at = std::string_view::npos;  // A repeated mark is not decimal.
   const std::string_view whole = text.substr(0, at);
   std::optional<std::string> digits;
   for (const std::string_view separator : {",", ".", "'", "’", " ", "\u00A0", "\u202F"}) {
     if (!digits) digits = Ungroup(whole, separator);
   }
   plain += digits ? *digits : whole;
-  if (at != kNone) plain.append(".").append(text.substr(at + 1));
+  if (at != std::string_view::npos) plain.append(".").append(text.substr(at + 1));
   const std::optional<float> value = ParseFloat(plain);
   if (!value) return std::nullopt;
-  if (at != kNone) return LocalNumber{*value, text[at]};
+  if (at != std::string_view::npos) return LocalNumber{*value, text[at]};
   const size_t grouping = whole.find_first_of(".,");
-  return LocalNumber{*value, grouping == kNone ? '\0' : whole[grouping] == '.' ? ',' : '.'};
+  return LocalNumber{*value, grouping == std::string_view::npos ? '\0'
+                             : whole[grouping] == '.'           ? ','
+                                                                : '.'};
 }
 
 }  // namespace
@@ -85,7 +86,7 @@ Status NumberReader::Read(std::string_view text, float& value) {
   if (const std::optional<float> plain = ParseFloat(text)) {
     value = *plain;
     const bool settled = point_.proven && !comma_.seen();
-    return settled || text.find('.') == kNone ? Status() : NoteMark('.', text);
+    return settled || text.find('.') == std::string_view::npos ? Status() : NoteMark('.', text);
   }
   const std::optional<LocalNumber> local = ParseLocal(text);
   if (!local) {

@@ -15,8 +15,6 @@
 namespace trihit {
 namespace {
 
-constexpr size_t kNone = std::string_view::npos;
-
 // Statements that add nothing to collide with.
 constexpr auto kIgnored = std::to_array<std::string_view>(
     {"vt",        "vn",         "vp",   "s",     "l",        "p",        "mtllib", "usemap",
@@ -37,7 +35,7 @@ std::string_view NameIn(std::string_view rest) {
 
 // A path or a name may end in a backslash too, but not after a space or a digit.
 bool IsContinued(std::string_view line) {
-  return line.size() >= 2 && line.back() == '\\' && line.find('#') == kNone &&
+  return line.size() >= 2 && line.back() == '\\' && line.find('#') == std::string_view::npos &&
          (IsSpace(line.end()[-2]) || IsDigit(line.end()[-2]));
 }
 

@@ -8,7 +8,6 @@
 namespace trihit {
 namespace {
 
-constexpr size_t kNone = std::string_view::npos;
 constexpr std::string_view kNoBreakSpace = "\u00A0";
 
 std::string_view TrimCell(std::string_view cell) {
@@ -65,7 +64,7 @@ void TableRow::Split(std::string_view text, char delimiter) {
     const bool is_quoted = whole.size() != text.size() && Trim(tail).empty();
     cells_.push_back(
         TrimCell(is_quoted ? quoted : whole.substr(0, whole.size() - text.size() + tail.size())));
-    more = end != kNone;
+    more = end != std::string_view::npos;
     if (more) text.remove_prefix(end + 1);
   }
 }
@@ -102,8 +101,10 @@ std::vector<size_t> TableRow::NumberColumns() const {
 
 bool IsBlankRow(std::string_view line) {
   if (std::ranges::any_of(line, IsDigit)) return false;
-  const bool is_rule = line.find("---") != kNone || line.find("===") != kNone;
-  return TrimCell(line).find_first_not_of(is_rule ? " \t;|,-=+:" : " \t;|,\"") == kNone;
+  const bool is_rule =
+      line.find("---") != std::string_view::npos || line.find("===") != std::string_view::npos;
+  return TrimCell(line).find_first_not_of(is_rule ? " \t;|,-=+:" : " \t;|,\"") ==
+         std::string_view::npos;
 }
 
 }  // namespace trihit

@@ -7,9 +7,13 @@ target_compile_definitions(trihit_simd INTERFACE
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
 install(TARGETS trihit_simd EXPORT trihit_targets)
 
+# Each of these includes itself once for each target.
+set(dispatched simd_target.cc
+  kernels/ground.cc kernels/inside.cc kernels/locate.cc kernels/proximity.cc kernels/raycast.cc)
+set_source_files_properties(${dispatched} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
 trihit_add_library(index INSTALL
   SOURCES build_team.cc bvh.cc bvh_split.cc grid.cc grid_layout.cc large_array.cc mesh_index.cc
-    simd_target.cc solids.cc survey.cc triangle_filter.cc
-    kernels/ground.cc kernels/inside.cc kernels/locate.cc kernels/proximity.cc kernels/raycast.cc
+    solids.cc survey.cc triangle_filter.cc ${dispatched}
   PUBLIC trihit::geometry
   PRIVATE trihit_simd Threads::Threads)

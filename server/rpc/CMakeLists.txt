@@ -12,6 +12,7 @@ foreach(name health reflection)
   list(APPEND standard_sources ${stem}.pb.cc)
 endforeach()
 trihit_add_library(standard_messages SOURCES ${standard_sources} PUBLIC trihit::messages)
+set_target_properties(trihit_standard_messages PROPERTIES UNITY_BUILD OFF)
 target_compile_options(trihit_standard_messages PRIVATE -w)
 
 # The handlers know nothing of the network, so the fuzzers can drive them.

@@ -19,6 +19,7 @@ endforeach()
 
 trihit_add_library(messages INSTALL SOURCES ${message_sources} PUBLIC protobuf::libprotobuf)
 trihit_add_library(stubs INSTALL SOURCES ${stub_sources} PUBLIC trihit::messages PkgConfig::trihit_grpc)
+set_target_properties(trihit_messages PROPERTIES UNITY_BUILD OFF)
 target_include_directories(trihit_messages SYSTEM PUBLIC $<BUILD_INTERFACE:${generated}>)
 target_compile_options(trihit_messages PRIVATE -w)
 target_compile_options(trihit_stubs PRIVATE -w)

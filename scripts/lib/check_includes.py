@@ -1,0 +1,65 @@
+"""Checks that each C++ file named includes only what its folder may use."""
+
+import re
+import sys
+from pathlib import Path
+
+ENGINE = {"proto/model", "server/geometry", "server/index", "server/engine"}
+PROGRAM = {"proto/model", "proto/codec", "proto/channel", "client/library", "client/formats", "client/common"}
+
+# What each folder may include beside itself. Tests and examples may use anything.
+ALLOWED: dict[str, set[str]] = {
+    "proto/model": set(),
+    "proto/codec": {"proto/model", "protobuf"},
+    "proto/channel": {"proto/model", "protobuf", "grpc"},
+    "server/geometry": {"proto/model"},
+    "server/index": {"proto/model", "server/geometry"},
+    "server/engine": ENGINE,
+    "server/store": ENGINE | {"proto/codec", "protobuf"},
+    "server/rpc": ENGINE | {"proto/codec", "proto/channel", "server/store", "protobuf", "grpc"},
+    "server/main.cc": ENGINE | {"server/store", "server/rpc"},
+    "client/library": {"proto/model", "proto/codec", "proto/channel", "protobuf", "grpc"},
+    "client/formats": {"proto/model", "proto/codec"},
+    "client/common": PROGRAM,
+    "client/cli": PROGRAM,
+    "client/load": PROGRAM,
+}
+
+INSTALLED = {
+    f"trihit/{header.name}": "/".join(header.parts[:2]) for header in Path().glob("*/*/include/trihit/*.h")
+}
+
+
+def folder_of(path: str) -> str:
+    return "/".join(path.split("/")[:2])
+
+
+def owner_of(include: str) -> str | None:
+    """The folder or library that a header belongs to, if there is a rule for it."""
+    if include.startswith(("grpc/", "grpcpp/")) or include.endswith(".grpc.pb.h"):
+        return "grpc"
+    if include.startswith("google/protobuf/") or include.endswith(".pb.h"):
+        return "protobuf"
+    if include.startswith(("proto/", "server/", "client/", "tests/")):
+        return folder_of(include)
+    return INSTALLED.get(include)
+
+
+def faults_in(path: str) -> list[str]:
+    folder = folder_of(path)
+    if path.startswith(("tests/", "client/examples/")):
+        return []
+    faults = []
+    for include in re.findall(r'^#include [<"](.+)[>"]', Path(path).read_text(encoding="utf-8"), re.MULTILINE):
+        owner = owner_of(include)
+        if owner is None:
+            continue
+        if owner not in ALLOWED[folder] | {folder}:
+            faults.append(f"{path}: includes {include}, but {folder} may not use {owner}")
+        elif "/include/" in path and include not in INSTALLED:
+            faults.append(f"{path}: is installed, but includes {include}, which is not")
+    return faults
+
+
+if __name__ == "__main__":
+    sys.exit("\n".join(fault for path in sys.argv[1:] for fault in faults_in(path)) or 0)

@@ -1,0 +1,35 @@
+#!/usr/bin/env bash
+# Checks format, includes, scripts, the contract and, with clang-tidy, all C++: ./run lint [PATH_REGEX]
+set -euo pipefail
+source scripts/lib/packages.sh
+source scripts/lib/cmake.sh
+
+install_packages "${BUILD_PACKAGES[@]}" "${TEST_PACKAGES[@]}" "${BENCH_PACKAGES[@]}" "${LINT_PACKAGES[@]}"
+
+# Runs a command on the files that match the patterns before --, committed or not.
+on_files() {
+  local patterns=()
+  while [[ $1 != -- ]]; do
+    patterns+=("$1")
+    shift
+  done
+  git ls-files -z --cached --others --exclude-standard -- "${patterns[@]}" | xargs -0 "${@:2}"
+}
+
+on_files '*.cc' '*.h' -- clang-format-16 --dry-run --Werror
+on_files '*.cc' '*.h' -- python3 scripts/lib/check_includes.py
+on_files '*.sh' run .ci/run -- shellcheck -x
+on_files '*.py' ':!tests' -- mypy --strict --ignore-missing-imports --cache-dir build/mypy
+
+if command -v buf >/dev/null; then
+  buf lint proto
+  buf breaking proto --against tests/data/released-contract.binpb
+else
+  echo "buf is not installed, so the contract is not checked." >&2
+fi
+
+configure build -DTRIHIT_BUILD_TESTS=ON -DTRIHIT_BUILD_BENCH=ON
+# For their generated headers.
+build build trihit_stubs trihit_standard_messages
+python3 scripts/lib/tidy.py build "${1:-}"
+echo "Lint found nothing."

@@ -1,0 +1,33 @@
+#!/usr/bin/env bash
+# Runs the tests: ./run test [release|asan|tsan] [CTEST_OPTION...]
+set -euo pipefail
+source scripts/lib/packages.sh
+source scripts/lib/cmake.sh
+
+flavour=release
+if [[ ${1:--} != -* ]]; then
+  flavour=$1
+  shift
+fi
+require_choice "$flavour" release asan tsan
+install_packages "${BUILD_PACKAGES[@]}" "${TEST_PACKAGES[@]}"
+
+folder=build/$flavour
+targets=(all)
+selection=()
+sanitized=(-DTRIHIT_BUILD_TESTS=ON -DCMAKE_BUILD_TYPE=None "-DCMAKE_CXX_FLAGS=-Og -g1")
+case $flavour in
+  release)
+    folder=build
+    configure "$folder" -DTRIHIT_BUILD_TESTS=ON -DTRIHIT_BUILD_BENCH=OFF
+    ;;
+  asan) configure "$folder" "${sanitized[@]}" -DTRIHIT_SANITIZE=address,undefined ;;
+  tsan)
+    # Only what is free of gRPC, whose packaged library ThreadSanitizer cannot see into.
+    configure "$folder" "${sanitized[@]}" -DTRIHIT_SANITIZE=thread
+    targets=(store_test engine_threads_test)
+    selection=(-L 'store_test|engine_threads_test')
+    ;;
+esac
+build "$folder" "${targets[@]}"
+ctest --test-dir "$folder" -j "$(nproc)" --output-on-failure --no-tests=error "${selection[@]}" "$@"
