@@ -4,3 +4,4 @@ trihit_add_library(engine INSTALL
   PRIVATE trihit::index fmt::fmt)
 # Honours "omp simd" on a loop. It brings in no OpenMP runtime.
 target_compile_options(trihit_engine PRIVATE -fopenmp-simd)
+target_compile_options(trihit_engine PRIVATE $<$<CONFIG:Release>:-O3>)

@@ -19,21 +19,15 @@ bool CoversFromAbove(const Corners& t, const Vec3& p) {
   return formula::PassesThrough(formula::SideSigns(t, formula::SideFromAbove(p)));
 }
 
-float HeightAt(const Corners& t, const Vec3& p) {
-  const Vector<double> w = formula::SideValues(t, formula::SideFromAbove(p));
-  const double height = Dot(w, Vector<double>{t.a.z, t.b.z, t.c.z}) / (w.x + w.y + w.z);
-  const float lowest = std::min(std::min(t.a.z, t.b.z), t.c.z);
-  const float highest = std::max(std::max(t.a.z, t.b.z), t.c.z);
-  // Adding 0 turns -0 into 0.
-  return std::min(std::max(static_cast<float>(height), lowest), highest) + 0.0F;
+Vector<double> ColumnWeights(const Corners& t, const Vec3& p) {
+  return formula::SideValues(t, formula::SideFromAbove(p));
 }
 
 Contact ColumnContact(const Corners& t, const Vec3& p) {
   if (CoversFromAbove(t, p)) {
     return {{p.x, p.y, HeightAt(t, p)}, formula::Weights(t, formula::SideFromAbove(p))};
   }
-  const Vector<double> weights = Divided(formula::SideValues(t, formula::SideFromAbove(p)),
-                                         Accurate(formula::AreaFromAbove(t)));
+  const Vector<double> weights = Divided(ColumnWeights(t, p), Accurate(formula::AreaFromAbove(t)));
   const double rise = weights.y * (double{t.b.z} - t.a.z) + weights.z * (double{t.c.z} - t.a.z);
   return {{p.x, p.y, t.a.z + rise}, weights};
 }

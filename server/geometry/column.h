@@ -3,6 +3,9 @@
 #ifndef TRIHIT_SERVER_GEOMETRY_COLUMN_H_
 #define TRIHIT_SERVER_GEOMETRY_COLUMN_H_
 
+#include <algorithm>
+#include <cmath>
+
 #include "server/geometry/corners.h"
 
 namespace trihit {
@@ -10,8 +13,27 @@ namespace trihit {
 // Whether the closed triangle, seen from above, holds p. Exact. False for a wall.
 bool CoversFromAbove(const Corners& t, const Vec3& p);
 
+// p's barycentric weights seen from above, but for a common factor. Accurate on any sliver.
+Vector<double> ColumnWeights(const Corners& t, const Vec3& p);
+
 // The height at p of a triangle that covers it. Never beyond the heights of the corners.
-float HeightAt(const Corners& t, const Vec3& p);
+[[gnu::always_inline]] inline float HeightAt(const Corners& t, const Vec3& p) {
+  const Vector<double> a = Between(p, t.a), b = Between(p, t.b), c = Between(p, t.c);
+  const Vector<double> left = {b.x * c.y, c.x * a.y, a.x * b.y};
+  Vector<double> w = {left.x - b.y * c.x, left.y - c.y * a.x, left.z - a.y * b.x};
+  // Each weight is off by under 2^-50 (|left| + |w|). They share a sign, so their sum is their
+  // size.
+  const double size = std::abs(left.x) + std::abs(left.y) + std::abs(left.z);
+  if (size > 0x1p23 * std::abs(w.x + w.y + w.z)) [[unlikely]] {
+    // The copy lets `t` stay in registers on the usual path.
+    w = ColumnWeights(Corners(t), p);
+  }
+  const double height = Dot(w, Vector<double>{t.a.z, t.b.z, t.c.z}) / (w.x + w.y + w.z);
+  const float lowest = std::min(std::min(t.a.z, t.b.z), t.c.z);
+  const float highest = std::max(std::max(t.a.z, t.b.z), t.c.z);
+  // Adding 0 turns -0 into 0.
+  return std::min(std::max(static_cast<float>(height), lowest), highest) + 0.0F;
+}
 
 // Where the line meets the triangle's plane, which may be beside the triangle. Not for a wall.
 Contact ColumnContact(const Corners& t, const Vec3& p);

@@ -17,3 +17,5 @@ trihit_add_library(index INSTALL
     solids.cc survey.cc triangle_filter.cc ${dispatched}
   PUBLIC trihit::geometry
   PRIVATE trihit_simd Threads::Threads)
+# The compiler's own packing of scalars into vectors only slows the kernels.
+target_compile_options(trihit_index PRIVATE $<$<CONFIG:Release>:-O3> -fno-tree-slp-vectorize)

@@ -7,6 +7,7 @@
 #ifndef TRIHIT_SERVER_INDEX_BLOCK_H_
 #define TRIHIT_SERVER_INDEX_BLOCK_H_
 
+#include <array>
 #include <bit>
 #include <cstdint>
 
@@ -19,6 +20,16 @@ inline constexpr uint32_t kLanes = 16;
 
 // A bit for each lane.
 using LaneSet = uint32_t;
+
+// For each byte, the places of its set bits.
+inline constexpr auto kSetBits = [] {
+  std::array<std::array<uint32_t, 8>, 256> table = {};
+  for (uint32_t byte = 0; byte < table.size(); ++byte) {
+    for (uint32_t rest = byte, i = 0; rest != 0; rest &= rest - 1)
+      table[byte][i++] = std::countr_zero(rest);
+  }
+  return table;
+}();
 
 // Locate reads only the rows before kAz. The grid's blocks end before kNormalX.
 enum Row : uint32_t {

@@ -1,6 +1,7 @@
 #ifndef TRIHIT_SERVER_INDEX_BOX_H_
 #define TRIHIT_SERVER_INDEX_BOX_H_
 
+#include <cstdint>
 #include <limits>
 
 #include "server/geometry/corners.h"
@@ -9,6 +10,7 @@ namespace trihit {
 
 // x, y, z and a spare, in one register.
 using Float4 = float __attribute__((vector_size(16)));
+using Int4 = int32_t __attribute__((vector_size(16)));
 
 inline Float4 Lesser(Float4 a, Float4 b) { return a < b ? a : b; }
 inline Float4 Greater(Float4 a, Float4 b) { return a > b ? a : b; }

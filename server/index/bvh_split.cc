@@ -9,8 +9,6 @@
 namespace trihit {
 namespace {
 
-using Int4 = int32_t __attribute__((vector_size(16)));
-
 constexpr int kBins = 16;
 constexpr int kDeepestUnevenSplit = 48;
 // A long range is binned from about this many of its triangles.

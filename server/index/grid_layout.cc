@@ -11,7 +11,7 @@ constexpr double kTrianglesPerTile = 64;
 // Keeps every step a whole float.
 constexpr double kMaxTilesAcross = 1 << 16;
 // With this many triangles on average, nearly every cell fits one block.
-constexpr float kShortEnough = 7;
+constexpr float kShortEnough = 9;
 
 GridAxis MakeAxis(float low, double extent, uint32_t tiles) {
   const double steps = double{kTileSteps} * tiles;

@@ -14,7 +14,7 @@
 
 namespace trihit {
 
-inline constexpr size_t kBatchItems = 128;
+inline constexpr size_t kBatchItems = 256;
 
 // The one NaN that a result holds.
 inline constexpr float kNoValue = std::bit_cast<float>(0x7FC00000U);

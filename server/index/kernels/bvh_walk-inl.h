@@ -6,9 +6,8 @@
 // children are still in reach, and those dive in turn.
 //
 // Beside what Shortlist needs, a Kind has:
-//   Floats Reach(item, node, lane)     How far each child's box is, never negative; infinity for
-//   none. float MaxReach(bound)              A box that is further holds no key within `bound`.
-//   Finite.
+//   Floats Reach(item, node, lane)  How far each child's box is: 0 or more, or infinity for none.
+//   float MaxReach(bound)           A box that is further holds no key within `bound`. Finite.
 
 #if defined(TRIHIT_SERVER_INDEX_KERNELS_BVH_WALK_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef TRIHIT_SERVER_INDEX_KERNELS_BVH_WALK_INL_H_
@@ -60,8 +59,10 @@ class BvhWalk {
     BvhRef ref;
     uint32_t item;
   };
-  static constexpr size_t kMaxTasks = kBatchItems + kLanes;
+  static constexpr size_t kMaxTasks = kBatchItems;
   static constexpr size_t kLookAhead = 6;
+  // Enough to hide the wait for memory. More would start with looser bounds.
+  static constexpr size_t kResumedAtOnce = 64;
 
   // Files each task under nodes or leaves, with no branch.
   HWY_INLINE void Sort(const Task* tasks, size_t count) {
@@ -140,11 +141,11 @@ class BvhWalk {
 
   // Makes a batch of tasks from the nodes that were set aside last.
   HWY_NOINLINE void Resume() {
-    std::array<uint32_t, kMaxTasks + kLanes> children;
+    std::array<uint32_t, kResumedAtOnce + 2 * kLanes> children;
     uint32_t* end = children.data();
     const SetAside* const stack = stack_.data();
     size_t size = stack_size_;
-    while (size > 0 && end < children.data() + kBatchItems) {
+    while (size > 0 && end < children.data() + kResumedAtOnce) {
       const SetAside& aside = stack[--size];
       const float max_reach = kind_.MaxReach(shortlist_.bound(aside.item));
       end = AppendLanes(aside.lanes & LanesAtMost(aside.reach, max_reach), size, end);

@@ -25,7 +25,7 @@ struct GroundKind {
   float max_drop;
 
   float top(uint32_t item) const { return points[item].z + step_up; }
-  float first_bound(uint32_t item) const { return -std::max(points[item].z - max_drop, -FLT_MAX); }
+  float first_bound(uint32_t item) const { return std::min(max_drop - points[item].z, FLT_MAX); }
 
   HWY_INLINE Bracket Test(uint32_t item, const Block& block, uint32_t lane) const {
     const Verdict covers =
@@ -41,7 +41,8 @@ struct GroundKind {
   }
 
   HWY_INLINE std::optional<Settled> Settle(uint32_t item, const Corners& t, Passage passage) const {
-    if (passage != Passage::kThrough && !CoversFromAbove(t, points[item])) return std::nullopt;
+    if (passage != Passage::kThrough && !CoversFromAbove(Corners(t), points[item]))
+      return std::nullopt;
     const float height = HeightAt(t, points[item]);
     if (height > top(item) || -height > first_bound(item)) return std::nullopt;
     return Settled{-height, height};

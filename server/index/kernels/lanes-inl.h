@@ -68,14 +68,25 @@ HWY_INLINE LaneSet LanesAtMost(const LaneFloats& values, float limit) {
 // Appends tag * 16 + lane for each of `lanes`, with no branch, and returns the new end. May write
 // kLanes entries.
 HWY_INLINE uint32_t* AppendLanes(LaneSet lanes, uint32_t tag, uint32_t* end) {
-  TRIHIT_FOR_EACH_VECTOR(lane) {
-    const Ints entries =
-        hn::Iota(IntTag(), lane) + hn::Set(IntTag(), static_cast<int32_t>(tag * kLanes));
-    const auto mask = hn::RebindMask(IntTag(), FromLanes(lanes, lane));
-    hn::StoreU(hn::Compress(entries, mask), IntTag(), reinterpret_cast<int32_t*>(end));
-    end += hn::CountTrue(IntTag(), mask);
+#if HWY_TARGET == HWY_AVX3
+  const Ints entries =
+      hn::Iota(IntTag(), 0) + hn::Set(IntTag(), static_cast<int32_t>(tag * kLanes));
+  const auto mask = hn::RebindMask(IntTag(), FromLanes(lanes, 0));
+  hn::StoreU(hn::Compress(entries, mask), IntTag(), reinterpret_cast<int32_t*>(end));
+  return end + std::popcount(lanes);
+#else
+  // Highway 1.0's Compress copies a table to the stack at each call on these targets.
+#pragma GCC unroll 2
+  for (uint32_t half = 0; half < kLanes; half += 8) {
+    const hn::CappedTag<uint32_t, 8> d;
+    const uint32_t byte = lanes >> half & 0xFF;
+    for (uint32_t i = 0; i < 8; i += hn::MaxLanes(d)) {
+      hn::StoreU(hn::LoadU(d, &kSetBits[byte][i]) + hn::Set(d, tag * kLanes + half), d, end + i);
+    }
+    end += std::popcount(byte);
   }
   return end;
+#endif
 }
 
 // Asks for the first `rows` rows of a block, in a fixed number of steps.

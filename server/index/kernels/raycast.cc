@@ -20,31 +20,30 @@ namespace {
 
 // What every box test of one segment shares.
 struct Ray {
-  std::array<float, 3> start;
-  std::array<float, 3> inverse;
+  Float4 start;
+  Float4 inverse;
   // The rows of BvhNode::sides through which it enters and leaves.
-  std::array<uint8_t, 3> near, far;
+  Int4 near, far;
   Vec3 way;
   // At least the way's length.
   float length;
 };
 
-Ray MakeRay(const Segment& segment) {
+HWY_INLINE void SetRay(const Segment& segment, Ray& ray) {
   // A segment that moves less than this along an axis is taken to move this much. That is so far
   // within kBoxMargin that it stays in every box that it was in, and nothing overflows.
   constexpr float kLeastMove = kBoxMargin / 1024;
   const auto& [start, end] = segment;
-  Ray ray{.start = {start.x, start.y, start.z},
-          .way = {end.x - start.x, end.y - start.y, end.z - start.z}};
-  const std::array way = {ray.way.x, ray.way.y, ray.way.z};
-  for (int axis = 0; axis < 3; ++axis) {
-    const int backward = std::signbit(way[axis]) ? 3 : 0;
-    ray.inverse[axis] = 1 / std::copysign(std::max(std::abs(way[axis]), kLeastMove), way[axis]);
-    ray.near[axis] = axis + backward;
-    ray.far[axis] = axis + 3 - backward;
-    ray.length += std::abs(way[axis]);
-  }
-  return ray;
+  ray.start = Float4{start.x, start.y, start.z, 0};
+  const Float4 way = Float4{end.x, end.y, end.z, 0} - ray.start;
+  const Int4 backward = way < 0;
+  const Float4 size = Greater(way, -way);
+  const Float4 inverse_size = 1 / Greater(size, Float4{} + kLeastMove);
+  ray.inverse = backward ? -inverse_size : inverse_size;
+  ray.near = Int4{0, 1, 2, 0} + (backward & 3);
+  ray.far = Int4{3, 4, 5, 0} - (backward & 3);
+  ray.way = {way[0], way[1], way[2]};
+  ray.length = size[0] + size[1] + size[2];
 }
 
 // Keys and reaches are shares of the segment, from 0 to 1.
@@ -67,8 +66,8 @@ struct SegmentKind {
     return hn::IfThenElse(enter <= leave, enter, Splat(kInfinity));
   }
 
-  static HWY_INLINE Points Shares(const Ray& ray, const std::array<uint8_t, 3>& rows,
-                                  const BvhNode& node, uint32_t lane) {
+  static HWY_INLINE Points Shares(const Ray& ray, const Int4& rows, const BvhNode& node,
+                                  uint32_t lane) {
     const Points side = {LoadLanes(&node.sides[rows[0]][lane]),
                          LoadLanes(&node.sides[rows[1]][lane]),
                          LoadLanes(&node.sides[rows[2]][lane])};
@@ -93,7 +92,7 @@ struct SegmentKind {
 
 void RunRaycast(Search& search, std::span<const Segment> segments) {
   std::array<Ray, kBatchItems> rays;
-  for (size_t item = 0; item < segments.size(); ++item) rays[item] = MakeRay(segments[item]);
+  for (size_t item = 0; item < segments.size(); ++item) SetRay(segments[item], rays[item]);
   const SegmentKind kind{segments.data(), rays.data()};
   BvhWalk<SegmentKind>(search, kind, segments.size()).Run();
 }

@@ -69,9 +69,9 @@ class Shortlist {
       surely |= ToLanes(bracket.passage.surely, lane);
     }
     possible &= block.lanes();
-    if (search_.filter != nullptr) {
+    if (filter_ != nullptr) {
       search_.work_left -= std::popcount(possible);
-      possible = search_.filter->Keep(block, possible);
+      possible = filter_->Keep(block, possible);
     }
     Floats bound = Splat(bounds_[item]);
     TRIHIT_FOR_EACH_VECTOR(lane) {
@@ -91,16 +91,18 @@ class Shortlist {
 
   // Writes the best of what has been offered so far.
   HWY_NOINLINE void Settle() {
-    std::array<uint32_t, kCapacity * kLanes> finalists;
-    uint32_t* end = finalists.data();
-    for (uint32_t i = 0; i < entry_count_; ++i) {
-      const Entry& entry = entries_[i];
-      end = AppendLanes(entry.possible & LanesAtMost(entry.lower, bounds_[entry.item]), i, end);
+    std::array<uint32_t, kCapacity + 2 * kLanes> finalists;
+    for (uint32_t i = 0; i < entry_count_;) {
+      uint32_t* end = finalists.data();
+      for (; i < entry_count_ && end < finalists.data() + kCapacity; ++i) {
+        const Entry& entry = entries_[i];
+        end = AppendLanes(entry.possible & LanesAtMost(entry.lower, bounds_[entry.item]), i, end);
+      }
+      for (const uint32_t* finalist = finalists.data(); finalist != end; ++finalist) {
+        SettleLane(entries_[*finalist / kLanes], *finalist % kLanes);
+      }
+      search_.work_left -= 2 * (end - finalists.data());
     }
-    for (const uint32_t* finalist = finalists.data(); finalist != end; ++finalist) {
-      SettleLane(entries_[*finalist / kLanes], *finalist % kLanes);
-    }
-    search_.work_left -= 2 * (end - finalists.data());
     entry_count_ = 0;
   }
 
@@ -134,7 +136,8 @@ class Shortlist {
   }
 
   Search& search_;
-  const Kind& kind_;
+  const Kind kind_;
+  const TriangleFilter* const filter_ = search_.filter;
   std::array<float, kBatchItems> bounds_;
   std::array<float, kBatchItems> best_keys_;
   std::array<Entry, kCapacity> entries_;

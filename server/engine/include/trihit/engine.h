@@ -31,8 +31,8 @@ class Engine {
   const MeshInfo& info() const;
 
   // Answers any number of points. The thread's rounding and denormal modes do not change the
-  // answers, and are left as they were. Fails with kInvalidArgument, or with kFailedPrecondition
-  // for Inside on a mesh with no closed group.
+  // answers, and are left as they were. Takes up to 128 KiB of stack. Fails with kInvalidArgument,
+  // or with kFailedPrecondition for Inside on a mesh with no closed group.
   StatusOr<Result> Run(const Query& query) const;
 
   // The same, reusing the memory of `result`. After a failure, all its outcomes are invalid.
