@@ -105,7 +105,8 @@ void AddPointFlags(CLI::App& app, Settings& settings) {
   CLI::Option* length =
       AddParsedFlag(app, "--segment-length", "LENGTH", "For raycast (default: 10% of its size)",
                     ParseInto(settings.segment_length, Number(0, kMaxCoordinate)));
-  app.add_option("--replay", settings.replay_file, "Send this table's points, over and over")
+  app.add_option("--replay", settings.replay_file,
+                 "Send this table's points, over and over; - is standard input")
       ->type_name("FILE")
       ->excludes(scatter, length);
   app.add_flag("--verify", settings.verify, "Plant points whose answers are known, and check them");

@@ -32,6 +32,8 @@ th, td { padding: 3px 0 3px 18px; text-align: left; vertical-align: top }
 th:first-child, td:first-child { padding-left: 0; white-space: pre }
 th { border-bottom: 1px solid var(--rule) }
 .number { text-align: right; white-space: nowrap }
+/* On a narrow screen the table scrolls, rather than putting each word on a line. */
+.figures td:last-child:not(.number, :empty) { min-width: 16em }
 .setup table { width: auto }
 figure { margin: 28px 0 0 }
 figcaption { display: flex; flex-wrap: wrap; gap: 0 16px; align-items: baseline; font-size: 13px }

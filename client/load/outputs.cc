@@ -55,9 +55,11 @@ Status WriteTo(const std::string& path, std::string_view text) {
 }  // namespace
 
 Status CheckOutputs(const Settings& settings) {
-  if (AreSameFile(settings.json_file, settings.html_file) ||
-      AreSameFile(settings.json_file, settings.replay_file) ||
-      AreSameFile(settings.html_file, settings.replay_file)) {
+  const auto is_replayed = [&](const std::string& path) {
+    return path != kStandardOutput && AreSameFile(path, settings.replay_file);
+  };
+  if (AreSameFile(settings.json_file, settings.html_file) || is_replayed(settings.json_file) ||
+      is_replayed(settings.html_file)) {
     return InvalidArgument("--json, --html and --replay must each name a different file");
   }
   TRIHIT_RETURN_IF_ERROR(CheckWritable(settings.json_file));

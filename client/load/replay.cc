@@ -1,5 +1,7 @@
 #include "client/load/replay.h"
 
+#include <unistd.h>
+
 #include "client/common/exit_status.h"
 #include "client/common/quantities.h"
 #include "client/formats/table_reader.h"
@@ -22,7 +24,7 @@ Segment ToSegment(std::span<const float> row, UpAxis up_axis) {
 }
 
 Status ReadRows(const std::string& path, Kind kind, UpAxis up_axis, std::vector<Segment>& rows) {
-  StatusOr<Input> input = Input::Open(path);
+  StatusOr<Input> input = path == "-" ? Input::FromDescriptor(STDIN_FILENO) : Input::Open(path);
   TRIHIT_RETURN_IF_ERROR(input.status());
   const RowShape shape = ShapeOf(kind, up_axis);
   TableReader table(*input, shape, [&](std::string_view warning) {

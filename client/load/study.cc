@@ -13,6 +13,7 @@ namespace trihit::load {
 namespace {
 
 std::string Describe(const Progress& progress) {
+  if (progress.connecting) return "connecting";
   if (progress.ticks.planned == 0) return progress.time < Duration(0) ? "warming up" : "waiting";
   return fmt::format("{:.0f} s, {} on time, p99 {}, {} failed", Seconds(progress.time),
                      FormatPercent(progress.ticks.on_time_share()), FormatDuration(progress.p99),

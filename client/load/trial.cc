@@ -23,6 +23,7 @@ using namespace std::chrono_literals;
 // A client is given --timeout to connect, within these bounds.
 constexpr Duration kShortestConnect = 2s;
 constexpr Duration kLongestConnect = 10s;
+constexpr size_t kConnectAtOnce = 32;
 // For the threads to start before the first tick is due.
 constexpr Duration kHeadStart = 20ms;
 constexpr Duration kWatchInterval = 25ms;
@@ -79,15 +80,9 @@ class Trial {
 
   Status Connect(ClientOptions options, const std::function<bool(const Progress&)>& carry_on) {
     options.max_in_flight = QueueSize(load_);
-    const Duration patience = std::clamp(load_.timeout, kShortestConnect, kLongestConnect);
     while (clients_.size() < load_.clients && !stopped_) {
-      options.io_thread = LaneOf(clients_.size()).receiver;
-      StatusOr<Client> client = Client::Create(options);
-      const Status connected = client.ok() ? client->Connect(patience) : client.status();
-      TRIHIT_RETURN_IF_ERROR(WithContext(
-          fmt::format("client {} of {}", clients_.size() + 1, load_.clients), connected));
-      clients_.push_back(*std::move(client));
-      stopped_ = !carry_on({.time = schedule_.start()});
+      TRIHIT_RETURN_IF_ERROR(ConnectSome(options));
+      stopped_ = !carry_on({.connecting = true, .fraction = Share(clients_.size(), load_.clients)});
     }
     return {};
   }
@@ -143,10 +138,31 @@ class Trial {
     return static_cast<uint64_t>(tick.number) * load_.clients + tick.client;
   }
 
+  // An empty request is answered once its client has connected, and many can wait at once.
+  Status ConnectSome(ClientOptions& options) {
+    const Duration patience = std::clamp(load_.timeout, kShortestConnect, kLongestConnect);
+    std::vector<Pending> greetings;
+    size_t number = clients_.size();
+    while (clients_.size() < load_.clients && greetings.size() < kConnectAtOnce) {
+      options.io_thread = LaneOf(clients_.size()).receiver;
+      StatusOr<Client> client = Client::Create(options);
+      TRIHIT_RETURN_IF_ERROR(client.status());
+      greetings.push_back(clients_.emplace_back(*std::move(client)).Submit({}, patience));
+    }
+    for (Pending& greeting : greetings) {
+      TRIHIT_RETURN_IF_ERROR(WithContext(fmt::format("client {} of {}", ++number, load_.clients),
+                                         greeting.Wait().status));
+    }
+    return {};
+  }
+
   Progress CurrentProgress() const {
     const Duration now = Now();
-    return {now, Seconds(now - schedule_.start()) / Seconds(schedule_.end() - schedule_.start()),
-            recorder_.ticks(), recorder_.LatencyAt(0.99)};
+    return {
+        .time = now,
+        .fraction = Seconds(now - schedule_.start()) / Seconds(schedule_.end() - schedule_.start()),
+        .ticks = recorder_.ticks(),
+        .p99 = recorder_.LatencyAt(0.99)};
   }
 
   void Drive(uint32_t first_client) {

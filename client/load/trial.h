@@ -13,6 +13,7 @@
 namespace trihit::load {
 
 struct Progress {
+  bool connecting = false;
   Duration time{0};  // Negative during the warm-up.
   double fraction = 0;
   TickCounts ticks;

@@ -153,12 +153,12 @@ TEST_F(LoadTester, ReportsWhatItHasWhenInterruptedEvenIfTheServerIsFrozen) {
 }
 
 TEST_F(LoadTester, GivesEachClientItsOwnConnection) {
-  Process tester(Command("--clients 20 --rate 5 --duration 1m"));
+  Process tester(Command("--clients 40 --rate 5 --duration 1m"));
   AwaitSending(tester);
   int sockets = 0;
   const std::string files = "/proc/" + std::to_string(server.pid()) + "/fd";
   for (const auto& file : std::filesystem::directory_iterator(files)) sockets += file.is_socket();
-  EXPECT_GT(sockets, 20);
+  EXPECT_GT(sockets, 40);
 }
 
 TEST_F(LoadTester, LabelsAClosedLoopAndIgnoresTheRateInIt) {
@@ -175,6 +175,16 @@ TEST_F(LoadTester, ComparesAlgorithmsOnTheSameReplayedPoints) {
   ASSERT_EQ(runs.size(), 4);
   EXPECT_EQ(runs[2]["algorithm"], "dot-product");
   for (const json& run : runs) EXPECT_EQ(run["answers"]["hits"], 6 * 128);
+}
+
+TEST_F(LoadTester, ReplaysSegmentsFromStandardInputToStandardOutput) {
+  last = RunProgram(LoadCommand(server.address(),
+                                "--kind raycast --replay - --json - --points 3 --clients 1 "
+                                "--warmup 0 --duration 0.1s"),
+                    {.input = "0,1,0,0,-1,0\n0,1,0,0,2,0\n0,1,0,0,2e9,0\n"});
+  ASSERT_EQ(last.status, 0) << last.err;
+  const json answers = json::parse(last.out)["answers"];
+  for (const char* outcome : {"hits", "misses", "invalid"}) EXPECT_EQ(answers[outcome], 6);
 }
 
 TEST_F(LoadTester, CountsThePointsThatAClassicAlgorithmLosesAsWrong) {
@@ -216,6 +226,7 @@ TEST_F(LoadTester, RefusesWhatCannotWorkBeforeItRuns) {
       {"--mesh castle", 1, "castle"},
       {"--only-group moat", 1, "moat"},
       {"--replay " + empty, 1, "empty.csv: has no row"},
+      {"--replay " + empty + " --html " + empty, 1, "a different file"},
       {"--html " + folder / "missing/report.html", 1, "cannot write"}};
   for (const auto& [flags, status, message] : cases) {
     const ProcessResult result = RunProgram(Command(flags));
