@@ -73,6 +73,11 @@ void Exchange::Encode(std::span<const MeshQuery> request) {
     slot.columns = ShapeResult(request[i].query, *result);
     AddQuery(i, request[i]);
   }
+  // The last request's queries were overwritten, since clearing a message frees its points.
+  for (Part& part : std::span(parts_).first(part_count_)) {
+    auto& queries = *part.message->mutable_queries();
+    while (queries.size() > std::ssize(part.pieces)) queries.RemoveLast();
+  }
 }
 
 void Exchange::AddQuery(size_t index, const MeshQuery& query) {
@@ -87,7 +92,9 @@ void Exchange::AddQuery(size_t index, const MeshQuery& query) {
       part = &AddPart();
     }
     const size_t count = std::min(items - first, kMaxItemsPerRequest - part->items);
-    v1::Query& message = *part->message->add_queries();
+    auto& queries = *part->message->mutable_queries();
+    const auto place = static_cast<int>(part->pieces.size());
+    v1::Query& message = place < queries.size() ? queries[place] : *queries.Add();
     if (count == items) {
       EncodeQuery(query.mesh, query.mesh_version, query.query, message);
     } else {
@@ -103,7 +110,6 @@ void Exchange::AddQuery(size_t index, const MeshQuery& query) {
 Exchange::Part& Exchange::AddPart() {
   if (part_count_ == parts_.size()) parts_.push_back({std::make_unique<v1::QueryRequest>()});
   Part& part = parts_[part_count_++];
-  part.message->Clear();
   part.pieces.clear();
   part.items = 0;
   part.filter_names = 0;

@@ -26,6 +26,11 @@ constexpr Duration kProbeTimePerByte = 4us;
 // which may hand the probe to another server.
 constexpr Duration kMaxOverdue = 1000ms;
 
+// A read that follows an answer makes gRPC send a packet of its own, to reopen the flow-control
+// window. After a write that is free, so a stream waits this long for the next request before it
+// reads merely to learn of its end.
+constexpr Duration kRestBeforeRead = 100ms;
+
 // At least 1, since 0 would mean the server's own limit.
 uint32_t TimeoutMicros(Duration timeout) {
   return std::clamp<int64_t>(std::chrono::ceil<std::chrono::microseconds>(timeout).count(), 1,
@@ -66,7 +71,11 @@ class QueryStream::Rpc : public std::enable_shared_from_this<Rpc> {
       if (now >= connect_deadline_) Fail({StatusCode::kUnavailable, "the server does not answer"});
       return connect_deadline_;
     }
-    if (unanswered_.empty() || !failure_.ok()) return kNever;
+    if (!failure_.ok()) return kNever;
+    if (unanswered_.empty()) {
+      if (now >= last_answer_ + kRestBeforeRead) ReadNext();
+      return reading_ ? kNever : last_answer_ + kRestBeforeRead;
+    }
     const Sent& oldest = unanswered_.front();
     const TimePoint silent_since = std::max(oldest.time, last_answer_);
     const TimePoint overdue = silent_since + (oldest.call->deadline() - oldest.time) + kMaxOverdue +
@@ -80,8 +89,8 @@ class QueryStream::Rpc : public std::enable_shared_from_this<Rpc> {
   void GiveBackCalls(CallQueue& queue) {
     CallQueue calls;
     for (Sent& sent : unanswered_) {
-      if (sent.part + 1 == sent.call->exchange().part_count())
-        calls.push_back(std::move(sent.call));
+      const bool last_part = sent.part + 1 == sent.call->exchange().part_count();
+      if (last_part) calls.push_back(std::move(sent.call));
     }
     calls.insert(calls.end(), unwritten_.begin(), unwritten_.end());
     queue.insert(queue.begin(), calls.begin(), calls.end());
@@ -131,7 +140,11 @@ class QueryStream::Rpc : public std::enable_shared_from_this<Rpc> {
   void OnStarted(bool ok) {
     if (!ok) return OnRead(false);
     stream_->Write(v1::QueryRequest(), Tag(written_));
-    stream_->Read(&answer_, Tag(read_));
+    ReadNext();
+  }
+
+  void ReadNext() {
+    if (!std::exchange(reading_, true)) stream_->Read(&answer_, Tag(read_));
   }
 
   void WriteNext() {
@@ -153,6 +166,7 @@ class QueryStream::Rpc : public std::enable_shared_from_this<Rpc> {
     stream_->Write(message, Tag(written_));
     sent.bytes = message.GetCachedSize();
     unanswered_.push_back(std::move(sent));
+    ReadNext();
   }
 
   // After a failed write no other may follow, and the read will learn why.
@@ -163,9 +177,14 @@ class QueryStream::Rpc : public std::enable_shared_from_this<Rpc> {
 
   void OnRead(bool ok) {
     if (ok && failure_.ok()) Deliver();
-    if (ok && failure_.ok()) return stream_->Read(&answer_, Tag(read_));
-    writing_ = true;
-    if (failure_.ok()) stream_->Finish(&final_status_, Tag(finished_));
+    if (!failure_.ok()) return;
+    if (ok) {
+      reading_ = false;
+      if (!unanswered_.empty()) ReadNext();
+    } else {
+      writing_ = true;
+      stream_->Finish(&final_status_, Tag(finished_));
+    }
   }
 
   void OnFinished(bool) {
@@ -232,6 +251,8 @@ class QueryStream::Rpc : public std::enable_shared_from_this<Rpc> {
 
   Status failure_;
   bool greeted_ = false;
+  // Each stays set once its direction has ended.
+  bool reading_ = false;
   bool writing_ = false;
   // Calls with parts still to write. The first goes on at `next_part_`.
   CallQueue unwritten_;

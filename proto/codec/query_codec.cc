@@ -17,39 +17,52 @@ using google::protobuf::RepeatedField;
 // What a required parameter holds when it is absent.
 constexpr float kMissing = std::numeric_limits<float>::quiet_NaN();
 
+// Keeps the message's memory.
+template <typename Message>
+Message& Cleared(Message* message) {
+  message->Clear();
+  return *message;
+}
+
 // Each sets the kind with its parameters, and returns where its coordinates go.
 
 RepeatedField<float>* EncodeKind(const Locate& kind, v1::Query& out) {
-  out.mutable_locate()->set_algorithm(static_cast<v1::Algorithm>(kind.algorithm));
-  return out.mutable_locate()->mutable_points_2d();
+  v1::Locate& message = Cleared(out.mutable_locate());
+  message.set_algorithm(static_cast<v1::Algorithm>(kind.algorithm));
+  return message.mutable_points_2d();
 }
 
 RepeatedField<float>* EncodeKind(const Thick& kind, v1::Query& out) {
-  out.mutable_thick()->set_half_thickness(kind.half_thickness);
-  return out.mutable_thick()->mutable_points();
+  v1::Thick& message = Cleared(out.mutable_thick());
+  message.set_half_thickness(kind.half_thickness);
+  return message.mutable_points();
 }
 
 RepeatedField<float>* EncodeKind(const Nearest& kind, v1::Query& out) {
-  if (kind.max_distance != kUnlimited) out.mutable_nearest()->set_max_distance(kind.max_distance);
-  return out.mutable_nearest()->mutable_points();
+  v1::Nearest& message = Cleared(out.mutable_nearest());
+  if (kind.max_distance != kUnlimited) message.set_max_distance(kind.max_distance);
+  return message.mutable_points();
 }
 
 RepeatedField<float>* EncodeKind(const Ground& kind, v1::Query& out) {
-  out.mutable_ground()->set_step_up(kind.step_up);
-  if (kind.max_drop != kUnlimited) out.mutable_ground()->set_max_drop(kind.max_drop);
-  return out.mutable_ground()->mutable_points();
+  v1::Ground& message = Cleared(out.mutable_ground());
+  message.set_step_up(kind.step_up);
+  if (kind.max_drop != kUnlimited) message.set_max_drop(kind.max_drop);
+  return message.mutable_points();
 }
 
 RepeatedField<float>* EncodeKind(const Raycast& kind, v1::Query& out) {
-  out.mutable_raycast()->set_any_hit(kind.any_hit);
-  return out.mutable_raycast()->mutable_segments();
+  v1::Raycast& message = Cleared(out.mutable_raycast());
+  message.set_any_hit(kind.any_hit);
+  return message.mutable_segments();
 }
 
 RepeatedField<float>* EncodeKind(const Inside&, v1::Query& out) {
-  return out.mutable_inside()->mutable_points();
+  return Cleared(out.mutable_inside()).mutable_points();
 }
 
 void EncodeFilter(const Filter& filter, v1::Query& out) {
+  out.clear_filter();
   for (const std::string& name : filter.only_groups) out.mutable_filter()->add_only_groups(name);
   for (const std::string& name : filter.skip_groups) out.mutable_filter()->add_skip_groups(name);
   if (const auto& slope = filter.max_slope_degrees) {
@@ -58,6 +71,7 @@ void EncodeFilter(const Filter& filter, v1::Query& out) {
 }
 
 void EncodeDetails(const Details& details, v1::Query& out) {
+  out.clear_details();
   if (details.positions) out.mutable_details()->set_positions(true);
   if (details.normals) out.mutable_details()->set_normals(true);
   if (details.weights) out.mutable_details()->set_weights(true);
