@@ -37,9 +37,8 @@ std::string LittleEndian(Number number) {
 }
 
 std::string Record(const google::protobuf::Message& message) {
-  std::string record = LittleEndian(static_cast<uint32_t>(message.ByteSizeLong()));
-  message.AppendToString(&record);
-  return record;
+  const std::string bytes = message.SerializeAsString();
+  return LittleEndian(static_cast<uint32_t>(bytes.size())) + bytes;
 }
 
 Status Damaged(std::string_view why) {

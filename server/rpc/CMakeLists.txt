@@ -17,10 +17,11 @@ target_compile_options(trihit_standard_messages PRIVATE -w)
 
 # The handlers know nothing of the network, so the fuzzers can drive them.
 trihit_add_library(handlers
-  SOURCES call.cc counters.cc log.cc mesh_service.cc query_exchange.cc query_service.cc service.cc
-    standard_services.cc
+  SOURCES call.cc counters.cc library_logs.cc log.cc mesh_service.cc query_exchange.cc
+    query_service.cc service.cc standard_services.cc
   PUBLIC trihit::store
-  PRIVATE trihit::standard_messages spdlog::spdlog PkgConfig::trihit_grpc)
+  PRIVATE trihit::standard_messages spdlog::spdlog PkgConfig::trihit_grpc
+    $<TARGET_NAME_IF_EXISTS:absl::log_initialize>)
 
 trihit_add_library(rpc
   SOURCES access.cc event_loop.cc flag_values.cc flags.cc grpc_call.cc listener.cc metrics.cc

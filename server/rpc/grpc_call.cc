@@ -2,6 +2,8 @@
 
 #include <google/protobuf/message_lite.h>
 
+#include <tuple>
+
 #include "proto/channel/settings.h"
 #include "proto/channel/token.h"
 #include "proto/model/errors.h"
@@ -26,7 +28,7 @@ class GrpcCall final : public Call {
 
   void Stage(const google::protobuf::MessageLite& message) override {
     grpc_slice bytes = grpc_slice_malloc(message.ByteSizeLong());
-    message.SerializeWithCachedSizesToArray(GRPC_SLICE_START_PTR(bytes));
+    std::ignore = message.SerializeWithCachedSizesToArray(GRPC_SLICE_START_PTR(bytes));
     const grpc::Slice slice(bytes, grpc::Slice::STEAL_REF);
     grpc::ByteBuffer(&slice, 1).Swap(&staged_);
   }

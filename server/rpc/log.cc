@@ -1,7 +1,5 @@
 #include "server/rpc/log.h"
 
-#include <google/protobuf/stubs/logging.h>
-#include <grpc/support/log.h>
 #include <spdlog/async_logger.h>
 #include <spdlog/details/thread_pool.h>
 #include <spdlog/sinks/stdout_sinks.h>
@@ -14,6 +12,7 @@
 #include <mutex>
 
 #include "proto/model/text.h"
+#include "server/rpc/library_logs.h"
 
 namespace trihit {
 namespace {
@@ -81,23 +80,6 @@ void CloseWindows(State& state, Clock::time_point now) {
   });
 }
 
-// A library that is about to abort cannot wait for the writing thread.
-void LogLastWords(std::string_view text) { fmt::print(stderr, "{}\n", Printable(text)); }
-
-void LogFromGrpc(gpr_log_func_args* entry) {
-  const std::string_view text = entry->message;
-  if (text.starts_with("assertion failed")) {
-    return LogLastWords(fmt::format("{}:{}: {}", entry->file, entry->line, text));
-  }
-  const bool error = entry->severity == GPR_LOG_SEVERITY_ERROR;
-  LogRepeatable(error ? LogLevel::kWarn : LogLevel::kDebug, "gRPC", text);
-}
-
-void LogFromProtobuf(google::protobuf::LogLevel level, const char*, int, const std::string& text) {
-  if (level == google::protobuf::LOGLEVEL_FATAL) return LogLastWords(text);
-  LogRepeatable(LogLevel::kDebug, "protobuf", text);
-}
-
 }  // namespace
 
 LogSession::LogSession(LogLevel level, LogFormat format) {
@@ -111,8 +93,7 @@ LogSession::LogSession(LogLevel level, LogFormat format) {
   state.logger->set_pattern(
       format == LogFormat::kJson ? R"({"time":"%Y-%m-%dT%T.%eZ",%v})" : "%Y-%m-%dT%T.%eZ %v",
       spdlog::pattern_time_type::utc);
-  gpr_set_log_function(LogFromGrpc);
-  google::protobuf::SetLogHandler(LogFromProtobuf);
+  CaptureLibraryLogs();
 }
 
 LogSession::~LogSession() {

@@ -12,8 +12,6 @@
 namespace trihit {
 namespace {
 
-using google::protobuf::Arena;
-
 Status CheckLimit(size_t count, size_t limit, std::string_view what) {
   if (count <= limit) return {};
   return MakeError(StatusCode::kResourceExhausted,
@@ -33,8 +31,8 @@ QueryExchange::QueryExchange(const Settings& settings)
 
 Status QueryExchange::Open(std::string_view bytes, Catalog::Reader& meshes) {
   opened_at_ = Clock::now();
-  request_ = Arena::CreateMessage<v1::QueryRequest>(&arena_);
-  response_ = Arena::CreateMessage<v1::QueryResponse>(&arena_);
+  request_ = v1::QueryRequest::default_instance().New(&arena_);
+  response_ = v1::QueryResponse::default_instance().New(&arena_);
   const Status parsed = ParseGuarded(bytes, *request_);
   response_->set_id(parsed.ok() ? request_->id() : PeekRequestId(bytes));
   TRIHIT_RETURN_IF_ERROR(parsed);

@@ -1,6 +1,11 @@
 # The contract as C++: trihit::messages needs only protobuf, and trihit::stubs adds gRPC.
 
-find_package(Protobuf REQUIRED GLOBAL)
+# Since version 22 protobuf needs Abseil, which only its own package knows. Debian's has none.
+find_package(Protobuf CONFIG QUIET GLOBAL)
+if(NOT Protobuf_FOUND)
+  find_package(Protobuf REQUIRED GLOBAL)
+endif()
+find_package(PkgConfig REQUIRED)
 pkg_check_modules(trihit_grpc REQUIRED IMPORTED_TARGET GLOBAL grpc++)
 find_program(TRIHIT_GRPC_PLUGIN grpc_cpp_plugin REQUIRED)
 
