@@ -1,6 +1,12 @@
-# The CMake package that find_package(trihit) reads.
+# What `cmake --install` adds to the targets' own files: the package that find_package(trihit)
+# reads, a systemd unit and completion.
 
 include(CMakePackageConfigHelpers)
+
+set(installed_components engine)
+if(NOT TRIHIT_ENGINE_ONLY)
+  list(APPEND installed_components client formats)
+endif()
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/trihit)
 install(EXPORT trihit_targets NAMESPACE trihit:: FILE trihitTargets.cmake DESTINATION ${package_dir})
@@ -9,3 +15,15 @@ configure_package_config_file(cmake/trihitConfig.cmake.in trihitConfig.cmake
 write_basic_package_version_file(trihitConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/trihitConfig.cmake ${PROJECT_BINARY_DIR}/trihitConfigVersion.cmake
   DESTINATION ${package_dir})
+
+if(TRIHIT_BUILD_PROGRAMS)
+  # systemd looks in lib/, whatever CMAKE_INSTALL_LIBDIR is.
+  install(FILES cmake/packaging/trihitd.service DESTINATION lib/systemd/system COMPONENT programs)
+  install(FILES cmake/packaging/completion.bash RENAME trihit
+    DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions COMPONENT programs)
+  install(FILES samples/keep.obj samples/keep-triggers.obj
+    DESTINATION ${CMAKE_INSTALL_DATADIR}/trihit COMPONENT programs)
+  if(PROJECT_IS_TOP_LEVEL)
+    include(cmake/packaging/Debian.cmake)
+  endif()
+endif()

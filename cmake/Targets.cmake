@@ -2,8 +2,9 @@
 
 include(GNUInstallDirs)
 find_package(Threads REQUIRED)
-find_package(PkgConfig REQUIRED)
 find_package(fmt REQUIRED)
+
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME development)
 
 function(trihit_configure_target target)
   target_compile_features(${target} PUBLIC cxx_std_20)
@@ -56,6 +57,6 @@ function(trihit_add_program name)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
   target_link_libraries(${name} PRIVATE ${arg_PRIVATE})
   if(arg_INSTALL)
-    install(TARGETS ${name})
+    install(TARGETS ${name} COMPONENT programs)
   endif()
 endfunction()

@@ -1,7 +1,7 @@
 add_subdirectory(geometry)
 add_subdirectory(index)
 add_subdirectory(engine)
-if(NOT TRIHIT_ENGINE_ONLY)
+if(TRIHIT_BUILD_PROGRAMS)
   add_subdirectory(store)
   add_subdirectory(rpc)
   trihit_add_program(trihitd INSTALL SOURCES main.cc PRIVATE trihit::rpc)
