@@ -20,6 +20,10 @@ case $flavour in
   release)
     folder=build
     configure "$folder" -DTRIHIT_BUILD_TESTS=ON -DTRIHIT_BUILD_BENCH=OFF
+    # Debian's npm brings hundreds of packages, so the Node.js example runs only where npm is.
+    if command -v npm >/dev/null && [[ ! -d client/examples/node/node_modules ]]; then
+      npm install --prefix client/examples/node --ignore-scripts --no-audit --no-fund >&2
+    fi
     ;;
   asan) configure "$folder" "${sanitized[@]}" -DTRIHIT_SANITIZE=address,undefined ;;
   tsan)

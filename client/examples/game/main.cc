@@ -1,0 +1,126 @@
+// A headless game server: a thousand agents at 60 Hz, with one request a tick. A tick that the
+// server does not answer in time is answered in this process, with the same result.
+
+#include <trihit/client.h>
+#include <trihit/engine.h>
+#include <trihit/formats.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cstdio>
+#include <cstdlib>
+#include <thread>
+#include <utility>
+#include <vector>
+
+#include "crowd.h"
+
+namespace game {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using Milliseconds = std::chrono::duration<double, std::milli>;
+
+constexpr size_t kAgents = 1000;
+constexpr const char* kMeshName = "keep";
+constexpr auto kTick = std::chrono::nanoseconds(std::chrono::seconds(1)) / kTicksPerSecond;
+// Leaves the rest of the tick for the fallback.
+constexpr std::chrono::milliseconds kServerBudget(8);
+
+template <typename T>
+T OrExit(trihit::StatusOr<T> value) {
+  if (value.ok()) return *std::move(value);
+  std::fprintf(stderr, "game: %s\n", value.status().message().c_str());
+  std::exit(1);
+}
+
+// Returns why the server did not answer, if it did not.
+trihit::Status Tick(Crowd& crowd, const trihit::Client& client, const trihit::Engine& fallback) {
+  const std::span<const trihit::MeshQuery> request = crowd.Plan();
+  trihit::Pending pending = client.Submit(request, kServerBudget);
+
+  // A real game reads its players' input and runs its scripts here.
+
+  const auto& answers = pending.Wait().results;
+  const auto failed = std::ranges::find_if(answers, [](const auto& a) { return !a.ok(); });
+  if (failed == answers.end()) {
+    crowd.Move(answers);
+    return {};
+  }
+  std::vector<trihit::StatusOr<trihit::Result>> local_answers;
+  local_answers.reserve(request.size());
+  for (const trihit::MeshQuery& question : request) {
+    local_answers.push_back(fallback.Run(question.query));
+  }
+  crowd.Move(local_answers);
+  return failed->status();
+}
+
+void PrintTimes(const char* source, std::vector<Milliseconds>& times) {
+  std::printf("%-14s %5zu ticks", source, times.size());
+  std::ranges::sort(times);
+  if (!times.empty()) {
+    std::printf("   median %.2f ms   p99 %.2f ms   longest %.2f ms",
+                times[times.size() / 2].count(), times[times.size() * 99 / 100].count(),
+                times.back().count());
+  }
+  std::printf("\n");
+}
+
+void PrintOutcome(const Crowd& crowd, const trihit::Engine& level) {
+  const trihit::Result near = *level.Run({trihit::Nearest{crowd.feet(), /*max_distance=*/0.001F}});
+  trihit::Vec3 sum;
+  for (const trihit::Vec3& foot : crowd.feet()) {
+    sum = {sum.x + foot.x, sum.y + foot.y, sum.z + foot.z};
+  }
+  std::printf("at the end: %td of %zu on the floor, %zu in the hall, centre %.6f %.6f %.6f\n",
+              std::ranges::count_if(near.outcomes, &trihit::Outcome::is_hit), kAgents,
+              crowd.CountInHall(), sum.x / kAgents, sum.y / kAgents, sum.z / kAgents);
+}
+
+void Play(const trihit::Client& client, const trihit::Engine& level, int ticks) {
+  Crowd crowd(level, kMeshName, kAgents);
+  std::vector<Milliseconds> served;
+  std::vector<Milliseconds> local;
+  trihit::StatusCode last_code = trihit::StatusCode::kOk;
+  const Clock::time_point start = Clock::now();
+  for (int tick = 0; tick < ticks; ++tick) {
+    std::this_thread::sleep_until(start + tick * kTick);
+    if (tick == ticks / 3) {
+      std::printf("tick %d: the door opens, with %zu in the hall\n", tick, crowd.CountInHall());
+      crowd.OpenDoor();
+    }
+    const Clock::time_point began = Clock::now();
+    const trihit::Status status = Tick(crowd, client, level);
+    (status.ok() ? served : local).emplace_back(Clock::now() - began);
+    if (std::exchange(last_code, status.code()) != status.code()) {
+      std::printf("tick %d: %s\n", tick,
+                  status.ok() ? "the server answers again" : status.ToString().c_str());
+    }
+    std::fflush(stdout);
+  }
+  PrintOutcome(crowd, level);
+  PrintTimes("by the server", served);
+  PrintTimes("by the engine", local);
+}
+
+}  // namespace
+}  // namespace game
+
+int main(int argc, char** argv) {
+  const int ticks = argc == 4 ? std::atoi(argv[3]) : 10 * game::kTicksPerSecond;
+  if (argc < 3 || argc > 4 || ticks <= 0) {
+    std::fprintf(stderr, "usage: game samples/keep.obj HOST:PORT[,HOST:PORT...] [TICKS]\n");
+    return 2;
+  }
+  const auto level =
+      game::OrExit(trihit::Engine::Create(game::OrExit(trihit::ReadMeshFile(argv[1]))));
+  const auto client = game::OrExit(trihit::Client::Create({.servers = argv[2]}));
+
+  // Neither failure stops the game. The client goes on trying in the background.
+  trihit::Status ready = client.PutMesh(game::kMeshName, level.mesh()).status();
+  if (ready.ok()) ready = client.Connect(std::chrono::seconds(2));
+  if (!ready.ok()) std::printf("starting anyway: %s\n", ready.ToString().c_str());
+
+  game::Play(client, level, ticks);
+}

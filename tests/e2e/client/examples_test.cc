@@ -1,0 +1,134 @@
+// The installed package and the examples, used as the docs say.
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <algorithm>
+
+#include "tests/support/processes/server_process.h"
+
+namespace trihit::testing {
+namespace {
+
+using ::testing::ContainsRegex;
+using ::testing::HasSubstr;
+using ::testing::Not;
+using Words = std::vector<std::string>;
+
+// Debian's, which sees Debian's gRPC.
+constexpr const char* kPython = "/usr/bin/python3";
+
+std::string Source(const std::string& path) { return TRIHIT_SOURCE_DIR "/" + path; }
+
+std::string OutputOf(const Words& command, const ProcessOptions& options = {}) {
+  const ProcessResult result = RunProgram(command, options);
+  EXPECT_EQ(result.status, 0) << result.out << result.err;
+  return result.out;
+}
+
+std::string LineWith(const std::string& text, const std::string& words) {
+  const size_t start = text.find(words);
+  return start == std::string::npos ? "" : text.substr(start, text.find('\n', start) - start);
+}
+
+class InstalledPackageTest : public ::testing::Test {
+ protected:
+  InstalledPackageTest() {
+    OutputOf({TRIHIT_CMAKE, "--install", TRIHIT_BUILD_DIR, "--component", "development", "--prefix",
+              folder / "prefix"});
+  }
+
+  ProcessResult Configure(const std::string& project, Words options = {}) {
+    options.insert(options.begin(),
+                   {TRIHIT_CMAKE, "-S", Source(project), "-B", folder / "build", "-G", "Ninja",
+                    "-DCMAKE_PREFIX_PATH=" + folder / "prefix", "-DCMAKE_CXX_COMPILER=" TRIHIT_CXX,
+                    "-DCMAKE_CXX_FLAGS=-Wall -Wextra -Werror"});
+    return RunProgram(options);
+  }
+
+  void Build(const std::string& project, const Words& options = {}) {
+    const ProcessResult configured = Configure(project, options);
+    ASSERT_EQ(configured.status, 0) << configured.err;
+    OutputOf({TRIHIT_CMAKE, "--build", folder / "build", "-j", "2"});
+  }
+
+  TempDir folder;
+};
+
+TEST_F(InstalledPackageTest, TheEngineAloneNeedsNoGrpc) {
+  const std::string project = "tests/package/consumer";
+  Words options = {"-DCMAKE_DISABLE_FIND_PACKAGE_Protobuf=ON", "-DCOMPONENT=client"};
+  EXPECT_THAT(Configure(project, options).err, HasSubstr("needs Protobuf"));
+  options.back() = "-DCOMPONENT=server";
+  EXPECT_THAT(Configure(project, options).err, HasSubstr("is not installed"));
+  options.back() = "-DCOMPONENT=engine";
+  Build(project, options);
+  EXPECT_EQ(OutputOf({folder / "build/consumer"}), "2\n");
+  EXPECT_THAT(ReadFile(folder / "build/build.ninja"), Not(ContainsRegex("libgrpc|libprotobuf")));
+}
+
+TEST_F(InstalledPackageTest, TheGamePlaysTheSameWhenItsServerDies) {
+  Build("client/examples");
+  const auto game = [&](const ServerProcess& server) {
+    return Words{folder / "build/game", Source("samples/keep.obj"), server.address(), "150"};
+  };
+  const ServerProcess steady;
+  ServerProcess doomed;
+  Process served(game(steady));
+  Process orphaned(game(doomed));
+  ASSERT_TRUE(Eventually([&] { return !LineWith(orphaned.out(), "door opens").empty(); }));
+  doomed.Kill();
+  ASSERT_EQ(served.Wait(), 0) << served.err();
+  ASSERT_EQ(orphaned.Wait(), 0) << orphaned.err();
+
+  EXPECT_THAT(served.out(), HasSubstr("the door opens, with 0 in the hall"));
+  EXPECT_THAT(served.out(), ContainsRegex("1000 of 1000 on the floor, [1-9][0-9]+ in the hall"));
+  EXPECT_THAT(served.out(), ContainsRegex("by the server +[1-9][0-9]* ticks +median"));
+  EXPECT_THAT(orphaned.out(), HasSubstr("UNAVAILABLE"));
+  EXPECT_THAT(orphaned.out(), ContainsRegex("by the engine +[1-9][0-9]* ticks +median"));
+  EXPECT_EQ(LineWith(orphaned.out(), "at the end"), LineWith(served.out(), "at the end"));
+}
+
+class OtherLanguagesTest : public ::testing::Test {
+ protected:
+  void ExpectTheRoundTrip(const std::string& interpreter, const std::string& script,
+                          const ProcessOptions& options = {}) {
+    EXPECT_EQ(OutputOf({interpreter, Source(script), server.address()}, options),
+              "ground: triangle 0 at 0\nground: miss\nraycast: triangle 1 at 2\n");
+    EXPECT_LT(std::ranges::count(ReadFile(Source(script)), '\n'), 60);
+  }
+
+  ProcessOptions WithPythonModules() {
+    OutputOf({"sh", "-c",
+              "protoc -I proto --python_out=\"$0\" --grpc_out=\"$0\" "
+              "--plugin=protoc-gen-grpc=$(command -v grpc_python_plugin) proto/trihit/v1/*.proto",
+              modules.path()},
+             {.directory = TRIHIT_SOURCE_DIR});
+    return {.environment = {"PYTHONPATH=" + modules.path().string()}};
+  }
+
+  ServerProcess server;
+  TempDir modules;
+};
+
+TEST_F(OtherLanguagesTest, Python) {
+  ExpectTheRoundTrip(kPython, "client/examples/python/tick.py", WithPythonModules());
+}
+
+TEST_F(OtherLanguagesTest, Node) {
+  if (!std::filesystem::exists(Source("client/examples/node/node_modules"))) {
+    GTEST_SKIP() << "needs `npm install` in client/examples/node; ./run test does it where npm is";
+  }
+  ExpectTheRoundTrip("node", "client/examples/node/tick.js");
+}
+
+TEST_F(OtherLanguagesTest, TheGrpcurlLinesOfTheDocs) {
+  const std::string replies = OutputOf({kPython, Source("tests/e2e/client/run_grpcurl_lines.py"),
+                                        Source("docs/other-languages.md"), server.address()},
+                                       WithPythonModules());
+  EXPECT_THAT(replies, HasSubstr("\"triangleCount\": 1"));
+  EXPECT_THAT(replies, ContainsRegex("\"triangles\": \\[\\s+0,\\s+-1\\s+\\]"));
+}
+
+}  // namespace
+}  // namespace trihit::testing
