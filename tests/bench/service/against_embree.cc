@@ -1,0 +1,120 @@
+// A batch over the network, against the same batch given to Embree in this process.
+
+#include <fmt/core.h>
+
+#include <array>
+
+#include "tests/bench/engine/embree_peer.h"
+#include "tests/bench/engine/timing.h"
+#include "tests/bench/service/race.h"
+#include "tests/bench/service/served.h"
+#include "tests/bench/service/tables.h"
+
+namespace trihit::bench {
+namespace {
+
+constexpr std::array<size_t, 9> kBatches = {64, 128, 192, 256, 384, 512, 1024, 2048, 4096};
+constexpr int kTurnsABatch = 4;
+constexpr size_t kPointsATurn = 24'576;
+constexpr double kLeastLead = 2;
+constexpr size_t kLatestBreakEven = 512;
+
+// Makes the next query of so many points.
+using Source = std::function<Query(size_t)>;
+
+struct Row {
+  const char* name;
+  Source (*source)(const Items& items, float h);
+  // Embree's time over trihit's, for each batch size and each mesh.
+  std::array<std::vector<double>, kBatches.size()> ratios = {};
+};
+
+template <typename Kind, typename Item, typename... Parameters>
+Source Cycling(const std::vector<Item>& items, Parameters... parameters) {
+  return [cycle = Cycle(items), parameters...](size_t count) mutable {
+    return Query{Kind{cycle.Next(count), parameters...}};
+  };
+}
+
+std::vector<Row> EmptyRows() {
+  return {{"Locate", [](const Items& in, float) { return Cycling<Locate>(in.points_2d); }},
+          {"Thick", [](const Items& in, float h) { return Cycling<Thick>(in.points, h); }},
+          {"Nearest", [](const Items& in, float) { return Cycling<Nearest>(in.points); }},
+          {"Ground", [](const Items& in, float h) { return Cycling<Ground>(in.points, h); }}};
+}
+
+// The rivals each have a copy of the source, so all three get the same queries.
+void Measure(const Subject& subject, std::vector<Row>& rows) {
+  const Served served(subject.mesh);
+  const EmbreePeer plain(subject);
+  const EmbreePeer split(subject, EmbreePeer::Quality::kHigh);
+  const Items items = MakeItems(subject);
+  std::vector<Outcome> outcomes;
+  for (Row& row : rows) {
+    const Source source = row.source(items, subject.h);
+    for (size_t i = 0; i < kBatches.size(); ++i) {
+      const size_t batch = kBatches[i];
+      std::vector<Times> times = Race({[&, next = source] { served.Run(next(batch)); },
+                                       [&, next = source] { plain.Run(next(batch), outcomes); },
+                                       [&, next = source] { split.Run(next(batch), outcomes); }},
+                                      kTurnsABatch, static_cast<int>(kPointsATurn / batch));
+      row.ratios[i].push_back(std::min(times[1].Median(), times[2].Median()) / times[0].Median());
+    }
+  }
+}
+
+void PrintLargestBatch(std::span<const Subject> subjects, const std::vector<Row>& rows) {
+  std::string names;
+  std::string rules;
+  for (const Subject& subject : subjects) {
+    names += subject.name + " | ";
+    rules += "--:|";
+  }
+  fmt::print(
+      "\n## Times as fast as Embree in-process, with {} points a request\n\n"
+      "| Kind | {}Mean | Target | |\n|---|{}--:|---|---|\n",
+      kBatches.back(), names, rules);
+  for (const Row& row : rows) {
+    fmt::print("| {} | ", row.name);
+    for (const double ratio : row.ratios.back()) fmt::print("{:.2f}x | ", ratio);
+    const double mean = GeometricMean(row.ratios.back());
+    fmt::print("{:.2f}x | at least {}x | {} |\n", mean, kLeastLead, Verdict(mean >= kLeastLead));
+  }
+}
+
+void PrintBreakEven(const std::vector<Row>& rows) {
+  std::string sizes;
+  std::string rules;
+  for (const size_t batch : kBatches) {
+    sizes += fmt::format("{} | ", batch);
+    rules += "--:|";
+  }
+  fmt::print(
+      "\n## The same mean, by points a request\n\n"
+      "| Kind | {}Ahead from | Target | |\n|---|{}--:|---|---|\n",
+      sizes, rules);
+  for (const Row& row : rows) {
+    fmt::print("| {} | ", row.name);
+    // The first size from which trihit stays ahead.
+    size_t ahead = 0;
+    for (size_t i = 0; i < kBatches.size(); ++i) {
+      const double mean = GeometricMean(row.ratios[i]);
+      fmt::print("{:.2f}x | ", mean);
+      if (mean <= 1) ahead = i + 1;
+    }
+    const bool ever = ahead < kBatches.size();
+    fmt::print("{} | at most {} | {} |\n", ever ? std::to_string(kBatches[ahead]) : "never",
+               kLatestBreakEven, Verdict(ever && kBatches[ahead] <= kLatestBreakEven));
+  }
+}
+
+}  // namespace
+
+void PrintAgainstEmbree(std::span<const Subject> subjects) {
+  std::vector<Row> rows = EmptyRows();
+  for (const Subject& subject : subjects) Measure(subject, rows);
+  PrintLargestBatch(subjects, rows);
+  PrintBreakEven(rows);
+}
+
+}  // namespace trihit::bench

@@ -1,0 +1,87 @@
+// What the client and the server add to bare gRPC.
+
+#include <fmt/core.h>
+
+#include <thread>
+
+#include "tests/bench/service/bare_grpc.h"
+#include "tests/bench/service/race.h"
+#include "tests/bench/service/served.h"
+#include "tests/bench/service/tables.h"
+
+namespace trihit::bench {
+namespace {
+
+using std::chrono_literals::operator""ms;
+
+constexpr int kTurns = 40;
+constexpr int kCallsATurn = 250;
+
+void PrintRow(std::string_view name, double ours, double peer, double most) {
+  fmt::print("| {} | {:.1f} | {:.1f} | {:.2f}x | at most {}x | {} |\n", name, ours, peer,
+             ours / peer, most, Verdict(ours / peer <= most));
+}
+
+void PrintAgainstBareGrpc(const Served& served, Cycle<Vec2>& points) {
+  testing::Process echo({testing::ProgramPath("bench_service"), kEchoFlag});
+  testing::Eventually([&] { return echo.out().ends_with('\n'); });
+  BareStub to_echo(echo.out().substr(0, echo.out().find('\n')));
+  BareStub to_server(served.server.address());
+  const auto next = [&] { return MeshQuery{kMeshName, {Locate{points.Next(kTickPoints)}}}; };
+  std::vector<Times> times =
+      Race({[&] { served.Run(next().query); }, [&] { to_server.RoundTrip(next()); },
+            [&] { to_echo.RoundTrip(next()); }},
+           kTurns, kCallsATurn);
+  Times& library = times[0];
+  Times& stub = times[1];
+  Times& floor = times[2];
+  PrintRow("Median, against the gRPC echo", library.Median(), floor.Median(), 1.2);
+  PrintRow("p99, against the gRPC echo", library.Percentile(99), floor.Percentile(99), 1.5);
+  PrintRow("Median, against a bare stub to trihitd", library.Median(), stub.Median(), 1.25);
+}
+
+void PrintManyQueries(const Served& served, Cycle<Vec2>& points) {
+  const auto rival = [&](size_t queries) {
+    return [&, request = std::vector<MeshQuery>(queries, {kMeshName, {}})]() mutable {
+      for (MeshQuery& each : request) each.query.kind = Locate{points.Next(1000 / request.size())};
+      served.Run(request);
+    };
+  };
+  std::vector<Times> times = Race({rival(100), rival(1)}, kTurns / 2, kCallsATurn);
+  PrintRow("100 queries of 10 points, against one of 1,000", times[0].Median(), times[1].Median(),
+           2);
+}
+
+// As in a game, each submit follows a pause in which the I/O thread has gone to sleep.
+void PrintSubmit(const Served& served, Cycle<Vec2>& points) {
+  constexpr double kMostMicros = 20;
+  Times times;
+  for (int tick = 0; tick < 1000; ++tick) {
+    const MeshQuery request[] = {{kMeshName, {Locate{points.Next(kTickPoints)}}}};
+    std::optional<Pending> pending;
+    times.Measure([&] { pending = served.client.Submit(request, testing::kPatience); });
+    std::this_thread::sleep_for(1ms);
+    pending->Wait().results[0].status().CheckOk();
+  }
+  fmt::print("| Submit, median (p99 {:.1f}) | {:.1f} | | | under {} us | {} |\n",
+             times.Percentile(99), times.Median(), kMostMicros,
+             Verdict(times.Median() < kMostMicros));
+}
+
+}  // namespace
+
+void PrintRoundTrips(const Subject& subject) {
+  const Served served(subject.mesh);
+  const Items items = MakeItems(subject);
+  Cycle cycle(items.points_2d);
+  fmt::print(
+      "\n## Round trips on {}\n\n"
+      "| Locate, {} points, through the client | us | Peer, us | Ratio | Target | |\n"
+      "|---|--:|--:|--:|---|---|\n",
+      subject.name, kTickPoints);
+  PrintAgainstBareGrpc(served, cycle);
+  PrintManyQueries(served, cycle);
+  PrintSubmit(served, cycle);
+}
+
+}  // namespace trihit::bench

@@ -1,0 +1,27 @@
+#ifndef TRIHIT_TESTS_BENCH_SERVICE_SERVED_H_
+#define TRIHIT_TESTS_BENCH_SERVICE_SERVED_H_
+
+#include <span>
+
+#include "tests/support/processes/server_process.h"
+#include "trihit/client.h"
+
+namespace trihit::bench {
+
+inline constexpr const char* kMeshName = "mesh";
+
+// A server with one mesh, and a connected client.
+struct Served {
+  explicit Served(const Mesh& mesh, int threads = 1);
+
+  // Blocking round trips. They end the process unless every query is answered.
+  Response Run(std::span<const MeshQuery> request) const;
+  Result Run(const Query& query) const;
+
+  testing::ServerProcess server;
+  Client client;
+};
+
+}  // namespace trihit::bench
+
+#endif  // TRIHIT_TESTS_BENCH_SERVICE_SERVED_H_

@@ -1,0 +1,23 @@
+// The parts of bench_service. Each starts its own trihitd and prints a table.
+
+#ifndef TRIHIT_TESTS_BENCH_SERVICE_TABLES_H_
+#define TRIHIT_TESTS_BENCH_SERVICE_TABLES_H_
+
+#include <span>
+
+#include "tests/bench/engine/workload.h"
+
+namespace trihit::bench {
+
+inline constexpr size_t kTickPoints = 256;
+
+void PrintRoundTrips(const Subject& subject);
+void PrintAgainstEmbree(std::span<const Subject> subjects);
+void PrintTwoThreads(const Subject& subject);
+void PrintManyStreams(const Subject& subject);
+
+inline const char* Verdict(bool met) { return met ? "met" : "short"; }
+
+}  // namespace trihit::bench
+
+#endif  // TRIHIT_TESTS_BENCH_SERVICE_TABLES_H_
