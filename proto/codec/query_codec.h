@@ -18,7 +18,7 @@ class Query;
 class Result;
 }  // namespace v1
 
-// A `mesh_version` of 0 accepts any.
+// `out` may hold an earlier query, whose memory is used again. A `mesh_version` of 0 accepts any.
 void EncodeQuery(std::string_view mesh, uint64_t mesh_version, const Query& query, v1::Query& out);
 
 // Points and segments, without decoding. Half of one does not count.
