@@ -1,5 +1,5 @@
 # What `cmake --install` adds to the targets' own files: the package that find_package(trihit)
-# reads, a systemd unit and completion.
+# reads, a systemd unit and the sample level.
 
 include(CMakePackageConfigHelpers)
 
@@ -19,8 +19,6 @@ install(FILES ${PROJECT_BINARY_DIR}/trihitConfig.cmake ${PROJECT_BINARY_DIR}/tri
 if(TRIHIT_BUILD_PROGRAMS)
   # systemd looks in lib/, whatever CMAKE_INSTALL_LIBDIR is.
   install(FILES cmake/packaging/trihitd.service DESTINATION lib/systemd/system COMPONENT programs)
-  install(FILES cmake/packaging/completion.bash RENAME trihit
-    DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions COMPONENT programs)
   install(FILES samples/keep.obj samples/keep-triggers.obj
     DESTINATION ${CMAKE_INSTALL_DATADIR}/trihit COMPONENT programs)
   if(PROJECT_IS_TOP_LEVEL)

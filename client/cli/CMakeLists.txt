@@ -10,4 +10,4 @@ trihit_add_program(trihit INSTALL SOURCES command_line.cc main.cc PRIVATE trihit
 set_source_files_properties(command_line.cc PROPERTIES COMPILE_OPTIONS -O0)
 
 install(FILES completion.bash RENAME trihit
-  DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+  DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions COMPONENT programs)

@@ -1,3 +1,0 @@
-# shellcheck shell=bash disable=SC1090
-# The program writes its own completion, so the two cannot disagree.
-source <(trihit completion)
