@@ -69,7 +69,7 @@ void AddParameterFlags(CLI::App& app, Kind kind, QueryFlags& flags) {
                  flags.max_drop);
       break;
     case Kind::kRaycast:
-      app.add_flag("--any-hit", flags.any_hit, "Stop at any hit, as a line-of-sight test may")
+      app.add_flag("--any-hit", flags.any_hit, "Any hit will do, as for a line of sight")
           ->group("Query");
       break;
     case Kind::kInside:

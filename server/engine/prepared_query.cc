@@ -16,31 +16,29 @@
 namespace trihit {
 namespace {
 
-// A batch cannot be interrupted, so one that takes more than this, and more than the caller allows,
-// is started again in smaller ones.
-constexpr int64_t kMaxBatchWork = 50'000;
-
 StatusOr<std::optional<TriangleFilter>> ResolveFilter(const IndexedMesh& mesh,
                                                       const Filter& filter) {
   if (filter.only_groups.empty() && filter.skip_groups.empty() && !filter.max_slope_degrees) {
     return std::optional<TriangleFilter>();
   }
-  const std::vector<Group>& groups = mesh.info().groups;
-  std::vector<bool> seen(groups.size(), filter.only_groups.empty());
+  std::vector<uint32_t> only;
+  std::vector<uint32_t> skipped;
   for (const std::string& name : filter.only_groups) {
     const std::optional<uint32_t> group = mesh.FindGroup(name);
     if (!group) {
+      const std::vector<Group>& groups = mesh.info().groups;
       return InvalidArgument(
           "only_groups names {}, which the mesh does not have; name one of its {} groups, such as "
           "{}",
           Quoted(name), groups.size(), Quoted(groups[0].name));
     }
-    seen[*group] = true;
+    only.push_back(*group);
   }
   for (const std::string& name : filter.skip_groups) {
-    if (const std::optional<uint32_t> group = mesh.FindGroup(name)) seen[*group] = false;
+    if (const std::optional<uint32_t> group = mesh.FindGroup(name)) skipped.push_back(*group);
   }
-  return std::optional(TriangleFilter(mesh.mesh(), std::move(seen), filter.max_slope_degrees));
+  return std::optional(
+      TriangleFilter(mesh.mesh(), std::move(only), std::move(skipped), filter.max_slope_degrees));
 }
 
 // IsValidCoordinate for each, as an integer maximum that the compiler can vectorize.
@@ -104,17 +102,20 @@ size_t PreparedQuery::Answer(size_t first, size_t last, const ResultView& out,
                              int64_t& work) const {
   const StandardFloatMode float_mode;
   const std::atomic_ref batch_items(batch_items_);
+  const std::atomic_ref batch_work(batch_work_);
   size_t next = first;
-  while (next < last && (work > 0 || next == first)) {
+  for (bool tried = false; next < last && (work > 0 || !tried); tried = true) {
     const size_t count = std::min(last - next, batch_items.load(std::memory_order_relaxed));
-    const int64_t max_work = count == 1 ? INT64_MAX : std::max(work, kMaxBatchWork);
+    const int64_t max_work = std::max(work, batch_work.load(std::memory_order_relaxed));
     const int64_t spent = std::visit(
         [&](const auto& kind) { return AnswerBatch(kind, next, count, out, max_work); }, kind_);
     work -= spent;
     if (spent <= max_work) {
       next += count;
-    } else {
+    } else if (count > 1) {
       batch_items.store((count + 7) / 8, std::memory_order_relaxed);
+    } else {
+      batch_work.store(2 * max_work, std::memory_order_relaxed);
     }
   }
   return next;

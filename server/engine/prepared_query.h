@@ -23,8 +23,8 @@ class PreparedQuery {
 
   // Answers the items from `first` up to `last` into the same entries of `out`, and returns the
   // first that it did not answer. Takes what it spends from `work`, of which a unit is roughly 10
-  // ns, and stops early when none is left, but not before one item is answered. Threads may answer
-  // separate ranges at once.
+  // ns, and stops early when none is left. That may be before any is answered, but repeated calls
+  // get through. Threads may answer separate ranges at once.
   size_t Answer(size_t first, size_t last, const ResultView& out, int64_t& work) const;
 
  private:
@@ -39,8 +39,11 @@ class PreparedQuery {
   decltype(Query::kind) kind_;
   size_t item_count_;
   std::optional<TriangleFilter> filter_;
-  // Shrinks when items turn out to be costly. Read and written through std::atomic_ref.
+  // A batch cannot be suspended. One that takes more than batch_work_, and more than the caller
+  // allows, is given up and tried again: with fewer items or, if it has only one, with twice the
+  // work. Both are read and written through std::atomic_ref.
   mutable size_t batch_items_ = kBatchItems;
+  mutable int64_t batch_work_ = 50'000;
 };
 
 }  // namespace trihit

@@ -14,11 +14,16 @@ constexpr double kSpareDegrees = 0.001;
 
 }  // namespace
 
-TriangleFilter::TriangleFilter(const Mesh& mesh, std::vector<bool> seen_groups,
+TriangleFilter::TriangleFilter(const Mesh& mesh, std::vector<uint32_t> only,
+                               std::vector<uint32_t> skipped,
                                std::optional<float> max_slope_degrees)
-    : mesh_(&mesh), seen_groups_(std::move(seen_groups)) {
-  for (uint32_t group = 0; group < seen_groups_.size(); ++group) {
-    if (seen_groups_[group]) tags_ |= GroupTag(group);
+    : mesh_(&mesh), only_(std::move(only)), skipped_(std::move(skipped)) {
+  std::ranges::sort(only_);
+  std::ranges::sort(skipped_);
+  for (const uint32_t group : only_) tags_ |= SeesGroup(group) ? GroupTag(group) : 0;
+  const size_t group_count = std::max<size_t>(mesh.group_names.size(), 1);
+  for (uint32_t group = 0; only_.empty() && group < group_count && tags_ != ~kWallTag; ++group) {
+    tags_ |= SeesGroup(group) ? GroupTag(group) : 0;
   }
   if (max_slope_degrees && *max_slope_degrees + kSpareDegrees < 180) {
     const double angle = (*max_slope_degrees + kSpareDegrees) * (std::numbers::pi / 180);
@@ -34,10 +39,11 @@ bool TriangleFilter::IsGentle(const Corners& corners) const {
 }
 
 LaneSet TriangleFilter::Keep(const Block& block, LaneSet lanes) const {
+  const bool sees_all_groups = only_.empty() && skipped_.empty();
   LaneSet kept = 0;
   for (; lanes != 0; lanes &= lanes - 1) {
     const int lane = std::countr_zero(lanes);
-    const bool seen = seen_groups_[GroupOf(*mesh_, block.id(lane))] &&
+    const bool seen = (sees_all_groups || SeesGroup(GroupOf(*mesh_, block.id(lane)))) &&
                       (!steepest_ || IsGentle(block.corners(lane)));
     kept |= LaneSet{seen} << lane;
   }

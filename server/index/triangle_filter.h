@@ -1,6 +1,7 @@
 #ifndef TRIHIT_SERVER_INDEX_TRIANGLE_FILTER_H_
 #define TRIHIT_SERVER_INDEX_TRIANGLE_FILTER_H_
 
+#include <algorithm>
 #include <optional>
 #include <vector>
 
@@ -13,14 +14,17 @@ namespace trihit {
 // Which triangles one query sees. Refers to the mesh.
 class TriangleFilter {
  public:
-  // `seen_groups` has an entry for each group.
-  TriangleFilter(const Mesh& mesh, std::vector<bool> seen_groups,
+  // If `only` is empty, all groups are seen but the `skipped`.
+  TriangleFilter(const Mesh& mesh, std::vector<uint32_t> only, std::vector<uint32_t> skipped,
                  std::optional<float> max_slope_degrees);
 
   // Those of `lanes` that are seen.
   LaneSet Keep(const Block& block, LaneSet lanes) const;
 
-  bool SeesGroup(uint32_t group) const { return seen_groups_[group]; }
+  bool SeesGroup(uint32_t group) const {
+    return (only_.empty() || std::ranges::binary_search(only_, group)) &&
+           !std::ranges::binary_search(skipped_, group);
+  }
 
   // A subtree with none of these holds nothing that is seen.
   Tags tags() const { return tags_; }
@@ -34,7 +38,9 @@ class TriangleFilter {
   bool IsGentle(const Corners& corners) const;
 
   const Mesh* mesh_;
-  std::vector<bool> seen_groups_;
+  // Sorted. A filter costs what its names do, however many groups the mesh has.
+  std::vector<uint32_t> only_;
+  std::vector<uint32_t> skipped_;
   Tags tags_ = 0;
   std::optional<Slope> steepest_;
 };

@@ -63,9 +63,11 @@ struct NearestKind : PointKind {
   }
 
   HWY_INLINE std::optional<Settled> Settle(uint32_t item, const Corners& t, Passage passage) const {
-    const auto distance = static_cast<float>(Distance(t, points[item], passage));
-    if (distance > radius) return std::nullopt;
-    return Settled{distance, distance};
+    // The key keeps all its digits: from afar, places well apart are equally far in float.
+    const double distance = Distance(t, points[item], passage);
+    const auto value = static_cast<float>(distance);
+    if (value > radius) return std::nullopt;
+    return Settled{distance, value};
   }
 };
 

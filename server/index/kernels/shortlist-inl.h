@@ -37,7 +37,7 @@ struct Bracket {
 };
 
 struct Settled {
-  float key;
+  double key;
   float value;
 };
 
@@ -129,7 +129,7 @@ class Shortlist {
     if (settled &&
         (settled->key < best_keys_[item] || (settled->key == best_keys_[item] && wins_ties))) {
       best_keys_[item] = settled->key;
-      bounds_[item] = std::min(bounds_[item], settled->key);
+      bounds_[item] = std::min(bounds_[item], static_cast<float>(settled->key));
       search_.outcomes[item] = hit;
       search_.values[item] = settled->value;
     }
@@ -139,7 +139,7 @@ class Shortlist {
   const Kind kind_;
   const TriangleFilter* const filter_ = search_.filter;
   std::array<float, kBatchItems> bounds_;
-  std::array<float, kBatchItems> best_keys_;
+  std::array<double, kBatchItems> best_keys_;
   std::array<Entry, kCapacity> entries_;
   size_t entry_count_ = 0;
 };

@@ -58,6 +58,14 @@ TEST(Engine, TellsGroupsApartThatShareATag) {
               ElementsAre(63));
 }
 
+TEST(Engine, FindsTheNearestPlaceFromFarAway) {
+  Mesh floor = Terrain(40);
+  for (Vec3& vertex : floor.vertices) vertex.y = 0;
+  const std::vector<Vec3> points = {{20.3F, -30, 20.005F}, {20.3F, -1e5F, 20.005F}};
+  const Result result = *Engine::Create(floor)->Run({Nearest{points}, {}, {.positions = true}});
+  EXPECT_THAT(result.positions, ::testing::Each(Vec3{20.3F, 0, 20.005F}));
+}
+
 TEST(Engine, MarksAnInvalidPointAndSpoilsNoOther) {
   const std::vector<Vec3> points = {
       {NAN, 0, 0}, {0, 3, 0}, {0, 1.1e9F, 0}, {0, 0, -INFINITY}, {1e9F, 0, 0}};
@@ -141,6 +149,19 @@ TEST(PreparedQuery, StopsWhenItsWorkIsSpentAndResumes) {
   }
   EXPECT_GE(slices, 6);
   EXPECT_EQ(result.outcomes, std::vector(points.size(), Outcome::Hit(0)));
+}
+
+TEST(PreparedQuery, BreaksOffEvenWithinOneCostlyPoint) {
+  const auto mesh = *IndexedMesh::Build(Copies(200'000, {0, 1, 2}));
+  const std::vector<Vec3> point = {{0.25F, 1, 0.25F}};
+  const Query query{Nearest{point}};
+  const PreparedQuery prepared = *PreparedQuery::Create(*mesh, query);
+  Result result;
+  const ResultView view = ShapeResult(query, result);
+  int breaks = 0;
+  for (int64_t work = 1000; prepared.Answer(0, 1, view, work) == 0; work = 1000) ++breaks;
+  EXPECT_THAT(breaks, ::testing::AllOf(::testing::Ge(2), ::testing::Le(6)));
+  EXPECT_EQ(result.outcomes[0], Outcome::Hit(0));
 }
 
 // The work is counted, not timed.

@@ -77,7 +77,7 @@ struct Ground {
 // What does this segment hit first? Fills Result::distances, from the segment's start.
 struct Raycast {
   std::span<const Segment> segments;
-  // Stop at whichever hit is found first, as a line-of-sight test may.
+  // Any hit will do, as for a line of sight. Hit or miss stays the same.
   bool any_hit = false;
 };
 
