@@ -1,5 +1,7 @@
 #include "proto/codec/trimesh.h"
 
+// Forced inlining does not compile under g++ -Og.
+#define XXH_NO_INLINE_HINTS 1
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 

@@ -1,5 +1,7 @@
 #include "proto/model/mesh_version.h"
 
+// Forced inlining does not compile under g++ -Og.
+#define XXH_NO_INLINE_HINTS 1
 #define XXH_INLINE_ALL
 #include <fmt/core.h>
 #include <xxhash.h>

@@ -3,6 +3,8 @@
 
 #include "proto/codec/trimesh.h"
 
+// Forced inlining does not compile under g++ -Og.
+#define XXH_NO_INLINE_HINTS 1
 #define XXH_INLINE_ALL
 #include <google/protobuf/stubs/logging.h>
 #include <xxhash.h>
