@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs the tests: ./run test [release|asan|tsan] [CTEST_OPTION...]
+# Runs the tests: ./run test [release|asan|tsan|clang|arm64] [CTEST_OPTION...]
 set -euo pipefail
 source scripts/lib/packages.sh
 source scripts/lib/cmake.sh
@@ -9,7 +9,7 @@ if [[ ${1:--} != -* ]]; then
   flavour=$1
   shift
 fi
-require_choice "$flavour" release asan tsan
+require_choice "$flavour" release asan tsan clang arm64
 install_packages "${BUILD_PACKAGES[@]}" "${TEST_PACKAGES[@]}"
 
 folder=build/$flavour
@@ -31,6 +31,24 @@ case $flavour in
     configure "$folder" "${sanitized[@]}" -DTRIHIT_SANITIZE=thread
     targets=(store_test engine_threads_test)
     selection=(-L 'store_test|engine_threads_test')
+    ;;
+  clang)
+    install_packages clang-16
+    configure "$folder" -DTRIHIT_BUILD_TESTS=ON -DCMAKE_C_COMPILER=clang-16 -DCMAKE_CXX_COMPILER=clang++-16
+    ;;
+  arm64)
+    # The engine alone, under emulation. Its libraries are unpacked here, not installed.
+    install_packages g++-aarch64-linux-gnu qemu-user mmdebstrap
+    libraries=$PWD/build/arm64-libraries
+    if [[ ! -d $libraries/usr/include/hwy ]]; then
+      rm -rf "$libraries"
+      mkdir -p build
+      mmdebstrap --variant=extract --architectures=arm64 --skip=check/qemu \
+        --include=libhwy-dev,libfmt-dev,libxxhash-dev,libgtest-dev,libgmock-dev,libgmp-dev,nlohmann-json3-dev \
+        bookworm "$libraries"
+    fi
+    configure "$folder" -DTRIHIT_BUILD_TESTS=ON -DTRIHIT_ENGINE_ONLY=ON \
+      --toolchain "$PWD/cmake/arm64-toolchain.cmake"
     ;;
 esac
 build "$folder" "${targets[@]}"

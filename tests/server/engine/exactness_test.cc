@@ -81,6 +81,30 @@ INSTANTIATE_TEST_SUITE_P(Engine, AwkwardInput,
                                   (std::get<1>(test.param) == 1 ? "YUp" : "ZUp");
                          });
 
+// FNV-1a.
+void Digest(std::span<const std::byte> bytes, uint64_t& digest) {
+  for (const std::byte byte : bytes) digest = (digest ^ static_cast<uint8_t>(byte)) * 0x100000001B3;
+}
+
+// The digests are from x86-64 and g++. A change that moves an answer's last bit must renew them.
+TEST(Engine, GivesTheSameBitsOnEveryProcessorAndWithEveryCompiler) {
+  uint64_t questions = 0;
+  uint64_t answers = 0;
+  for (const std::string& name : AwkwardMeshNames()) {
+    const Engine engine = *Engine::Create(AwkwardMesh(name, 1));
+    Digest(std::as_bytes(std::span(&engine.info().version, 1)), questions);
+    const AwkwardQueries queries(engine.mesh(), 100, 1);
+    for (const Query& query : queries.all()) {
+      Digest(std::as_bytes(Coordinates(query)), questions);
+      const std::string bits = BitsOf(*engine.Run(query));
+      Digest(std::as_bytes(std::span(bits)), answers);
+    }
+  }
+  ASSERT_EQ(questions, 7889996961481585819U)
+      << "the generated input differs, so the answers cannot be compared";
+  EXPECT_EQ(answers, 5939404230321899071U);
+}
+
 class ClosedMesh : public ::testing::TestWithParam<std::pair<float, float>> {
  protected:
   const Mesh mesh = Transformed(Boulder(24), GetParam().first, GetParam().second);
