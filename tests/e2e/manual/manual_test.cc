@@ -1,0 +1,70 @@
+// Runs what the README and the guide to the queries show.
+
+#include <gmock/gmock.h>
+
+#include <sstream>
+
+#include "tests/support/processes/server_process.h"
+
+namespace trihit::testing {
+namespace {
+
+struct Shown {
+  std::string command;
+  std::string output;
+};
+
+// The trihit commands in a page's code blocks, each with the lines after it, up to any "...".
+std::vector<Shown> CommandsIn(const std::string& page) {
+  std::vector<Shown> commands;
+  std::istringstream lines(ReadFile(TRIHIT_SOURCE_DIR "/" + page));
+  bool in_block = false;
+  bool in_output = false;
+  for (std::string line; std::getline(lines, line);) {
+    if (line.starts_with("```")) in_block = !in_block;
+    if (!in_block || line == "...") {
+      in_output = false;
+    } else if (line.starts_with("$ trihit ") || line.starts_with("trihit ")) {
+      commands.push_back({line.substr(line.find("trihit")), ""});
+      in_output = true;
+    } else if (in_output) {
+      commands.back().output += line + "\n";
+    }
+  }
+  return commands;
+}
+
+class Manual : public ::testing::Test {
+ protected:
+  void Follow(const std::string& page) {
+    const std::vector<Shown> commands = CommandsIn(page);
+    ASSERT_GE(commands.size(), 2);
+    for (auto [command, output] : commands) {
+      const std::string_view usual_address = "127.0.0.1:7341";
+      if (const size_t at = output.find(usual_address); at != std::string::npos) {
+        output.replace(at, usual_address.size(), server.address());
+      }
+      const ProcessResult result = RunProgram(
+          {"sh", "-c", "PATH=$PROGRAMS; " + command},
+          {.environment = {"PROGRAMS=" TRIHIT_BIN_DIR, "TRIHIT_SERVER=" + server.address()},
+           .directory = TRIHIT_SOURCE_DIR});
+      EXPECT_EQ(result.status, 0) << command;
+      EXPECT_EQ(result.err, "") << command;
+      EXPECT_THAT(result.out, ::testing::StartsWith(output)) << command;
+    }
+  }
+
+  ServerProcess server;
+};
+
+TEST_F(Manual, TheReadmesCommandsAndProgramsPrintWhatItSays) {
+  Follow("README.md");
+  EXPECT_EQ(RunProgram({ProgramPath("readme_1"), server.address()}).out, "floor at 3\n");
+  EXPECT_EQ(RunProgram({ProgramPath("readme_2")}, {.directory = TRIHIT_SOURCE_DIR}).out,
+            "floor at 3\n");
+}
+
+TEST_F(Manual, TheRecipesRun) { Follow("docs/queries.md"); }
+
+}  // namespace
+}  // namespace trihit::testing
