@@ -1,10 +1,15 @@
 #include "proto/channel/tls.h"
 
+#include <grpc/grpc.h>
+#include <grpc/grpc_security.h>
 #include <grpcpp/security/credentials.h>
 #include <grpcpp/security/server_credentials.h>
 #include <openssl/err.h>
 #include <openssl/pem.h>
 #include <openssl/x509.h>
+
+#include <chrono>
+#include <mutex>
 
 #include "proto/channel/text_file.h"
 #include "proto/model/errors.h"
@@ -13,7 +18,9 @@
 namespace trihit {
 namespace {
 
-constexpr unsigned kReloadSeconds = 1;
+using Clock = std::chrono::steady_clock;
+
+constexpr std::chrono::seconds kReloadInterval(1);
 
 // The first object of its type in `pem`, or null. Never asks the terminal for a passphrase.
 template <typename Object>
@@ -76,6 +83,60 @@ StatusOr<grpc::SslCredentialsOptions> ReadChecked(const TlsFiles& files) {
   return pems;
 }
 
+// gRPC's own file watcher takes up whatever it finds: a key that is half copied aborts the process.
+class ReloadingCredentials final : public grpc::ServerCredentials {
+ public:
+  ReloadingCredentials(TlsFiles files, std::function<void(const Status&)> on_reload)
+      : files_(std::move(files)), on_reload_(std::move(on_reload)) {}
+
+  void SetAuthMetadataProcessor(const std::shared_ptr<grpc::AuthMetadataProcessor>&) override {}
+
+ private:
+  int AddPortToServer(const std::string& address, grpc_server* server) override {
+    const auto request = files_.ca.empty()
+                             ? GRPC_SSL_DONT_REQUEST_CLIENT_CERTIFICATE
+                             : GRPC_SSL_REQUEST_AND_REQUIRE_CLIENT_CERTIFICATE_AND_VERIFY;
+    const auto fetch = [](void* self, grpc_ssl_server_certificate_config** config) {
+      *config = static_cast<ReloadingCredentials*>(self)->ReadIfRenewed();
+      return *config != nullptr ? GRPC_SSL_CERTIFICATE_CONFIG_RELOAD_NEW
+                                : GRPC_SSL_CERTIFICATE_CONFIG_RELOAD_UNCHANGED;
+    };
+    grpc_server_credentials* const credentials = grpc_ssl_server_credentials_create_with_options(
+        grpc_ssl_server_credentials_create_options_using_config_fetcher(request, fetch, this));
+    const int port = grpc_server_add_http2_port(server, address.c_str(), credentials);
+    grpc_server_credentials_release(credentials);
+    return port;
+  }
+
+  grpc_ssl_server_certificate_config* ReadIfRenewed() {
+    const std::lock_guard lock(mutex_);
+    if (Clock::now() < next_read_) return nullptr;
+    next_read_ = Clock::now() + kReloadInterval;
+    const StatusOr<grpc::SslCredentialsOptions> pems = ReadChecked(files_);
+    if (!pems.ok()) {
+      on_reload_(pems.status());
+      return nullptr;
+    }
+    // The key has been found to be the certificate's, so it cannot change alone.
+    std::string certificates = pems->pem_root_certs + pems->pem_cert_chain;
+    if (certificates == in_use_) return nullptr;
+    if (!in_use_.empty()) on_reload_({});
+    in_use_ = std::move(certificates);
+    const grpc_ssl_pem_key_cert_pair identity{pems->pem_private_key.c_str(),
+                                              pems->pem_cert_chain.c_str()};
+    // gRPC insists on authorities even where it asks no client for a certificate.
+    const std::string& authorities =
+        files_.ca.empty() ? pems->pem_cert_chain : pems->pem_root_certs;
+    return grpc_ssl_server_certificate_config_create(authorities.c_str(), &identity, 1);
+  }
+
+  const TlsFiles files_;
+  const std::function<void(const Status&)> on_reload_;
+  std::mutex mutex_;
+  Clock::time_point next_read_;
+  std::string in_use_;
+};
+
 }  // namespace
 
 Status CheckTlsFiles(const TlsFiles& files) { return ReadChecked(files).status(); }
@@ -86,20 +147,13 @@ StatusOr<std::shared_ptr<grpc::ChannelCredentials>> TlsClientCredentials(const T
   return grpc::SslCredentials(*pems);
 }
 
-StatusOr<std::shared_ptr<grpc::ServerCredentials>> TlsServerCredentials(const TlsFiles& files) {
+StatusOr<std::shared_ptr<grpc::ServerCredentials>> TlsServerCredentials(
+    const TlsFiles& files, std::function<void(const Status&)> on_reload) {
   TRIHIT_RETURN_IF_ERROR(CheckTlsFiles(files));
   if (files.certificate.empty()) {
     return InvalidArgument("a server needs its own certificate and key to check those of clients");
   }
-  grpc::experimental::TlsServerCredentialsOptions options(
-      std::make_shared<grpc::experimental::FileWatcherCertificateProvider>(
-          files.key, files.certificate, files.ca, kReloadSeconds));
-  options.watch_identity_key_cert_pairs();
-  if (!files.ca.empty()) {
-    options.watch_root_certs();
-    options.set_cert_request_type(GRPC_SSL_REQUEST_AND_REQUIRE_CLIENT_CERTIFICATE_AND_VERIFY);
-  }
-  return grpc::experimental::TlsServerCredentials(options);
+  return {std::make_shared<ReloadingCredentials>(files, std::move(on_reload))};
 }
 
 }  // namespace trihit

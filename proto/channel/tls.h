@@ -4,6 +4,7 @@
 #ifndef TRIHIT_PROTO_CHANNEL_TLS_H_
 #define TRIHIT_PROTO_CHANNEL_TLS_H_
 
+#include <functional>
 #include <memory>
 #include <string>
 
@@ -33,8 +34,11 @@ Status CheckTlsFiles(const TlsFiles& files);
 // Reads the files once.
 StatusOr<std::shared_ptr<grpc::ChannelCredentials>> TlsClientCredentials(const TlsFiles& files);
 
-// Reads the files again every second, for new connections.
-StatusOr<std::shared_ptr<grpc::ServerCredentials>> TlsServerCredentials(const TlsFiles& files);
+// For one listening address of a server, which they must outlive. A new connection has the files
+// read again, at most once a second. If they fail CheckTlsFiles, the last good ones stay in use.
+// `on_reload` hears of each such failure, and of each renewal.
+StatusOr<std::shared_ptr<grpc::ServerCredentials>> TlsServerCredentials(
+    const TlsFiles& files, std::function<void(const Status&)> on_reload);
 
 }  // namespace trihit
 

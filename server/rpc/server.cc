@@ -37,6 +37,11 @@ constexpr int kAcceptsAheadPerThread = 4;
 // A backstop for gRPC's buffers. Past it gRPC ends calls at random, so it lies far above real use.
 uint64_t TransportMemory() { return std::max(UsableMemory() / 4, uint64_t{128} << 20); }
 
+void LogTlsReload(const Status& status) {
+  if (status.ok()) return LogText(LogLevel::kInfo, "took up the renewed TLS files");
+  LogRepeatable(LogLevel::kError, "keeping the TLS files read before", status.message());
+}
+
 class GrpcServer final : public Server {
  public:
   GrpcServer(const Settings& settings, MeshStore& store, std::unique_ptr<Listener> listener,
@@ -50,7 +55,7 @@ class GrpcServer final : public Server {
   Status Prepare() {
     const Settings& settings = service_.settings;
     if (!settings.tls.certificate.empty()) {
-      auto credentials = TlsServerCredentials(settings.tls);
+      auto credentials = TlsServerCredentials(settings.tls, LogTlsReload);
       TRIHIT_RETURN_IF_ERROR(credentials.status());
       credentials_ = *credentials;
     }

@@ -82,6 +82,17 @@ TEST(Access, MutualTlsLetsInOnlyCertificatesOfItsAuthority) {
   EXPECT_EQ(put(std::nullopt), kUnavailable);
 }
 
+TEST(Access, AHalfCopiedKeyIsLoggedAndTheLastGoodOneServesOn) {
+  const Certificates ours;
+  const ServerProcess server({"--tls-cert", ours.server_certificate, "--tls-key", ours.server_key});
+  ours.folder.Write("server.key", "");
+  EXPECT_TRUE(Eventually([&] {
+    std::this_thread::sleep_for(std::chrono::milliseconds(200));
+    EXPECT_TRUE(IsServing(Wire(server.address(), {.tls = TlsFiles{ours.ca}})));
+    return HasFailure() || server.err().find("no usable private key") != std::string::npos;
+  }));
+}
+
 TEST(Access, NewConnectionsGetARenewedCertificateAndOpenStreamsGoOn) {
   const Certificates old;
   const Certificates renewed;
