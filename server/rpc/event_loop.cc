@@ -36,35 +36,60 @@ EventLoop::~EventLoop() {
 void EventLoop::Run(Worker& worker) {
   pthread_setname_np(pthread_self(), "trihit-query");
   worker.MakeCurrent();
-  SliceQueue& slices = service_.slices;
   grpc::CompletionQueue empty_queue;
   Clock::duration handling{};
-  while (true) {
-    void* tag = nullptr;
-    bool ok = false;
-    const bool idle = slices.waiting_items() == 0;
-    if (idle) ++idle_;
-    const auto next = queue_->AsyncNext(&tag, &ok, idle ? Never() : Now());
-    if (idle) --idle_;
-    if (next == grpc::CompletionQueue::SHUTDOWN) return;
-    if (next == grpc::CompletionQueue::GOT_EVENT) {
+  const Completion* completion = nullptr;
+  void* tag = nullptr;
+  bool ok = false;
+  bool idle = false;
+  gpr_timespec deadline{};
+  const auto take_turn = [&] {
+    if (completion != nullptr) {
       const Clock::time_point start = Clock::now();
-      (*static_cast<Completion*>(tag))(ok);
+      completion->handle(ok);
       handling += Clock::now() - start;
-      if (handling < kLongestRun) continue;
+    }
+    if (completion == nullptr || handling >= kLongestRun) {
       // gRPC reads the sockets only for a queue that is empty, which ours never is while a client's
       // requests, sent ahead, lie buffered.
-      empty_queue.AsyncNext(&tag, &ok, Now());
+      if (completion != nullptr) empty_queue.AsyncNext(&tag, &ok, Now());
+      handling = {};
+      RunSlice();
     }
-    handling = {};
-    if (slices.waiting_items() == 0) continue;
-    WakeHelper();
-    slices.RunSlice(kSliceWork);
+    // A thread rests only if another has yet to pass here, so some thread sees each new job.
+    idle = idle_++ < RestingThreads() || service_.slices.waiting_items() == 0;
+    if (!idle) --idle_;
+    deadline = idle ? Never() : Now();
+  };
+  while (true) {
+    const bool keep = completion != nullptr && completion->keeps_thread;
+    if (!keep) take_turn();
+    // DoThenAsyncNext reads the deadline after the turn has set it.
+    const auto next = keep ? queue_->DoThenAsyncNext(take_turn, &tag, &ok, deadline)
+                           : queue_->AsyncNext(&tag, &ok, deadline);
+    if (idle) --idle_;
+    if (next == grpc::CompletionQueue::SHUTDOWN) return;
+    completion = next == grpc::CompletionQueue::GOT_EVENT ? static_cast<Completion*>(tag) : nullptr;
   }
 }
 
+void EventLoop::RunSlice() {
+  if (service_.slices.waiting_items() == 0) return;
+  WakeHelper();
+  service_.slices.RunSlice(kSliceWork);
+  // A game thread that has woken on this core would otherwise wait for the kernel's next tick.
+  std::this_thread::yield();
+}
+
+// While a mesh is built, one thread stays out of long requests. The build then gets a core, and
+// small requests get a sleeping thread, which the kernel runs sooner than one that it has
+// preempted.
+int EventLoop::RestingThreads() const {
+  return service_.workers.size() > 1 && service_.changes.busy() ? 1 : 0;
+}
+
 void EventLoop::WakeHelper() {
-  if (idle_ == 0 || service_.slices.waiting_items() < kItemsWorthSharing) return;
+  if (idle_ <= RestingThreads() || service_.slices.waiting_items() < kItemsWorthSharing) return;
   if (waking_.exchange(true)) return;
   wake_alarm_ = std::make_unique<grpc::Alarm>();
   wake_alarm_->Set(queue_.get(), Now(), &woken_);

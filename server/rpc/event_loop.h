@@ -15,7 +15,12 @@
 namespace trihit {
 
 // Every tag on the completion queue points to one of these.
-using Completion = std::function<void(bool ok)>;
+struct Completion {
+  std::function<void(bool ok)> handle;
+  // Whether the completion that it causes may skip the queue. That of a response's write does, so
+  // that no second thread is woken for it. That of a read waits its turn.
+  bool keeps_thread = false;
+};
 
 // The query threads. Each handles completions and, in between, works on slices of long requests.
 //
@@ -32,6 +37,8 @@ class EventLoop {
 
  private:
   void Run(Worker& worker);
+  void RunSlice();
+  int RestingThreads() const;
   void WakeHelper();
 
   std::unique_ptr<grpc::ServerCompletionQueue> queue_;
@@ -40,7 +47,7 @@ class EventLoop {
   std::atomic<int> idle_ = 0;
   std::atomic<bool> waking_ = false;
   std::unique_ptr<grpc::Alarm> wake_alarm_;
-  Completion woken_ = [this](bool) { waking_ = false; };
+  Completion woken_{[this](bool) { waking_ = false; }};
   std::vector<std::thread> threads_;
 };
 

@@ -210,14 +210,14 @@ class GrpcCall final : public Call {
   // The handler's end, on_finished_ and on_done_.
   std::atomic<int> holds_ = 3;
 
-  Completion on_arrival_ = [this](bool ok) { Arrive(ok); };
-  Completion on_read_ = [this](bool ok) { Received(ok); };
-  Completion on_step_ = [this](bool ok) { Resume(ok); };
-  Completion on_finished_ = [this](bool) { Release(); };
-  Completion on_done_ = [this](bool) {
+  Completion on_arrival_{[this](bool ok) { Arrive(ok); }};
+  Completion on_read_{.handle = [this](bool ok) { Received(ok); }, .keeps_thread = true};
+  Completion on_step_{[this](bool ok) { Resume(ok); }};
+  Completion on_finished_{[this](bool) { Release(); }};
+  Completion on_done_{[this](bool) {
     if (context_.IsCancelled()) cancelled_ = true;
     Release();
-  };
+  }};
 };
 
 void CallTable::AcceptNext() {

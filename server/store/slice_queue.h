@@ -37,8 +37,8 @@ class SliceQueue {
   // `items` is not empty.
   void Push(Job job, Range items);
 
-  // How many items no thread has taken. Takes no lock.
-  size_t waiting_items() const { return waiting_items_.load(std::memory_order_relaxed); }
+  // How many items no thread has taken. Takes no lock, and sees each Push that has returned.
+  size_t waiting_items() const { return waiting_items_; }
 
   // Works until `work` is spent, a job has ended or nothing waits.
   void RunSlice(int64_t work);

@@ -53,8 +53,10 @@ void TaskPool::Work() {
     std::function<void()> task = std::move(tasks_.front());
     tasks_.pop_front();
     lock.unlock();
+    ++running_;
     task();
     task = nullptr;
+    --running_;
     lock.lock();
   }
 }

@@ -1,6 +1,7 @@
 #ifndef TRIHIT_SERVER_STORE_TASK_POOL_H_
 #define TRIHIT_SERVER_STORE_TASK_POOL_H_
 
+#include <atomic>
 #include <condition_variable>
 #include <deque>
 #include <functional>
@@ -26,6 +27,9 @@ class TaskPool {
   // posted so far have then ended.
   void Flush();
 
+  // Whether a task is running. Takes no lock.
+  bool busy() const { return running_ != 0; }
+
  private:
   void Work();
 
@@ -34,6 +38,7 @@ class TaskPool {
   std::condition_variable changed_;
   std::deque<std::function<void()>> tasks_;
   size_t idle_ = 0;
+  std::atomic<int> running_ = 0;
   bool stopping_ = false;
   std::vector<std::thread> threads_;
 };
