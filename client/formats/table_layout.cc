@@ -32,7 +32,7 @@ StatusOr<std::optional<TableLayout>> LayoutFinder::Offer(std::string_view line,
     if (!heading.header) continue;
     const TableLayout& header = *heading.header;
     // A header's first name may well be "#", and an id may be "#7".
-    if (line.starts_with('#') && std::ranges::count(header.coordinates, 0) > 0) continue;
+    if (IsComment(line) && std::ranges::count(header.coordinates, 0) > 0) continue;
     row_.Split(line, header.delimiter);
     const auto is_number = [&](size_t column) { return NumberReader::IsNumber(row_[column]); };
     if (std::ranges::any_of(header.coordinates, is_number) &&
@@ -41,7 +41,7 @@ StatusOr<std::optional<TableLayout>> LayoutFinder::Offer(std::string_view line,
     }
   }
   const std::string_view trimmed = Trim(line);
-  const bool is_comment = trimmed.starts_with('#');
+  const bool is_comment = IsComment(line);
   if (trimmed.size() == 5 && IsKeyword(trimmed.substr(0, 4), "sep=")) {  // Excel's.
     declared_delimiter_ = trimmed[4];
     return std::optional<TableLayout>();

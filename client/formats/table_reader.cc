@@ -37,7 +37,7 @@ StatusOr<bool> TableReader::ReadLine(std::string_view line) {
   if (line.size() > kMaxRowBytes) {
     return InvalidArgument("a row may have at most {} KiB", kMaxRowBytes >> 10);
   }
-  const bool is_comment = Trim(line).starts_with('#');
+  const bool is_comment = IsComment(line);
   const char delimiter = layout_ ? layout_->delimiter : finder_.likely_delimiter();
   if (delimiter != 0 && !is_comment) TRIHIT_RETURN_IF_ERROR(JoinQuotedLines(line, delimiter));
   if (!layout_) {
@@ -50,7 +50,7 @@ StatusOr<bool> TableReader::ReadLine(std::string_view line) {
   row_.Split(line, layout_->delimiter);
   const Status status = ReadRow();
   if (status.ok()) return true;
-  if (is_comment || RepeatsHeader()) return false;
+  if ((is_comment && !StartsWithId()) || RepeatsHeader()) return false;
   if (ReadBareNumbers(line)) return true;
   return status;
 }
@@ -117,6 +117,13 @@ bool TableReader::ReadBareNumbers(std::string_view line) {
     }
     return true;
   });
+}
+
+// An id such as #8 does not make its row a comment.
+bool TableReader::StartsWithId() const {
+  const auto is_number = [&](size_t column) { return NumberReader::IsNumber(row_[column]); };
+  return std::ranges::count(layout_->coordinates, 0) == 0 && row_[0] != "#" &&
+         std::ranges::any_of(layout_->coordinates, is_number);
 }
 
 // As in files that were joined.

@@ -41,6 +41,7 @@ class TableReader {
   Status JoinQuotedLines(std::string_view& line, char delimiter);
   Status ReadRow();
   bool ReadBareNumbers(std::string_view line);
+  bool StartsWithId() const;
   bool RepeatsHeader() const;
 
   LineReader lines_;

@@ -101,10 +101,22 @@ std::vector<size_t> TableRow::NumberColumns() const {
 
 bool IsBlankRow(std::string_view line) {
   if (std::ranges::any_of(line, IsDigit)) return false;
+  if (line.starts_with("```")) return true;
   const bool is_rule =
       line.find("---") != std::string_view::npos || line.find("===") != std::string_view::npos;
   return TrimCell(line).find_first_not_of(is_rule ? " \t;|,-=+:" : " \t;|,\"") ==
          std::string_view::npos;
+}
+
+bool IsComment(std::string_view line) {
+  line = Trim(line);
+  if (!line.starts_with('#')) return false;
+  // Each language has its own words for the errors, but all are in capitals.
+  const std::string_view word = line.substr(1, line.find_first_of(kDelimiters) - 1);
+  const size_t next = line.find_first_not_of(kDelimiters, 1 + word.size());
+  return word.empty() || NumberReader::IsNumber(word) || next == std::string_view::npos ||
+         IsLetter(line[next]) ||
+         std::ranges::any_of(word, [](char c) { return c >= 'a' && c <= 'z'; });
 }
 
 }  // namespace trihit

@@ -45,8 +45,11 @@ class TableRow {
   bool quote_is_open_ = false;
 };
 
-// Whether a line holds only delimiters, or is a rule such as ---+---.
+// Whether a line holds only delimiters, or is a rule such as ---+--- or a Markdown fence.
 bool IsBlankRow(std::string_view line);
+
+// Whether a line starts with #, and is not a row that starts with an error such as #DIV/0!.
+bool IsComment(std::string_view line);
 
 }  // namespace trihit
 
