@@ -1,9 +1,15 @@
+find_package(PNG REQUIRED)
+find_path(TRIHIT_STB_INCLUDE_DIR stb_easy_font.h PATH_SUFFIXES stb REQUIRED)
+
 trihit_add_library(cli
   SOURCES cell.cc completion.cc flag_values.cc inspect_commands.cc mesh_report.cc mesh_survey.cc
     names.cc output.cc query_command.cc query_pipeline.cc question.cc record_writer.cc
     server_commands.cc servers.cc store_commands.cc
+    plot/chart.cc plot/frame.cc plot/lettering.cc plot/marks.cc plot/plot_command.cc
+    plot/png_file.cc plot/shading.cc plot/svg_file.cc plot/top_view.cc
   PUBLIC trihit::client trihit::common trihit::formats
-  PRIVATE trihit::readers)
+  PRIVATE trihit::codec trihit::readers PNG::PNG)
+target_include_directories(trihit_cli SYSTEM PRIVATE ${TRIHIT_STB_INCLUDE_DIR})
 
 trihit_add_program(trihit INSTALL SOURCES command_line.cc main.cc PRIVATE trihit::cli)
 # Parsing flags is never hot, and CLI11 is slow to optimize.

@@ -35,8 +35,8 @@ constexpr std::array<QueryHelp, kAllKinds.size()> kQueryHelp = {{
     {Kind::kNearest, "Which point of the mesh is nearest?", "keep 3,5,4 --details=positions"},
     {Kind::kGround, "Which surface does a point stand on?",
      "keep --step-up 0.5 --max-slope 45 --points spawns.csv --format csv"},
-    {Kind::kRaycast, "What does a segment hit first?", "keep 0,1,30 0,1,0 --skip-group gate"},
-    {Kind::kInside, "Which closed group holds a point?", "keep-triggers 0,1,16"},
+    {Kind::kRaycast, "What does a segment hit first?", "keep -12,1,1 -12,1,-5 --skip-group door"},
+    {Kind::kInside, "Which closed group holds a point?", "keep-triggers -12,1,-1"},
 }};
 
 class CommandLine {
@@ -49,6 +49,7 @@ class CommandLine {
         "Exit status: 0 done (a miss too), 1 failed, 2 wrong usage.");
     AddMeshCommands();
     for (const QueryHelp& help : kQueryHelp) AddQueryCommand(help);
+    AddPlotCommand();
     AddConnection(Add("Servers", "status", ShowStatus,
                       "Show each server, and where replicas disagree",
                       "--server 10.0.0.1,10.0.0.2"));
@@ -68,6 +69,7 @@ class CommandLine {
                                           Quoted(words[1]),
                                           Suggest(words[1], CommandNames(), "commands")));
     }
+    if (IsCommand(words[1]) && words[1] != "completion") KeepOnly(words[1]);
     std::vector<const char*> argv;
     argv.reserve(words.size());
     for (const std::string& word : words) argv.push_back(word.c_str());
@@ -75,11 +77,12 @@ class CommandLine {
       // Container engines reserve 2 in a health check.
       return words[1] == "health" ? std::min(*ended, kExitFailed) : *ended;
     }
-    if (app_.got_subcommand("completion")) {
+    if (words[1] == "completion") {
       out.Write(Completion());
       return kExitDone;
     }
-    return command_ != nullptr ? command_(arguments_, out) : ReportUsageError(app_.help());
+    return command_ != nullptr ? command_(arguments_, out)
+                               : ReportUsageError("name a command\n\n" + app_.help());
   }
 
  private:
@@ -98,6 +101,14 @@ class CommandLine {
       const bool is_negative =
           word.starts_with("-.") || word.starts_with("-inf") || word.starts_with("-nan");
       if ((is_bracketed || is_negative) && word.find(',') != std::string::npos) word.insert(0, " ");
+    }
+  }
+
+  // CLI11 fills every command's flags from the environment, and the commands share their targets.
+  // So TRIHIT_SERVER would win over --server.
+  void KeepOnly(const std::string& name) {
+    for (CLI::App* command : app_.get_subcommands({})) {
+      if (command->get_name() != name) app_.remove_subcommand(command);
     }
   }
 
@@ -153,22 +164,25 @@ class CommandLine {
     AddConnectionFlags(command, arguments_.connection);
     AddDurationFlag(command, "--connect-timeout", "How long to wait for a server that is silent",
                     arguments_.connection.connect_timeout)
+        ->envname("TRIHIT_CONNECT_TIMEOUT")
         ->group("Connection");
     return command;
   }
 
-  CLI::App& AddServedMesh(CLI::App& command) {
+  CLI::App& AddMesh(CLI::App& command) {
     command.add_option("MESH", arguments_.mesh, "The mesh's name on the server")
         ->required()
         ->type_name("");
-    return AddConnection(command);
+    return command;
   }
+
+  CLI::App& AddServedMesh(CLI::App& command) { return AddConnection(AddMesh(command)); }
 
   CLI::Option* AddOutput(CLI::App& command, const std::string& value_name, const std::string& help,
                          const std::vector<std::string_view>& extensions) {
     return AddParsedFlag(command, "-o,--output", value_name, help,
                          ParseInto(arguments_.output, [extensions](std::string_view path) {
-                           return ParseOutputPath(path, extensions);
+                           return ParsePath(path, extensions);
                          }));
   }
 
@@ -211,12 +225,13 @@ class CommandLine {
     AddServedMesh(Add("Meshes", "rm", Remove, "Delete a mesh from every server named", "keep"));
   }
 
-  void AddPoints(CLI::App& command, std::span<const Kind> kinds, const std::string& help) {
-    command.add_option("POINT", arguments_.points, help)->type_name("");
-    command
-        .add_option("--points", arguments_.points_file, "A table of points; - is standard input")
-        ->type_name("FILE");
+  void AddQuestion(CLI::App& command, std::span<const Kind> kinds, const std::string& help) {
+    AddMesh(command).add_option("POINT", arguments_.points, help)->type_name("");
+    AddParsedFlag(command, "--points", "FILE", "A table of points; - is standard input",
+                  ParseInto(arguments_.points_file,
+                            [](std::string_view path) { return ParsePath(path, {}); }));
     AddQueryFlags(command, kinds, arguments_.query);
+    AddConnection(command);
     AddDurationFlag(command, "--timeout", "How long to wait for a batch of answers",
                     arguments_.timeout)
         ->group("Connection");
@@ -229,7 +244,7 @@ class CommandLine {
     const std::string form = help.kind == Kind::kLocate ? "X,Y for a Z-up mesh, X,Z for a Y-up one"
                              : help.kind == Kind::kRaycast ? "X,Y,Z of each start and end"
                                                            : "X,Y,Z";
-    AddPoints(AddServedMesh(command), {&help.kind, 1}, form + " (default: standard input)");
+    AddQuestion(command, {&help.kind, 1}, form + " (default: standard input)");
   }
 
   void AddPlotCommand() {
@@ -250,7 +265,7 @@ class CommandLine {
     kinds.reserve(kAllKinds.size());
     for (const Kind kind : kAllKinds) kinds.emplace_back(KindName(kind), kind);
     AddChoice<Kind>(plot, "--kind", "The query to ask about the points", arguments_.kind, kinds);
-    AddPoints(AddServedMesh(plot), kAllKinds, "As for the command of that kind");
+    AddQuestion(plot, kAllKinds, "As for the command of that kind");
   }
 
   CLI::App app_{"Stores meshes on a trihit server, and asks it about points and segments.",

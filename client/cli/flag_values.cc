@@ -16,8 +16,8 @@
 
 namespace trihit {
 
-StatusOr<std::string> ParseOutputPath(std::string_view path,
-                                      std::span<const std::string_view> extensions) {
+StatusOr<std::string> ParsePath(std::string_view path,
+                                std::span<const std::string_view> extensions) {
   if (path.empty()) return InvalidArgument("the name is empty");
   const std::string extension = ToLower(std::filesystem::path(path).extension().string());
   if (extensions.empty() || std::ranges::count(extensions, extension) > 0) return std::string(path);

@@ -14,8 +14,8 @@
 namespace trihit {
 
 // Any path if there are no `extensions`.
-StatusOr<std::string> ParseOutputPath(std::string_view path,
-                                      std::span<const std::string_view> extensions);
+StatusOr<std::string> ParsePath(std::string_view path,
+                                std::span<const std::string_view> extensions);
 StatusOr<double> ParseScale(std::string_view text);
 StatusOr<float> ParseHeight(std::string_view text);
 StatusOr<int> ParsePictureSize(std::string_view text);

@@ -11,9 +11,11 @@
 namespace trihit {
 namespace {
 
-std::string_view HintFor(StatusCode code) {
-  switch (code) {
+std::string_view HintFor(const Status& failure) {
+  switch (failure.code()) {
     case StatusCode::kUnavailable:
+      // Then a server did answer, and the message says what to check.
+      if (failure.message().find("TLS handshake") != std::string::npos) return "";
       return "\nIs the server running? Start one with `trihitd`, or name yours with --server or "
              "TRIHIT_SERVER.";
     case StatusCode::kUnauthenticated:
@@ -42,7 +44,7 @@ Status CheckGroups(const MeshInfo& info, const Filter& filter) {
 }  // namespace
 
 int ReportServerFailure(const Status& failure) {
-  return ReportFailure({failure.code(), failure.message() + std::string(HintFor(failure.code()))});
+  return ReportFailure({failure.code(), failure.message() + std::string(HintFor(failure))});
 }
 
 Status SuggestMesh(const Client& client, const std::string& name, const Status& failure) {

@@ -1,0 +1,23 @@
+// Laying out a map with its title, scales, marks and legend.
+
+#ifndef TRIHIT_CLIENT_CLI_PLOT_CHART_H_
+#define TRIHIT_CLIENT_CLI_PLOT_CHART_H_
+
+#include "client/cli/arguments.h"
+#include "client/cli/plot/marks.h"
+#include "client/cli/plot/picture.h"
+
+namespace trihit {
+
+struct Chart {
+  Picture picture;
+  // Whether the options leave nothing of the mesh to see.
+  bool is_empty = false;
+};
+
+// `marks` count only if arguments.kind is set.
+StatusOr<Chart> DrawChart(const Arguments& arguments, const Mesh& mesh, const Marks& marks);
+
+}  // namespace trihit
+
+#endif  // TRIHIT_CLIENT_CLI_PLOT_CHART_H_

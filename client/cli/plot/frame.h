@@ -1,0 +1,53 @@
+#ifndef TRIHIT_CLIENT_CLI_PLOT_FRAME_H_
+#define TRIHIT_CLIENT_CLI_PLOT_FRAME_H_
+
+#include <array>
+#include <optional>
+
+#include "client/cli/plot/picture.h"
+#include "trihit/query.h"
+
+namespace trihit {
+
+inline Vec2 FromAbove(const Vec3& point, UpAxis up) {
+  return {point.x, up == UpAxis::kY ? point.z : point.y};
+}
+inline float HeightOf(const Vec3& point, UpAxis up) { return up == UpAxis::kY ? point.y : point.z; }
+
+// Where each place of a level lies on its map. Seen from above with x to the right, z runs down the
+// page and y up it.
+class Frame {
+ public:
+  // Shows at least the box between the corners, on `pixels` for its longer side.
+  Frame(Spot low, Spot high, UpAxis up, int pixels);
+
+  // The same view on `factor` times as many pixels each way.
+  Frame Finer(int factor) const;
+
+  Spot ToPixel(Spot place) const;
+  Spot ToPixel(Vec2 place) const { return ToPixel(Spot{place.x, place.y}); }
+  Spot ToPlace(Spot pixel) const;
+
+  // The part of a line between two pixels that is on the map, as shares of its length.
+  std::optional<std::array<double, 2>> Clip(Spot from, Spot to) const;
+  // Mends the rounding in a clipped line whose ends are very far away.
+  Spot Clamp(Spot pixel) const;
+  bool Shows(Spot pixel) const { return Clamp(pixel) == pixel; }
+
+  int width() const { return width_; }
+  int height() const { return height_; }
+  double pixels_per_unit() const { return pixels_per_unit_; }
+  // 1 if the second axis runs down the page, else -1.
+  double downward() const { return downward_; }
+
+ private:
+  Spot centre_;
+  double downward_;
+  double pixels_per_unit_;
+  int width_;
+  int height_;
+};
+
+}  // namespace trihit
+
+#endif  // TRIHIT_CLIENT_CLI_PLOT_FRAME_H_

@@ -1,0 +1,93 @@
+// A drawing that can become a PNG or an SVG file. Lengths are in pixels, and y runs down.
+
+#ifndef TRIHIT_CLIENT_CLI_PLOT_PICTURE_H_
+#define TRIHIT_CLIENT_CLI_PLOT_PICTURE_H_
+
+#include <cmath>
+#include <cstdint>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace trihit {
+
+struct Spot {
+  double x = 0;
+  double y = 0;
+
+  double length() const { return std::sqrt(x * x + y * y); }
+
+  friend Spot operator+(Spot a, Spot b) { return {a.x + b.x, a.y + b.y}; }
+  friend Spot operator-(Spot a, Spot b) { return {a.x - b.x, a.y - b.y}; }
+  friend Spot operator*(Spot a, double factor) { return {a.x * factor, a.y * factor}; }
+  friend bool operator==(Spot, Spot) = default;
+};
+
+struct Colour {
+  uint8_t red = 0;
+  uint8_t green = 0;
+  uint8_t blue = 0;
+};
+
+inline constexpr Colour kPaper = {255, 255, 255};
+inline constexpr Colour kInk = {40, 44, 52};
+
+// `share` is of `to`, from 0 to 1.
+inline Colour Mix(Colour from, Colour to, double share) {
+  const auto mix = [share](int a, int b) {
+    return static_cast<uint8_t>(a + 0.5F + (b - a) * share);
+  };
+  return {mix(from.red, to.red), mix(from.green, to.green), mix(from.blue, to.blue)};
+}
+
+struct Image {
+  Image(int columns, int rows) : width(columns), height(rows), pixels(columns * rows, kPaper) {}
+
+  Colour& at(int x, int y) { return pixels[y * width + x]; }
+
+  int width;
+  int height;
+  std::vector<Colour> pixels;
+};
+
+// `corner` is the top left one.
+struct Inset {
+  Spot corner;
+  Image image;
+};
+
+struct Box {
+  Spot corner;
+  Spot size;
+  Colour colour;
+};
+
+// With round ends, so that one of no length is a disc.
+struct Stroke {
+  Spot from;
+  Spot to;
+  double width;
+  Colour colour;
+};
+
+enum class Anchor { kStart, kMiddle, kEnd };
+
+// One line of any text, centred on at.y.
+struct Label {
+  Spot at;
+  std::string text;
+  Anchor anchor = Anchor::kStart;
+};
+
+using Shape = std::variant<Inset, Box, Stroke, Label>;
+
+struct Picture {
+  int width = 0;
+  int height = 0;
+  // Later ones cover earlier ones.
+  std::vector<Shape> shapes;
+};
+
+}  // namespace trihit
+
+#endif  // TRIHIT_CLIENT_CLI_PLOT_PICTURE_H_

@@ -1,0 +1,83 @@
+#include <fmt/core.h>
+
+#include "client/cli/commands.h"
+#include "client/cli/plot/chart.h"
+#include "client/cli/plot/png_file.h"
+#include "client/cli/plot/svg_file.h"
+#include "client/cli/question.h"
+#include "client/cli/record_writer.h"
+#include "client/common/exit_status.h"
+#include "client/common/quantities.h"
+#include "client/formats/words.h"
+#include "proto/codec/durable_file.h"
+#include "proto/model/errors.h"
+
+namespace trihit {
+namespace {
+
+// With no kind, one that asks nothing.
+StatusOr<Question> MakePlotQuestion(const Arguments& arguments) {
+  if (arguments.query.all_algorithms)
+    return InvalidArgument("a plot shows one --algorithm at a time");
+  if (arguments.kind) return MakeQuestion(arguments);
+  if (arguments.points.empty() && arguments.points_file.empty()) return Question();
+  return InvalidArgument("say what to ask about the points, as in --kind ground --step-up 0.5");
+}
+
+StatusOr<Marks> CollectMarks(const Arguments& arguments, Question question,
+                             const ServedMesh& served) {
+  Marks marks;
+  if (question.queries.empty()) return marks;
+  MarkCollector collector(*arguments.kind, served.info.up_axis, marks);
+  question.queries[0].details = {.positions = collector.needs_positions()};
+  TRIHIT_RETURN_IF_ERROR(AskQuestion(arguments, question, served, collector));
+  return marks;
+}
+
+Status WritePicture(const std::filesystem::path& path, const Picture& picture) {
+  const std::string bytes = ToLower(path.extension().string()) == ".svg"
+                                ? EncodeSvg(picture)
+                                : EncodePng(Rasterize(picture));
+  return ReplaceFile(
+      path, [&](const ByteSink& sink) { return sink(bytes); }, Disk::Real());
+}
+
+void ReportPlot(const Arguments& arguments, const Picture& picture, const Marks& marks,
+                Output& out) {
+  std::string sentence =
+      fmt::format("Wrote {}, {} x {} pixels", arguments.output, picture.width, picture.height);
+  if (arguments.kind) {
+    sentence += fmt::format(": {} hit, {} missed, {} invalid", FormatCount(marks.hits.count()),
+                            FormatCount(marks.misses.count()), FormatCount(marks.invalid));
+  }
+  WriteOneRecord(arguments.format, sentence,
+                 {"name", "file", "width", "height", "hits", "misses", "invalid"},
+                 std::vector<Cell>{arguments.mesh, arguments.output, int64_t{picture.width},
+                                   int64_t{picture.height}, marks.hits.count(),
+                                   marks.misses.count(), marks.invalid},
+                 out);
+}
+
+}  // namespace
+
+int Plot(const Arguments& arguments, Output& out) {
+  const StatusOr<Question> question = MakePlotQuestion(arguments);
+  if (!question.ok()) return ReportUsageError(question.status().message());
+  const StatusOr<ServedMesh> served = FindMesh(arguments);
+  if (!served.ok()) return ReportServerFailure(served.status());
+  const StatusOr<Mesh> mesh = served->client.DownloadMesh(arguments.mesh);
+  if (!mesh.ok()) return ReportServerFailure(mesh.status());
+  const StatusOr<Marks> marks = CollectMarks(arguments, *question, *served);
+  if (!marks.ok()) return ReportServerFailure(marks.status());
+
+  const StatusOr<Chart> chart = DrawChart(arguments, *mesh, *marks);
+  const Status written =
+      chart.ok() ? WritePicture(arguments.output, chart->picture) : chart.status();
+  if (!written.ok()) return ReportFailure(written);
+  if (chart->is_empty)
+    ReportWarning("no triangle is in view; check --region, --below and the filters");
+  ReportPlot(arguments, chart->picture, *marks, out);
+  return kExitDone;
+}
+
+}  // namespace trihit

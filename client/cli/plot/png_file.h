@@ -1,0 +1,17 @@
+#ifndef TRIHIT_CLIENT_CLI_PLOT_PNG_FILE_H_
+#define TRIHIT_CLIENT_CLI_PLOT_PNG_FILE_H_
+
+#include <string>
+
+#include "client/cli/plot/picture.h"
+
+namespace trihit {
+
+Image Rasterize(const Picture& picture);
+
+// The bytes of a PNG file.
+std::string EncodePng(const Image& image);
+
+}  // namespace trihit
+
+#endif  // TRIHIT_CLIENT_CLI_PLOT_PNG_FILE_H_

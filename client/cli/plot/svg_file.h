@@ -1,0 +1,15 @@
+#ifndef TRIHIT_CLIENT_CLI_PLOT_SVG_FILE_H_
+#define TRIHIT_CLIENT_CLI_PLOT_SVG_FILE_H_
+
+#include <string>
+
+#include "client/cli/plot/picture.h"
+
+namespace trihit {
+
+// The text of an SVG file. Insets are embedded as PNG.
+std::string EncodeSvg(const Picture& picture);
+
+}  // namespace trihit
+
+#endif  // TRIHIT_CLIENT_CLI_PLOT_SVG_FILE_H_

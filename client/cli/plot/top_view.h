@@ -1,0 +1,32 @@
+// Which triangle is seen at each pixel of a map.
+
+#ifndef TRIHIT_CLIENT_CLI_PLOT_TOP_VIEW_H_
+#define TRIHIT_CLIENT_CLI_PLOT_TOP_VIEW_H_
+
+#include <cstdint>
+#include <vector>
+
+#include "client/cli/plot/frame.h"
+#include "trihit/status.h"
+
+namespace trihit {
+
+// An underside shows only where nothing faces up, so that a ceiling does not hide its room. A wall
+// has no area from above, and shows as a line.
+enum class Side : uint8_t { kNothing, kUnderside, kTop, kWall };
+
+struct Sight {
+  float height = 0;
+  uint32_t triangle = 0;
+  Side side = Side::kNothing;
+
+  bool is_surface() const { return side == Side::kUnderside || side == Side::kTop; }
+};
+
+// Row by row. Leaves out what `filter` hides from a query, and all that is higher than `below`.
+StatusOr<std::vector<Sight>> LookFromAbove(const Mesh& mesh, const Frame& frame,
+                                           const Filter& filter, float below);
+
+}  // namespace trihit
+
+#endif  // TRIHIT_CLIENT_CLI_PLOT_TOP_VIEW_H_
