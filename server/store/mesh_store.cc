@@ -1,5 +1,6 @@
 #include "server/store/mesh_store.h"
 
+#include "proto/codec/trimesh.h"
 #include "proto/model/errors.h"
 #include "proto/model/mesh_validation.h"
 #include "proto/model/mesh_version.h"
@@ -126,9 +127,23 @@ StatusOr<MeshHandle> MeshStore::Index(Mesh mesh, MemoryBudget::Reservation memor
   return MeshHandle(version, version->mesh.get());
 }
 
+// Not if someone has put a file there since the last reload, such as a backup or a newer format.
+bool MeshStore::MayChangeFile(const std::string& name) const {
+  const std::optional<FileStamp> stamp = directory_->StampOf(name);
+  if (!stamp) return true;
+  const auto known = stamps_.find(name);
+  if (known == stamps_.end()) return false;
+  if (known->second == *stamp || known->second == FileStamp{}) return true;
+  // A chmod or a copy of the same mesh changes the stamp too.
+  const MeshHandle served = catalog_.Find(name);
+  if (!served || stamp->bytes != known->second.bytes) return false;
+  const StatusOr<Mesh> stored = ReadTrimesh(directory_->PathOf(name));
+  return stored.ok() && MeshVersion(*stored) == served->info().version;
+}
+
 Status MeshStore::Commit(const std::string& name, MeshHandle mesh) {
   if (directory_) {
-    if (!stamps_.contains(name) && directory_->StampOf(name)) return FileIsNotOurs(name);
+    if (!MayChangeFile(name)) return FileIsNotOurs(name);
     const MeshHandle old = catalog_.Find(name);
     // After a failure the file is still ours, but the next reload must see what it holds.
     stamps_[name] = {};

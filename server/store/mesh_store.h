@@ -90,11 +90,13 @@ class MeshStore {
   StatusOr<MemoryBudget::Reservation> Reserve(const std::string& name, uint64_t bytes);
   StatusOr<MeshHandle> Index(Mesh mesh, MemoryBudget::Reservation memory,
                              const BuildOptions& options);
+  bool MayChangeFile(const std::string& name) const;
   Status Commit(const std::string& name, MeshHandle mesh);
 
   std::vector<Load> PlanLoads(const DataDirectory::Listing& listing, ReloadReport& report);
   void RunLoads(std::vector<Load>& loads, const std::atomic<bool>& cancelled);
-  StatusOr<MeshHandle> LoadFile(const std::string& name, const BuildOptions& options);
+  Status ReadFile(Load& load);
+  std::string NameFile(const std::string& name) const;
 
   const StoreOptions options_;
   MemoryBudget memory_;

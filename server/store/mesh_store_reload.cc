@@ -1,6 +1,7 @@
 // The part of MeshStore that catches up with the data directory.
 
 #include <algorithm>
+#include <shared_mutex>
 #include <thread>
 
 #include "proto/codec/trimesh.h"
@@ -15,6 +16,9 @@ namespace trihit {
 struct MeshStore::Load {
   std::string name;
   FileStamp stamp;
+  // Between being read and being indexed.
+  std::optional<Mesh> mesh = {};
+  MemoryBudget::Reservation memory = {};
   // Null if the file turned out to hold the version being served.
   StatusOr<MeshHandle> result = MeshHandle();
 };
@@ -54,77 +58,94 @@ StatusOr<ReloadReport> MeshStore::Reload(const std::atomic<bool>& cancelled) {
 std::vector<MeshStore::Load> MeshStore::PlanLoads(const DataDirectory::Listing& listing,
                                                   ReloadReport& report) {
   std::vector<Load> loads;
-  size_t mesh_count = catalog_.size();
   for (const auto& [name, stamp] : listing.meshes) {
     const auto known = stamps_.find(name);
     if (known != stamps_.end() && known->second == stamp) continue;
-    const std::string path = Printable(directory_->PathOf(name).string());
     if (const Status named = ValidateMeshName(name); !named.ok()) {
-      report.refused[name] = WithContext(path, named);
+      report.refused[name] = WithContext(NameFile(name), named);
       continue;
     }
-    Load& load = loads.emplace_back(Load{name, stamp});
-    if (catalog_.Find(name)) continue;
-    if (const Status room = CheckRoomFor(++mesh_count); !room.ok()) {
-      load.result = WithContext(path, room);
-    }
+    loads.push_back({name, stamp});
   }
   std::stable_sort(loads.begin(), loads.end(),
                    [](const Load& a, const Load& b) { return a.stamp.bytes > b.stamp.bytes; });
   return loads;
 }
 
+// Files are read one at a time and indexed side by side. The largest goes first, and none overtakes
+// one that waits for memory: its build needs the room that the smaller ones will later fill.
 void MeshStore::RunLoads(std::vector<Load>& loads, const std::atomic<bool>& cancelled) {
   const auto threads = static_cast<size_t>(options_.build_threads);
   uint64_t total_bytes = 1;
   for (const Load& load : loads) total_bytes += load.stamp.bytes;
-  {
-    std::atomic<size_t> next = 0;
-    std::vector<std::jthread> loaders(std::min(threads, loads.size()));
-    for (std::jthread& loader : loaders) {
-      loader = std::jthread([&] {
-        for (size_t i = next++; i < loads.size(); i = next++) {
-          if (!loads[i].result.ok()) continue;
-          // Each file gets threads by its share of the bytes.
-          const auto share = static_cast<int>(1 + threads * loads[i].stamp.bytes / total_bytes);
-          loads[i].result = LoadFile(loads[i].name, {.threads = share, .cancelled = &cancelled});
-        }
-      });
+  std::mutex turn_mutex;  // Guards the next two.
+  auto next = loads.begin();
+  size_t mesh_count = catalog_.size();
+  std::shared_mutex builds;
+
+  const auto load_next = [&] {
+    std::unique_lock turn(turn_mutex);
+    if (next == loads.end()) return false;
+    Load& load = *next++;
+    const bool is_new = !catalog_.Find(load.name);
+    Status status = cancelled ? Status(StatusCode::kCancelled, "the reload was cancelled")
+                    : is_new  ? WithContext(NameFile(load.name), CheckRoomFor(mesh_count + 1))
+                              : Status();
+    if (status.ok() && (status = ReadFile(load)).code() == StatusCode::kResourceExhausted) {
+      const std::lock_guard alone(builds);
+      reaper_.Flush();
+      status = ReadFile(load);
     }
+    if (!status.ok()) load.result = status;
+    if (!load.mesh) return true;
+    mesh_count += is_new ? 1 : 0;
+    const std::shared_lock building(builds);
+    turn.unlock();
+    // Each file gets threads by its share of the bytes.
+    const auto share = static_cast<int>(1 + threads * load.stamp.bytes / total_bytes);
+    load.result = Index(std::move(*load.mesh), std::move(load.memory),
+                        {.threads = share, .cancelled = &cancelled});
+    if (load.result.ok()) catalog_.Set(load.name, *load.result);
+    return true;
+  };
+  std::vector<std::jthread> loaders(std::min(threads, loads.size()));
+  for (std::jthread& loader : loaders) {
+    loader = std::jthread([&] {
+      while (load_next()) {
+      }
+    });
   }
-  // What did not fit beside the other builds may fit alone, or in the place of a bad file.
-  for (Load& load : loads) {
-    if (load.result.status().code() != StatusCode::kResourceExhausted) continue;
-    if (!catalog_.Find(load.name) && !CheckRoomFor(catalog_.size() + 1).ok()) continue;
-    reaper_.Flush();
-    load.result = LoadFile(load.name, {.threads = options_.build_threads, .cancelled = &cancelled});
-  }
+  loaders.clear();
   reaper_.Flush();
 }
 
-StatusOr<MeshHandle> MeshStore::LoadFile(const std::string& name, const BuildOptions& options) {
-  if (*options.cancelled) return Status(StatusCode::kCancelled, "the reload was cancelled");
+// Unless the file holds the version being served, leaves its mesh in `load`, with room for a build.
+Status MeshStore::ReadFile(Load& load) {
   MemoryBudget::Reservation memory;
   const auto reserve = [&](uint64_t bytes) {
     memory = {};
-    StatusOr<MemoryBudget::Reservation> reserved = Reserve(name, bytes);
+    StatusOr<MemoryBudget::Reservation> reserved = Reserve(load.name, bytes);
     if (reserved.ok()) memory = std::move(*reserved);
     return reserved.status();
   };
-  const std::filesystem::path path = directory_->PathOf(name);
-  StatusOr<Mesh> mesh = ReadTrimesh(path, [&](size_t vertices, size_t triangles) {
-    return reserve(vertices * sizeof(Vec3) + triangles * (sizeof(Triangle) + sizeof(uint32_t)));
-  });
+  StatusOr<Mesh> mesh =
+      ReadTrimesh(directory_->PathOf(load.name), [&](size_t vertices, size_t triangles) {
+        return reserve(vertices * sizeof(Vec3) + triangles * (sizeof(Triangle) + sizeof(uint32_t)));
+      });
   TRIHIT_RETURN_IF_ERROR(mesh.status());
-  if (const MeshHandle current = catalog_.Find(name);
+  if (const MeshHandle current = catalog_.Find(load.name);
       current && current->info().version == MeshVersion(*mesh)) {
-    return MeshHandle();
+    return {};
   }
   const uint64_t peak = IndexedMesh::PeakBuildBytes(mesh->vertices.size(), mesh->triangles.size());
-  TRIHIT_RETURN_IF_ERROR(WithContext(Printable(path.string()), reserve(peak)));
-  StatusOr<MeshHandle> indexed = Index(std::move(*mesh), std::move(memory), options);
-  if (indexed.ok()) catalog_.Set(name, *indexed);
-  return indexed;
+  TRIHIT_RETURN_IF_ERROR(WithContext(NameFile(load.name), reserve(peak)));
+  load.mesh = std::move(*mesh);
+  load.memory = std::move(memory);
+  return {};
+}
+
+std::string MeshStore::NameFile(const std::string& name) const {
+  return Printable(directory_->PathOf(name).string());
 }
 
 }  // namespace trihit

@@ -263,6 +263,17 @@ TEST_F(Folder, AFileThatAppearsDuringAnUploadIsNotOverwritten) {
   EXPECT_EQ(*ReadTrimesh(folder / "m.trimesh"), Floor(1));
 }
 
+TEST_F(Folder, AFileReplacedSinceTheLastReloadIsNotOverwrittenOrDeleted) {
+  const auto store = Start(options);
+  ASSERT_TRUE(Put(*store, "m", Floor(1)).ok());
+  Bake("m", Floor(2));
+  EXPECT_EQ(Put(*store, "m", Floor(3)).code(), StatusCode::kFailedPrecondition);
+  EXPECT_EQ(store->Delete("m").code(), StatusCode::kFailedPrecondition);
+  EXPECT_EQ(*ReadTrimesh(folder / "m.trimesh"), Floor(2));
+  Bake("m", Floor(1));
+  EXPECT_TRUE(Put(*store, "m", Floor(3)).ok());
+}
+
 TEST_F(Folder, ReloadTakesUpOnlyWhatChanged) {
   for (const char* name : {"same", "rebaked", "changed", "broken", "gone"}) Bake(name, Floor(1));
   options.read_only = true;
@@ -306,6 +317,16 @@ TEST_F(Folder, LoadsMeshesThatFitOnlyWhenBuiltOneAtATime) {
   const auto store = Start(options);
   ASSERT_EQ(store->refused().size(), 1);
   EXPECT_THAT(store->refused().begin()->second.message(), HasSubstr("--max-memory"));
+}
+
+TEST_F(Folder, SmallMeshesDoNotTakeTheRoomThatALargeOnesBuildNeeds) {
+  const Mesh large = Terrain(60);
+  for (const char* name : {"a", "b"}) Bake(name, large);
+  for (const char* name : {"c", "d"}) Bake(name, Floor(1));
+  options.build_threads = 2;
+  options.max_memory = IndexedMesh::PeakBuildBytes(large.vertices.size(), large.triangles.size()) +
+                       (*IndexedMesh::Build(large))->info().memory_bytes;
+  for (int start = 0; start < 5; ++start) EXPECT_THAT(Start(options)->refused(), IsEmpty());
 }
 
 TEST_F(Folder, ABadFileTakesNoPlaceFromAGoodOne) {
