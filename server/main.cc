@@ -96,8 +96,9 @@ Status LoadAtStart(MeshStore& store, std::atomic<bool>& stopping) {
 }
 
 void Announce(const Server& server, const Settings& settings, const MeshStore& store) {
-  Log(LogLevel::kInfo, "trihitd {} is serving {} meshes on {}: {} threads, {}, {} for meshes, {}",
-      Release(), store.catalog().size(), server.address(), settings.threads, SimdTargetName(),
+  Log(LogLevel::kInfo,
+      "trihitd {} is serving on {}; meshes: {}, threads: {}, {}, {} for meshes, {}", Release(),
+      server.address(), store.catalog().size(), settings.threads, SimdTargetName(),
       FormatBytes(store.memory().limit()),
       settings.store.data_dir.empty() ? "which are lost at exit without --data-dir"
                                       : "kept in " + settings.store.data_dir.string());
@@ -116,7 +117,7 @@ int ReloadOnHangup(MeshStore& store, TaskPool& reloads, const std::atomic<bool>&
   while (sigwait(&handled, &signal) != 0 || signal == SIGHUP) {
     reloads.Post([&] {
       if (const Status status = Reload(store, stopping); status.ok()) {
-        Log(LogLevel::kInfo, "reloaded; serving {} meshes", store.catalog().size());
+        Log(LogLevel::kInfo, "reloaded; meshes: {}", store.catalog().size());
       } else {
         Log(LogLevel::kError, "not reloaded: {}", status.message());
       }

@@ -37,18 +37,23 @@ std::optional<double> ParseAmount(std::string_view text, std::initializer_list<U
   return std::nullopt;
 }
 
+bool StartsComment(char c) { return c == '#' || c == ';'; }
+
 StatusOr<std::string_view> ParseValue(std::string_view text) {
   if (text.starts_with('"') || text.starts_with('\'')) {
     const size_t close = text.find(text[0], 1);
     if (close == std::string_view::npos) return InvalidArgument("the quote is never closed");
     const std::string_view rest = TrimSpace(text.substr(close + 1));
-    if (rest.empty() || rest.starts_with('#')) return text.substr(1, close - 1);
+    if (rest.empty() || StartsComment(rest[0])) return text.substr(1, close - 1);
     return InvalidArgument("text follows the closing quote; start a comment with #");
   }
-  // A # within a word, as in a path, starts no comment.
+  // Within a word, as in a path, nothing starts a comment.
   for (size_t i = 0; i < text.size(); ++i) {
     const bool starts_word = i == 0 || text[i - 1] == ' ' || text[i - 1] == '\t';
-    if (text[i] == '#' && starts_word) return TrimSpace(text.substr(0, i));
+    if (starts_word && StartsComment(text[i])) text = TrimSpace(text.substr(0, i));
+  }
+  for (const std::string_view curly : {"\u201C", "\u201D", "\u201E", "\u2018", "\u2019"}) {
+    if (text.starts_with(curly)) return InvalidArgument("the quotes are curly; use \" or none");
   }
   return text;
 }
@@ -128,7 +133,7 @@ StatusOr<std::vector<ConfigLine>> ParseConfig(std::string_view text) {
     const size_t end = std::min(text.find('\n'), text.size() - 1) + 1;
     const std::string_view line = TrimSpace(text.substr(0, end));
     text.remove_prefix(end);
-    if (line.empty() || line.starts_with('#')) continue;
+    if (line.empty() || StartsComment(line[0])) continue;
     StatusOr<ConfigLine> parsed = ParseLine(line, number);
     TRIHIT_RETURN_IF_ERROR(WithContext(fmt::format("line {}", number), parsed.status()));
     for (const ConfigLine& earlier : lines) {

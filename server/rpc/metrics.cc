@@ -178,10 +178,11 @@ StatusOr<std::unique_ptr<MetricsEndpoint>> MetricsEndpoint::Start(const Service&
     endpoint->exposer_ = std::make_unique<prometheus::Exposer>(std::vector<std::string>{
         "listening_ports", address, "num_threads", "2", "request_timeout_ms", "2000"});
   } catch (const std::exception&) {
-    return MakeError(StatusCode::kUnavailable,
-                     "cannot serve metrics on {}: it is in use, or not an address of this machine; "
-                     "change --metrics-listen",
-                     Printable(address));
+    return MakeError(
+        StatusCode::kUnavailable,
+        "cannot serve metrics on {}: it is in use, or not an IPv4 address of this machine; "
+        "change --metrics-listen",
+        Printable(address));
   }
   endpoint->collector_ = std::make_shared<Collector>(service, routes);
   endpoint->exposer_->RegisterCollectable(endpoint->collector_);

@@ -112,6 +112,10 @@ TEST(Config, AMistakeIsNamedWithItsLine) {
   EXPECT_THAT(error("threads = many"), HasSubstr("line 1: threads: \"many\""));
   EXPECT_THAT(error("threads = 1\n\nthreads = 2"), HasSubstr("lines 1 and 3"));
   EXPECT_THAT(error("data-dir = \"/a"), HasSubstr("never closed"));
+  EXPECT_THAT(error("data-dir = ~/meshes"), HasSubstr("in full"));
+  EXPECT_THAT(error("data-dir = $HOME/meshes"), HasSubstr("in full"));
+  EXPECT_THAT(error("data-dir = \u201Cmeshes\u201D"), HasSubstr("curly"));
+  EXPECT_THAT(error("; Comment\nthreads = many ; Comment"), HasSubstr("\"many\" is not"));
   EXPECT_THAT(error({"\xFF\xFEt\0", 4}), HasSubstr("UTF-16"));
   for (const char* token_file : {"secret\n", "secret=\n", "secret==\n"}) {
     EXPECT_THAT(error(token_file), AllOf(HasSubstr("name = value"), Not(HasSubstr("secret"))));
