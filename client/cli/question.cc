@@ -26,6 +26,9 @@ std::vector<float> ParseTuple(std::string_view text) {
   return numbers;
 }
 
+constexpr std::array<std::string_view, 4> kDetailNames = {"positions", "normals", "weights",
+                                                          "groups"};
+
 StatusOr<std::vector<float>> ParsePoints(std::span<const std::string> texts, Kind kind) {
   const size_t width = FloatsPerItem(kind);
   const std::string_view advice =
@@ -39,6 +42,11 @@ StatusOr<std::vector<float>> ParsePoints(std::span<const std::string> texts, Kin
     const bool is_end = kind == Kind::kRaycast && numbers.size() == 3;
     coordinates.insert(coordinates.end(), numbers.begin(), numbers.end());
     const bool is_left_over = &text == &texts.back() && coordinates.size() % width != 0;
+    if (numbers.empty() &&
+        std::ranges::count(kDetailNames, Trim(text).substr(0, Trim(text).find(','))) != 0) {
+      return InvalidArgument("{} is not a point; to pick details, write --details={}",
+                             Quoted(Trim(text)), Printable(Trim(text)));
+    }
     if ((!is_whole && !is_end) || is_left_over) {
       return InvalidArgument("{} is not {}", Quoted(Trim(text)), advice);
     }

@@ -161,14 +161,18 @@ void EventLoop::RunCallbacks(Lock& lock) {
   lock.lock();
 }
 
-// One turn of the thread that has just set `driver_`: the tasks, at most one completion, and the
-// timers. Says whether there were tasks or a completion.
+// One turn of the thread that has just set `driver_`: the tasks, a completion, and the timers. Says
+// whether there were tasks or a completion.
 bool EventLoop::Drive(Lock& lock, TimePoint until) {
-  const bool had_tasks = !tasks_.empty();
+  const size_t task_count = tasks_.size();
+  const bool had_tasks = task_count > 0;
   if (had_tasks) {
     running_tasks_.swap(tasks_);
     lock.unlock();
     RunAll(running_tasks_);
+    // A request takes a write and a read. Without its share of them, a flood would starve answers.
+    for (size_t i = 2; i < 2 * task_count && Complete(lock, TimePoint()); ++i) {
+    }
     lock.lock();
   }
   // A task may have been what the driver is waiting for.
@@ -178,11 +182,19 @@ bool EventLoop::Drive(Lock& lock, TimePoint until) {
   polling_ = !must_return;
   lock.unlock();
 
+  const bool completed = Complete(lock, must_return ? TimePoint() : until);
+  RunDueTimers();
+  lock.lock();
+  driver_ = Driver::kNone;
+  return had_tasks || completed;
+}
+
+// Handles the next completion, if there is one by `until`. `lock` is not held before or after.
+bool EventLoop::Complete(Lock& lock, TimePoint until) {
   void* tag = nullptr;
   bool ok = false;
   const bool completed =
-      queue_->AsyncNext(&tag, &ok, ToGrpcDeadline(must_return ? TimePoint() : until)) ==
-      grpc::CompletionQueue::GOT_EVENT;
+      queue_->AsyncNext(&tag, &ok, ToGrpcDeadline(until)) == grpc::CompletionQueue::GOT_EVENT;
   const bool interrupted = completed && tag == &interrupt_;
   lock.lock();
   polling_ = false;
@@ -193,10 +205,7 @@ bool EventLoop::Drive(Lock& lock, TimePoint until) {
     --operations_;
     (*static_cast<Completion*>(tag))(ok);
   }
-  RunDueTimers();
-  lock.lock();
-  driver_ = Driver::kNone;
-  return had_tasks || completed;
+  return completed;
 }
 
 void EventLoop::RunDueTimers() {

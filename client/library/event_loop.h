@@ -85,6 +85,7 @@ class EventLoop : public std::enable_shared_from_this<EventLoop> {
   void Serve();
   void RunCallbacks(Lock& lock);
   bool Drive(Lock& lock, TimePoint until);
+  bool Complete(Lock& lock, TimePoint until);
   void RunDueTimers();
   void Post(Lock& lock, Task task, bool will_await);
   void Rouse(Lock& lock);
