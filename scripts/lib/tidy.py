@@ -8,8 +8,13 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-# One SIMD target is enough to check a kernel's text.
-COMMAND = ["clang-tidy-16", "--quiet", "--config-file=.clang-tidy", "--extra-arg=-DHWY_COMPILE_ONLY_STATIC"]
+COMMAND = [
+    "clang-tidy-16",
+    "--quiet",
+    "--config-file=.clang-tidy",
+    "--extra-arg=-Wno-unknown-warning-option",  # The build's flags are for g++.
+    "--extra-arg=-DHWY_COMPILE_ONLY_STATIC",  # One SIMD target is enough to check a kernel's text.
+]
 
 
 def check(build: str, unit: str) -> bool:

@@ -42,7 +42,10 @@ struct Bin {
     count += other.count;
   }
   // A leaf costs the same however full it is.
-  float Cost() const { return box.HalfArea() * static_cast<float>((count + kLanes - 1) / kLanes); }
+  float Cost() const {
+    const size_t leaves = (count + kLanes - 1) / kLanes;
+    return box.HalfArea() * static_cast<float>(leaves);
+  }
 };
 
 struct Cut {

@@ -87,9 +87,9 @@ GridLayout LayTiles(const Mesh& mesh, const Survey& survey, size_t max_bytes,
       const Box box = Box::Around(CornersOf(mesh, id));
       const Footprint& f = *next++ = {id, layout.x.Step(box.low[0]), layout.y.Step(box.low[1]),
                                       layout.x.Step(box.high[0]), layout.y.Step(box.high[1])};
-      bytes +=
-          static_cast<double>(kGridEntryBytes * (f.high_x / kTileSteps - f.low_x / kTileSteps + 1) *
-                              (f.high_y / kTileSteps - f.low_y / kTileSteps + 1));
+      const size_t across = f.high_x / kTileSteps - f.low_x / kTileSteps + 1;
+      const size_t along = f.high_y / kTileSteps - f.low_y / kTileSteps + 1;
+      bytes += static_cast<double>(kGridEntryBytes * across * along);
     }
     const double excess = bytes / (0.75 * static_cast<double>(max_bytes));
     if (excess <= 1 || layout.tiles.size() == 1) return layout;

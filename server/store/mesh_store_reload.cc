@@ -91,7 +91,9 @@ void MeshStore::RunLoads(std::vector<Load>& loads, const std::atomic<bool>& canc
     Status status = cancelled ? Status(StatusCode::kCancelled, "the reload was cancelled")
                     : is_new  ? WithContext(NameFile(load.name), CheckRoomFor(mesh_count + 1))
                               : Status();
-    if (status.ok() && (status = ReadFile(load)).code() == StatusCode::kResourceExhausted) {
+    const bool may_load = status.ok();
+    if (may_load) status = ReadFile(load);
+    if (may_load && status.code() == StatusCode::kResourceExhausted) {
       const std::lock_guard alone(builds);
       reaper_.Flush();
       status = ReadFile(load);

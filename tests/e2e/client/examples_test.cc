@@ -39,10 +39,10 @@ class InstalledPackageTest : public ::testing::Test {
   }
 
   ProcessResult Configure(const std::string& project, Words options = {}) {
-    options.insert(options.begin(),
-                   {TRIHIT_CMAKE, "-S", Source(project), "-B", folder / "build", "-G", "Ninja",
-                    "-DCMAKE_PREFIX_PATH=" + folder / "prefix", "-DCMAKE_CXX_COMPILER=" TRIHIT_CXX,
-                    "-DCMAKE_CXX_FLAGS=-Wall -Wextra -Werror"});
+    options.insert(options.begin(), {TRIHIT_CMAKE, "-S", Source(project), "-B", folder / "build",
+                                     "-G", "Ninja", "-DCMAKE_PREFIX_PATH=" + folder / "prefix",
+                                     std::string("-DCMAKE_CXX_COMPILER=") + TRIHIT_CXX,
+                                     "-DCMAKE_CXX_FLAGS=-Wall -Wextra -Werror"});
     return RunProgram(options);
   }
 

@@ -150,6 +150,7 @@ TEST(MeshStore, WritersOnSeveralThreadsLeaveTheDiskAndTheCatalogAgreeing) {
   const TempDir folder;
   const auto store = *MeshStore::Open({.build_threads = 2, .data_dir = folder.path()});
   std::vector<std::jthread> threads;
+  threads.reserve(3);
   for (int writer = 0; writer < 3; ++writer) {
     threads.emplace_back([&, writer] {
       for (int i = 0; i < 6; ++i) {

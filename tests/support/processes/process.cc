@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <csignal>
 #include <cstring>
 #include <stdexcept>
@@ -21,10 +22,14 @@ std::vector<char*> NullTerminated(const std::vector<std::string>& strings) {
   return pointers;
 }
 
-// Where a name comes twice, the first counts.
+// `entries`, and whatever else this process has.
 std::vector<std::string> Environment(std::vector<std::string> entries) {
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    if (!std::string_view(*entry).starts_with("TRIHIT_")) entries.emplace_back(*entry);
+  for (char** next = environ; *next != nullptr; ++next) {
+    const std::string_view entry = *next;
+    const std::string_view name = entry.substr(0, entry.find('=') + 1);
+    const auto is_same = [name](const std::string& given) { return given.starts_with(name); };
+    if (!name.starts_with("TRIHIT_") && std::ranges::none_of(entries, is_same))
+      entries.emplace_back(entry);
   }
   return entries;
 }
