@@ -10,6 +10,7 @@
 #include <set>
 
 #include "proto/channel/text_file.h"
+#include "proto/model/ascii.h"
 #include "proto/model/errors.h"
 #include "proto/model/text.h"
 
@@ -113,7 +114,7 @@ StatusOr<std::vector<Address>> ParseAddresses(std::string_view servers) {
   std::vector<Address> addresses;
   for (size_t start = 0; start < servers.size();) {
     const size_t end = std::min(servers.find(',', start), servers.size());
-    const std::string_view text = TrimSpace(servers.substr(start, end - start));
+    const std::string_view text = Trim(servers.substr(start, end - start));
     start = end + 1;
     if (text.empty()) continue;
     if (addresses.size() == kMaxAddresses) {

@@ -22,6 +22,7 @@ bool Call::Prepare(std::span<const MeshQuery> request) {
     too_late_for_callback_ = true;
     return false;
   }
+  ledger_->Owe();
   exchange_ = ledger_->TakeExchange();
   exchange_->Encode(request);
   return true;
@@ -80,6 +81,7 @@ void Call::End(const Status& status) {
   Callback callback = std::exchange(callback_, nullptr);
   lock.unlock();
   PostCallback(std::move(callback));
+  ledger_->Settle();
   loop_->Signal(end_);
 }
 
@@ -90,10 +92,10 @@ void Call::SetFailure(const Status& status) {
 
 void Call::PostCallback(Callback callback) {
   if (!callback) return;
-  ledger_->OweCallback();
+  ledger_->Owe();
   loop_->PostCallback([self = shared_from_this(), callback = std::move(callback)] {
     callback(self->response());
-    self->ledger_->SettleCallback();
+    self->ledger_->Settle();
   });
 }
 

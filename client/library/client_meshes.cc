@@ -1,5 +1,7 @@
 // A client's blocking calls: which replicas each one goes to, and what their answers add up to.
 
+#include <future>
+
 #include "client/library/client_state.h"
 #include "client/library/mesh_service.h"
 #include "proto/model/errors.h"
@@ -23,14 +25,28 @@ class Fleet {
   Fleet(const std::vector<internal::Address>& addresses, const internal::Dialer& dialer)
       : replicas_(internal::FindReplicas(addresses)), dialer_(dialer) {}
 
-  // Fails with the first failure's code and every failure's message. All visits end by `deadline`.
-  Status VisitAll(const Visit& visit, internal::TimePoint deadline = internal::kNever) const {
+  // Fails with the first failure's code and every failure's message.
+  Status VisitAll(const Visit& visit) const {
     Status failures;
-    for (const Replica& replica : replicas_) Add(VisitOne(replica, visit, deadline), failures);
+    for (const Replica& replica : replicas_)
+      Add(VisitOne(replica, visit, internal::kNever), failures);
     return failures;
   }
 
-  // Goes on past replicas that cannot be reached, or that have another version of a mesh.
+  // The same, side by side, so that a silent replica does not use up the others' time.
+  Status VisitAllBy(internal::TimePoint deadline, const Visit& visit) const {
+    std::vector<std::future<Status>> visits;
+    visits.reserve(replicas_.size());
+    for (const Replica& replica : replicas_) {
+      visits.push_back(
+          std::async(std::launch::async, [&] { return VisitOne(replica, visit, deadline); }));
+    }
+    Status failures;
+    for (std::future<Status>& outcome : visits) Add(outcome.get(), failures);
+    return failures;
+  }
+
+  // Goes on past replicas that cannot be reached, or that lack the mesh or its version.
   template <typename T>
   StatusOr<T> AskFirst(const std::function<StatusOr<T>(const MeshService&)>& ask) const {
     std::optional<T> answer;
@@ -40,15 +56,16 @@ class Fleet {
       return value.status();
     };
     Status unreachable;
-    Status other_version;
+    Status lacking;
     for (const Replica& replica : replicas_) {
       Status status = VisitOne(replica, visit, internal::kNever);
       if (answer) return *std::move(answer);
-      const bool aborted = status.code() == StatusCode::kAborted;
-      if (!aborted && status.code() != StatusCode::kUnavailable) return status;
-      Add(status, aborted ? other_version : unreachable);
+      const StatusCode code = status.code();
+      const bool lacks = code == StatusCode::kAborted || code == StatusCode::kNotFound;
+      if (!lacks && code != StatusCode::kUnavailable) return status;
+      Add(status, lacks ? lacking : unreachable);
     }
-    return other_version.ok() ? unreachable : other_version;
+    return lacking.ok() ? unreachable : lacking;
   }
 
  private:
@@ -138,7 +155,7 @@ StatusOr<ServerInfo> Client::GetServerInfo() const {
 
 Status Client::CheckHealth(internal::Duration timeout) const {
   const internal::TimePoint deadline = DeadlineAfter(timeout);
-  return Fleet(state_->addresses, *state_->dialer).VisitAll(&MeshService::CheckHealth, deadline);
+  return Fleet(state_->addresses, *state_->dialer).VisitAllBy(deadline, &MeshService::CheckHealth);
 }
 
 StatusOr<std::vector<Client>> Client::Replicas() const {

@@ -25,7 +25,7 @@ inline gpr_timespec ToGrpcDeadline(TimePoint time) {
   const TimePoint now = Clock::now();
   if (time <= now) return gpr_time_0(GPR_CLOCK_MONOTONIC);
   return gpr_time_add(gpr_now(GPR_CLOCK_MONOTONIC),
-                      gpr_time_from_nanos(Duration(time - now).count(), GPR_TIMESPAN));
+                      gpr_time_from_nanos(Duration{time - now}.count(), GPR_TIMESPAN));
 }
 
 }  // namespace trihit::internal

@@ -32,17 +32,16 @@ class Ledger {
   Status outage() const;
   void set_outage(Status outage);
 
-  // Callbacks that have been handed to the I/O thread and have not yet returned.
-  void OweCallback() { ++callbacks_due_; }
-  void SettleCallback() { --callbacks_due_; }
-
-  // Whether every request has ended and every callback has returned.
-  bool settled() const { return in_flight_ == 0 && callbacks_due_ == 0; }
+  // A debt is a request that has not ended, or a callback that has not returned. Each is owed
+  // before the one that it follows from is settled, so the count never passes through 0 in between.
+  void Owe() { ++debts_; }
+  void Settle() { --debts_; }
+  bool settled() const { return debts_ == 0; }
 
  private:
   const size_t max_in_flight_;
   std::atomic<size_t> in_flight_ = 0;
-  std::atomic<size_t> callbacks_due_ = 0;
+  std::atomic<size_t> debts_ = 0;
 
   mutable std::mutex mutex_;
   std::vector<std::unique_ptr<Exchange>> spare_exchanges_;

@@ -2,6 +2,7 @@
 
 #include "tests/e2e/cli/cli_fixture.h"
 #include "tests/support/processes/certificates.h"
+#include "trihit/client.h"
 
 namespace trihit::testing {
 namespace {
@@ -57,6 +58,18 @@ TEST_F(CliServers, TokensComeFromFiles) {
   EXPECT_TRUE(Has(Err(1, trihit + " put square.obj --token-file query"), "PERMISSION_DENIED"));
   Out(trihit + " health && " + trihit + " put square.obj --token-file admin");
   EXPECT_TRUE(Has(Out("TRIHIT_TOKEN_FILE=query " + trihit + " locate square 0,0"), "hit"));
+}
+
+TEST_F(CliServers, AReplicaThatLacksAMeshOrIsFrozenDoesNotSpeakForTheOthers) {
+  Out("trihit put square.obj");
+  ServerProcess empty;
+  const std::string both = " --server " + empty.address() + "," + server.address();
+  EXPECT_TRUE(Has(Out("trihit info square" + both), "near"));
+  empty.Signal(SIGSTOP);
+  const Status health = Client::Create({.servers = empty.address() + "," + server.address()})
+                            ->CheckHealth(std::chrono::seconds(2));
+  EXPECT_TRUE(Has(health.message(), empty.address()));
+  EXPECT_FALSE(Has(health.message(), server.address()));
 }
 
 TEST_F(CliServers, MutualTlsNeedsBothEndsToBeTrusted) {

@@ -18,11 +18,16 @@
 // frozen server left unanswered is sent again, to any replica. A late answer is dropped.
 //   kDeadlineExceeded   A server is connected, but did not answer in time.
 //   kUnavailable        No server was connected at the deadline. The client keeps trying.
-//   kResourceExhausted  ClientOptions::max_in_flight requests were already in flight.
-//   kUnauthenticated    Every server refuses the token. Reported at once.
+//   kResourceExhausted  ClientOptions::max_in_flight requests were already in flight, or the
+//                       request is past one of the server's limits.
+//   kUnauthenticated    Every server refuses the token. Reported at once, as are kPermissionDenied
+//                       and kUnimplemented, which come from a proxy or from another program.
 //   kCancelled          The client was destroyed.
 // One query can also fail while the others are answered.
-//   kNotFound           The server has no such mesh.
+//   kNotFound           The replica that answered has no such mesh. No other is asked.
+//   kFailedPrecondition The query is Inside, and the mesh has no closed group.
+//   kResourceExhausted  The filter has too many names.
+//   kUnimplemented      The server is too old for this query.
 //   kInvalidArgument    A parameter or a name is wrong; the message says which.
 //   kAborted            The mesh has another version than MeshQuery::mesh_version, or kept being
 //                       replaced between the parts of a large request.
@@ -172,7 +177,8 @@ class Client {
 
   Client(Client&&) noexcept;
   Client& operator=(Client&&) noexcept;
-  // Ends the requests in flight with kCancelled, as it does any that their callbacks submit. Unless
+  // Ends the requests in flight with kCancelled, as it does any that their callbacks submit, so a
+  // callback must not retry on that code. Unless
   // called from a callback, it waits for those callbacks. It does not wait for the network.
   ~Client();
 
@@ -201,8 +207,9 @@ class Client {
                              const PutOptions& options = {}) const;
   Status DeleteMesh(std::string_view name) const;
 
-  // These ask the first replica that can be reached. With a `version`, such as the one that a
-  // Result's groups refer to, GetMesh asks the first that has it, or fails with kAborted.
+  // These ask the first replica that can be reached, and that has the mesh if one is named. With a
+  // `version`, such as the one that a Result's groups refer to, GetMesh asks the first that has it,
+  // or fails with kAborted.
   StatusOr<MeshInfo> GetMesh(std::string_view name, uint64_t version = 0) const;
   StatusOr<std::vector<MeshInfo>> ListMeshes() const;
   StatusOr<Mesh> DownloadMesh(std::string_view name) const;

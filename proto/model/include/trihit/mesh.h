@@ -32,9 +32,9 @@ struct Mesh {
   std::vector<Triangle> triangles;
   // Distinct UTF-8 names, 1 to 128 bytes each, at most 16,384. With none, every triangle is in one
   // group named "default".
-  std::vector<std::string> group_names;
+  std::vector<std::string> group_names = {};
   // An index into group_names for each triangle; empty if there are no names.
-  std::vector<uint32_t> groups;
+  std::vector<uint32_t> groups = {};
 
   friend bool operator==(const Mesh&, const Mesh&) = default;
 };
