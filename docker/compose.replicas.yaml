@@ -11,7 +11,7 @@ x-replica: &replica
   pull_policy: never
   environment:
     MESH: ${MESH:-keep.obj}
-    PUT_FLAGS: ${PUT_FLAGS:---group-by object}
+    PUT_FLAGS: ${PUT_FLAGS:---scale 1}
   # Replicas share nothing. Baking the same file gives each of them the same version.
   command:
     - sh

@@ -13,6 +13,7 @@
 #include "client/cli/names.h"
 #include "client/common/exit_status.h"
 #include "client/common/flags.h"
+#include "client/common/suggestions.h"
 #include "client/formats/words.h"
 #include "proto/model/errors.h"
 #include "proto/model/mesh_validation.h"
@@ -162,10 +163,6 @@ class CommandLine {
 
   CLI::App& AddConnection(CLI::App& command) {
     AddConnectionFlags(command, arguments_.connection);
-    AddDurationFlag(command, "--connect-timeout", "How long to wait for a server that is silent",
-                    arguments_.connection.connect_timeout)
-        ->envname("TRIHIT_CONNECT_TIMEOUT")
-        ->group("Connection");
     return command;
   }
 

@@ -7,6 +7,7 @@
 #include "client/cli/record_writer.h"
 #include "client/cli/servers.h"
 #include "client/common/exit_status.h"
+#include "client/common/quantities.h"
 #include "proto/model/mesh_version.h"
 #include "proto/model/text.h"
 
@@ -99,7 +100,7 @@ int Get(const Arguments& arguments, Output& out) {
   const std::string version = FormatVersion(MeshVersion(*mesh));
   WriteOneRecord(arguments.format,
                  fmt::format("Wrote {}: {}, version {}", path,
-                             CountOf(mesh->triangles.size(), "triangle"), version),
+                             Counted(mesh->triangles.size(), "triangle"), version),
                  {"name", "version", "triangles", "file"},
                  std::vector<Cell>{arguments.mesh, version, std::ssize(mesh->triangles), path},
                  out);

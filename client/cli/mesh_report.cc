@@ -23,19 +23,6 @@ std::string ListGroups(const std::vector<Group>& groups) {
 
 }  // namespace
 
-std::string FormatBytes(uint64_t bytes) {
-  auto amount = static_cast<double>(bytes);
-  for (const std::string_view unit : {"B", "KiB", "MiB"}) {
-    if (amount < 999.5) return fmt::format("{:.3g} {}", amount, unit);
-    amount /= 1024;
-  }
-  return fmt::format("{:.1f} GiB", amount);
-}
-
-std::string CountOf(uint64_t count, std::string_view thing) {
-  return fmt::format("{} {}{}", FormatCount(count), thing, count == 1 ? "" : "s");
-}
-
 std::string_view AxisName(UpAxis axis) { return axis == UpAxis::kY ? "Y" : "Z"; }
 
 std::string DescribeMesh(const MeshInfo& info, std::string_view why_up) {

@@ -11,12 +11,6 @@
 
 namespace trihit {
 
-// Such as "1.5 MiB".
-std::string FormatBytes(uint64_t bytes);
-
-// Such as "1 triangle" or "1,500 triangles".
-std::string CountOf(uint64_t count, std::string_view thing);
-
 std::string_view AxisName(UpAxis axis);
 
 // Indented lines that give the counts, bounds, up axis and version. `why_up` may explain the axis.

@@ -100,15 +100,15 @@ std::optional<std::string> OrientationHint(const Mesh& mesh, const MeshInfo& inf
     return info.bounds_max.*kAxes[axis] - info.bounds_min.*kAxes[axis];
   };
   // A level is low and wide, and one that is open to the sky has more floor than ceiling.
-  const bool is_thin = extent(other) < 0.5 * std::min(extent(0), extent(up));
+  const bool is_thin = extent(other) < 0.7 * std::min(extent(0), extent(up));
   const bool is_open = facing[other].surplus() > 0.5 * facing[other].both() &&
                        facing[other].surplus() > 4 * facing[up].surplus();
-  if ((is_thin || is_open) && facing[other].both() > facing[up].both()) {
+  if ((is_thin || is_open) && facing[other].both() > 0.9 * facing[up].both()) {
     return fmt::format(
         "it looks as if it lies on its side; if {0} is up in this level, add --up {0}",
         "xyz"[other]);
   }
-  if (facing[up].backward > 1.5 * facing[up].forward) {
+  if (facing[up].backward > 1.25 * facing[up].forward) {
     return "its floors look as if they face down, so --max-slope would hide them; to turn them "
            "over, use --flip-winding";
   }

@@ -1,10 +1,9 @@
-// Making names, and guessing the one that was meant.
+// Making a mesh's name from a file's.
 
 #ifndef TRIHIT_CLIENT_CLI_NAMES_H_
 #define TRIHIT_CLIENT_CLI_NAMES_H_
 
 #include <filesystem>
-#include <span>
 #include <string>
 #include <string_view>
 
@@ -16,10 +15,6 @@ std::string ToAscii(std::string_view text);
 // "Château Nord (v2).obj" gives "Chateau-Nord-v2". Letters with no ASCII form are replaced by a
 // hash, so that two such files do not replace each other's mesh.
 std::string MeshNameFor(const std::filesystem::path& file);
-
-// "; did you mean ...?" if one of `known` is close to `typed`, or else a few of them, as `things`.
-std::string Suggest(std::string_view typed, std::span<const std::string> known,
-                    std::string_view things);
 
 }  // namespace trihit
 

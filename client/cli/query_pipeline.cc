@@ -26,7 +26,7 @@ QueryPipeline::QueryPipeline(const ServedMesh& served, std::span<const Query> qu
 }
 
 void QueryPipeline::AddExtra(std::string text) {
-  filling_bytes_ += sizeof(text) + text.size();
+  filling_bytes_ += sizeof(std::string) + text.size();
   filling_.extras.push_back(std::move(text));
 }
 

@@ -47,6 +47,10 @@ StatusOr<std::vector<float>> ParsePoints(std::span<const std::string> texts, Kin
       return InvalidArgument("{} is not a point; to pick details, write --details={}",
                              Quoted(Trim(text)), Printable(Trim(text)));
     }
+    if (std::error_code ignored;
+        numbers.empty() && std::filesystem::is_regular_file(text, ignored)) {
+      return InvalidArgument("{} is a file, not a point; write --points before it", Quoted(text));
+    }
     if ((!is_whole && !is_end) || is_left_over) {
       return InvalidArgument("{} is not {}", Quoted(Trim(text)), advice);
     }
@@ -139,12 +143,6 @@ StatusOr<Question> MakeQuestion(const Arguments& arguments) {
     }
   }
   return question;
-}
-
-RowShape ShapeOf(Kind kind, UpAxis up_axis) {
-  if (kind != Kind::kLocate) return {.corners = kind == Kind::kRaycast ? 2U : 1U};
-  if (up_axis == UpAxis::kY) return {.axes = {"xz", "xy"}};
-  return {.axes = {"xy", "xz"}};
 }
 
 Status AskQuestion(const Arguments& arguments, const Question& question, const ServedMesh& served,

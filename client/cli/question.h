@@ -21,8 +21,6 @@ struct Question {
 // A failure is wrong usage.
 StatusOr<Question> MakeQuestion(const Arguments& arguments);
 
-RowShape ShapeOf(Kind kind, UpAxis up_axis);
-
 // Asks about the arguments' points and then the file's; with neither, about standard input's. The
 // rows before a bad one are still answered.
 Status AskQuestion(const Arguments& arguments, const Question& question, const ServedMesh& served,

@@ -21,7 +21,7 @@ void AppendObject(std::span<const std::string> names, std::span<const Cell> cell
                   std::string& line) {
   for (size_t i = 0; i < cells.size(); ++i) {
     line += i == 0 ? "{" : ", ";
-    AppendJson(std::string_view(names[i]), line);
+    AppendJson(std::string_view{names[i]}, line);
     line += ": ";
     AppendJson(cells[i], line);
   }

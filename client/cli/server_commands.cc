@@ -13,6 +13,7 @@
 #include "client/common/exit_status.h"
 #include "proto/model/errors.h"
 #include "proto/model/mesh_version.h"
+#include "proto/model/text.h"
 
 namespace trihit {
 namespace {

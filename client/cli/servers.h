@@ -16,9 +16,6 @@ namespace trihit {
 // ReportFailure, with a hint for a server that is not running or wants a token.
 int ReportServerFailure(const Status& failure);
 
-// `failure` of a call about mesh `name`, with "did you mean" if there is no such mesh.
-Status SuggestMesh(const Client& client, const std::string& name, const Status& failure);
-
 struct ServedMesh {
   Client client;
   MeshInfo info;

@@ -11,6 +11,7 @@
 #include "client/cli/servers.h"
 #include "client/common/exit_status.h"
 #include "client/common/progress_line.h"
+#include "client/common/suggestions.h"
 #include "proto/model/errors.h"
 #include "proto/model/text.h"
 

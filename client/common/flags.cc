@@ -4,6 +4,7 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <cstdlib>
 #include <utility>
 
 #include "client/common/exit_status.h"
@@ -88,6 +89,8 @@ void AddDetailsFlag(CLI::App& app, const std::string& help, Details& details) {
 }  // namespace
 
 std::optional<int> ParseCommandLine(CLI::App& app, int argc, const char* const* argv) {
+  // The programs put gRPC's failures in their own words.
+  setenv("GRPC_VERBOSITY", "NONE", /*overwrite=*/0);
   app.set_version_flag("--version", fmt::format("{} {}", app.get_name(), Release()),
                        "Print the release and exit");
   try {
@@ -137,6 +140,10 @@ void AddConnectionFlags(CLI::App& app, ClientOptions& options) {
   add("--server", "ADDRESS[,...]", "TRIHIT_SERVER",
       fmt::format("HOST:PORT or unix:PATH of each replica (default: {})", options.servers),
       [&]() -> std::string& { return options.servers; });
+  AddDurationFlag(app, "--connect-timeout", "How long to wait for a server that is silent",
+                  options.connect_timeout)
+      ->envname("TRIHIT_CONNECT_TIMEOUT")
+      ->group("Connection");
   add("--token-file", "FILE", "TRIHIT_TOKEN_FILE", "Send the token that this file holds",
       [&]() -> std::string& { return options.token_file; });
   app.add_flag_callback("--tls", tls, "Use TLS, trusting the system's authorities")

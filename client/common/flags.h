@@ -35,8 +35,9 @@ template <typename Target, typename Parse>
 std::function<Status(std::string_view)> ParseInto(Target& target, Parse parse) {
   return [&target, parse](std::string_view text) {
     auto value = parse(text);
-    if (value.ok()) target = *std::move(value);
-    return value.status();
+    if (!value.ok()) return value.status();
+    target = *std::move(value);
+    return Status();
   };
 }
 

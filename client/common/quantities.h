@@ -25,6 +25,9 @@ std::string FormatDuration(std::chrono::nanoseconds duration);
 // Such as "1,048,576".
 std::string FormatCount(uint64_t count);
 
+// Such as "1 tick" or "2,400 ticks".
+std::string Counted(uint64_t count, std::string_view noun);
+
 }  // namespace trihit
 
 #endif  // TRIHIT_CLIENT_COMMON_QUANTITIES_H_

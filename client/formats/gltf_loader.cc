@@ -131,7 +131,8 @@ Status FetchBuffers(Json& buffers, const Container& container, const std::filesy
     Json& buffer = buffers.at(i);
     const std::string uri = buffer.value("uri", "");
     const size_t length = buffer.value("byteLength", size_t{0});
-    if (length > kMaxBytes || (total += length) > kMaxBytes) return TooLarge();
+    if (length > kMaxBytes - total) return TooLarge();
+    total += length;
     if (uri.starts_with("data:") && length > 0) {
       buffer["uri"] = std::string(kDataUri) + uri.substr(uri.find(',') + 1);
       continue;

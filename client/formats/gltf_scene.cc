@@ -81,7 +81,7 @@ Status EnterNode(const tinygltf::Model& model, Visit& visit, std::vector<Placeme
   const std::vector<double>& weights = node.weights.empty() ? mesh.weights : node.weights;
   placements.push_back({
       .mesh = node.mesh,
-      .name = node.name.empty() && !mesh.name.empty() ? std::string_view(mesh.name) : visit.name,
+      .name = node.name.empty() && !mesh.name.empty() ? std::string_view{mesh.name} : visit.name,
       .transform = visit.transform,
       .posed = node.skin >= 0 || std::ranges::any_of(weights, [](double w) { return w != 0; }),
   });

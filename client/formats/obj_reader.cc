@@ -89,7 +89,9 @@ class ObjReader {
       object_ = Declared(NameIn(line));
       SetNames({object_, names_.material});
     } else if (IsKeyword(keyword, "g")) {
-      SetNames({NameIn(line).empty() ? object_ : Declared(NameIn(line)), names_.material});
+      const std::string_view name = NameIn(line);
+      const bool is_none = name.empty() || (name == "default" && !object_.empty());
+      SetNames({is_none ? object_ : Declared(name), names_.material});
     } else if (IsKeyword(keyword, "usemtl")) {
       SetNames({names_.group, std::string(NameIn(line))});
     } else if (std::ranges::none_of(kIgnored, [&](auto k) { return IsKeyword(keyword, k); })) {

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "proto/model/query_kind.h"
 #include "trihit/status.h"
 
 namespace trihit {
@@ -25,6 +26,9 @@ struct RowShape {
   // Such as "3 numbers (x,y,z)".
   std::string Describe() const;
 };
+
+// For a query's points or segments. A 2D point on a Y-up mesh may also be named x,y.
+RowShape ShapeOf(Kind kind, UpAxis up_axis);
 
 // The column of each coordinate, corner by corner. It knows names such as "X", "pos.x", "X (m)",
 // "x1" and "StartX". Empty if no name is an axis; an error if some are missing or several fit.

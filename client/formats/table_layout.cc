@@ -1,6 +1,7 @@
 #include "client/formats/table_layout.h"
 
 #include <algorithm>
+#include <array>
 
 #include "client/formats/encoding.h"
 #include "client/formats/words.h"
@@ -24,6 +25,13 @@ bool LooksLikeData(const TableRow& row, char delimiter, const RowShape& shape) {
   return 2 * numbers > row.filled_count() || (delimiter != ' ' && shape.Takes(numbers));
 }
 
+// What spreadsheets and scripts write where they have no number. A row of units has none of these.
+bool IsGap(std::string_view cell) {
+  constexpr std::array kGaps = {"", "-", "?", "n/a", "na", "null", "none"};
+  return cell.starts_with('#') ||
+         std::ranges::any_of(kGaps, [cell](const char* gap) { return IsKeyword(cell, gap); });
+}
+
 }  // namespace
 
 StatusOr<std::optional<TableLayout>> LayoutFinder::Offer(std::string_view line,
@@ -35,8 +43,13 @@ StatusOr<std::optional<TableLayout>> LayoutFinder::Offer(std::string_view line,
     if (IsComment(line) && std::ranges::count(header.coordinates, 0) > 0) continue;
     row_.Split(line, header.delimiter);
     const auto is_number = [&](size_t column) { return NumberReader::IsNumber(row_[column]); };
-    if (std::ranges::any_of(header.coordinates, is_number) &&
-        (header.delimiter != ' ' || row_.width() == header.names.size())) {
+    const auto is_gap = [&](size_t column) { return IsGap(row_[column]); };
+    const bool lacks_numbers =
+        !IsComment(line) && !heading.is_comment && header.delimiter != ' ' &&
+        std::ranges::count(line, header.delimiter) + 1 >= std::ssize(header.names) &&
+        std::ranges::all_of(header.coordinates, is_gap);
+    if (lacks_numbers || (std::ranges::any_of(header.coordinates, is_number) &&
+                          (header.delimiter != ' ' || row_.width() == header.names.size()))) {
       return std::optional(Complete(header, &heading));
     }
   }

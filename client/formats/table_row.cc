@@ -36,7 +36,7 @@ std::string_view TableRow::TakeQuoted(std::string_view& text) {
   for (; at < text.size(); ++at) {
     if (text[at] == '"' && (++at == text.size() || text[at] != '"')) {
       text.remove_prefix(at);
-      return std::string_view(unquoted_).substr(start);
+      return std::string_view{unquoted_}.substr(start);
     }
     unquoted_ += text[at];
   }

@@ -10,32 +10,13 @@
 #include <string>
 #include <string_view>
 
+#include "proto/model/ascii.h"
+
 namespace trihit {
-
-constexpr bool IsSpace(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
-constexpr bool IsDigit(char c) { return c >= '0' && c <= '9'; }
-constexpr char ToLower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c + 32) : c; }
-constexpr bool IsLetter(char c) { return ToLower(c) >= 'a' && ToLower(c) <= 'z'; }
-
-inline std::string ToLower(std::string_view text) {
-  std::string lower(text);
-  for (char& c : lower) c = ToLower(c);
-  return lower;
-}
 
 // Whether `word` is `lower`, in any letter case.
 inline bool IsKeyword(std::string_view word, std::string_view lower) {
   return std::ranges::equal(word, lower, [](char a, char b) { return ToLower(a) == b; });
-}
-
-inline void SkipSpace(std::string_view& text) {
-  while (!text.empty() && IsSpace(text.front())) text.remove_prefix(1);
-}
-
-inline std::string_view Trim(std::string_view text) {
-  SkipSpace(text);
-  while (!text.empty() && IsSpace(text.back())) text.remove_suffix(1);
-  return text;
 }
 
 // Removes the first word from `text`. Empty if there is none.

@@ -210,6 +210,8 @@ Status Complete(const CLI::App& app, Settings& settings) {
   if (settings.mode == Mode::kFindCapacity && !settings.thresholds.min_on_time_percent) {
     settings.thresholds.min_on_time_percent = kDefaultCapacityTarget;
   }
+  // An answer that never came is not verified.
+  if (settings.verify && !settings.thresholds.max_failed) settings.thresholds.max_failed = 0;
   TRIHIT_RETURN_IF_ERROR(CheckFlagsApply(app, settings.mix));
   return CheckLoad(load);
 }

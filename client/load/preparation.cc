@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "client/common/suggestions.h"
 #include "client/load/replay.h"
 #include "proto/model/errors.h"
 #include "proto/model/mesh_version.h"
@@ -90,9 +91,10 @@ StatusOr<Workload> PrepareWorkload(Report& report) {
   TRIHIT_RETURN_IF_ERROR(DescribeServers(client, report));
   if (settings.mesh.empty()) TRIHIT_RETURN_IF_ERROR(ChooseTheOnlyMesh(client, settings));
   StatusOr<Mesh> mesh = client.DownloadMesh(settings.mesh);
-  TRIHIT_RETURN_IF_ERROR(mesh.status());
+  if (!mesh.ok()) return SuggestMesh(client, settings.mesh, mesh.status());
   const StatusOr<MeshInfo> info = client.GetMesh(settings.mesh, MeshVersion(*mesh));
   TRIHIT_RETURN_IF_ERROR(info.status());
+  TRIHIT_RETURN_IF_ERROR(CheckGroups(*info, settings.query.filter));
   report.mesh = *info;
   FitLengthsToMesh(report.mesh, settings);
 

@@ -11,12 +11,6 @@
 namespace trihit::load {
 namespace {
 
-RowShape ShapeOf(Kind kind, UpAxis up_axis) {
-  if (kind != Kind::kLocate) return {.corners = kind == Kind::kRaycast ? size_t{2} : 1};
-  if (up_axis == UpAxis::kY) return {.axes = {"xz", "xy"}};
-  return {.axes = {"xy"}};
-}
-
 Segment ToSegment(std::span<const float> row, UpAxis up_axis) {
   if (row.size() == 6) return {{row[0], row[1], row[2]}, {row[3], row[4], row[5]}};
   if (row.size() == 3) return {{row[0], row[1], row[2]}};

@@ -57,9 +57,8 @@ class Study {
     report_.ceiling = Ceiling::kTester;  // Unless a load fails, the search ends at its own limit.
     while (search.Next() && !report_.interrupted) {
       varied = *search.Next();
-      const Status ran =
-          AddRun(load, settings_.query.algorithm,
-                 fmt::format("{} x {}: ", load.clients, load.points), MissesAllowed(load));
+      Status ran = AddRun(load, settings_.query.algorithm,
+                          fmt::format("{} x {}: ", load.clients, load.points), MissesAllowed(load));
       if (!ran.ok() && report_.runs.empty()) return ran;
       if (!ran.ok()) AddRefusedRun(load, ran);
       const Run& run = report_.runs.back();

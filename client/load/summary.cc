@@ -166,10 +166,6 @@ std::vector<Table::Row> Setup(const Report& report) {
 
 }  // namespace
 
-std::string Counted(uint64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", FormatCount(count), noun, count == 1 ? "" : "s");
-}
-
 Summary Summarize(const Report& report) {
   return {Alerts(report), Headline(report), Setup(report), Tabulate(report)};
 }

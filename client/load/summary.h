@@ -37,9 +37,6 @@ Summary Summarize(const Report& report);
 // The tables of Summarize.
 std::vector<Table> Tabulate(const Report& report);
 
-// Such as "1 tick" and "2,400 ticks".
-std::string Counted(uint64_t count, std::string_view noun);
-
 }  // namespace trihit::load
 
 #endif  // TRIHIT_CLIENT_LOAD_SUMMARY_H_

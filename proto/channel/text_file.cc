@@ -46,11 +46,4 @@ StatusOr<std::string> ReadTextFile(const std::filesystem::path& path) {
   return WithUnixLineEnds(text);
 }
 
-std::string_view TrimSpace(std::string_view text) {
-  constexpr std::string_view kSpace = " \t\r\n";
-  const size_t first = text.find_first_not_of(kSpace);
-  if (first == std::string_view::npos) return {};
-  return text.substr(first, text.find_last_not_of(kSpace) + 1 - first);
-}
-
 }  // namespace trihit

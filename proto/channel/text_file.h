@@ -13,8 +13,6 @@ namespace trihit {
 // The text has no byte order mark, and its lines end in \n. Errors never quote the content.
 StatusOr<std::string> ReadTextFile(const std::filesystem::path& path);
 
-std::string_view TrimSpace(std::string_view text);
-
 }  // namespace trihit
 
 #endif  // TRIHIT_PROTO_CHANNEL_TEXT_FILE_H_

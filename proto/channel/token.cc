@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "proto/channel/text_file.h"
+#include "proto/model/ascii.h"
 #include "proto/model/errors.h"
 #include "proto/model/text.h"
 
@@ -37,7 +38,7 @@ Status ValidateToken(std::string_view token) {
 StatusOr<std::string> ReadTokenFile(const std::filesystem::path& path) {
   const StatusOr<std::string> text = ReadTextFile(path);
   TRIHIT_RETURN_IF_ERROR(text.status());
-  const std::string_view token = TrimSpace(*text);
+  const std::string_view token = Trim(*text);
   TRIHIT_RETURN_IF_ERROR(WithContext(Printable(path.string()), ValidateToken(token)));
   return std::string(token);
 }
@@ -49,7 +50,7 @@ std::optional<std::string_view> ParseBearerValue(std::string_view value) {
       strncasecmp(value.data(), kScheme.data(), kScheme.size()) != 0) {
     return std::nullopt;
   }
-  return TrimSpace(value.substr(kScheme.size()));
+  return Trim(value.substr(kScheme.size()));
 }
 
 }  // namespace trihit

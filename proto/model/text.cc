@@ -77,4 +77,13 @@ std::string Quoted(std::string_view text) {
                      shown.size() > kMaxNameBytes ? "..." : "");
 }
 
+std::string FormatBytes(uint64_t bytes) {
+  auto amount = static_cast<double>(bytes);
+  for (const std::string_view unit : {"B", "KiB", "MiB"}) {
+    if (amount < 999.5) return fmt::format("{:.3g} {}", amount, unit);
+    amount /= 1024;
+  }
+  return fmt::format("{:.1f} GiB", amount);
+}
+
 }  // namespace trihit

@@ -1,8 +1,9 @@
-// Users' text, made safe to show.
+// Users' text and sizes, made fit for a message.
 
 #ifndef TRIHIT_PROTO_MODEL_TEXT_H_
 #define TRIHIT_PROTO_MODEL_TEXT_H_
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -19,6 +20,9 @@ std::string Printable(std::string_view text);
 
 // Printable(text) in double quotes, cut to a length that suits an error message.
 std::string Quoted(std::string_view text);
+
+// Such as "1.5 MiB".
+std::string FormatBytes(uint64_t bytes);
 
 }  // namespace trihit
 

@@ -1,13 +1,13 @@
 #include "server/rpc/flag_values.h"
 
 #include <algorithm>
-#include <cctype>
 #include <charconv>
 #include <cmath>
 #include <initializer_list>
 #include <optional>
 
 #include "proto/channel/text_file.h"
+#include "proto/model/ascii.h"
 #include "proto/model/errors.h"
 #include "proto/model/text.h"
 
@@ -19,18 +19,12 @@ struct Unit {
   double scale;
 };
 
-std::string Lowercase(std::string_view text) {
-  std::string lower(text);
-  for (char& c : lower) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return lower;
-}
-
 std::optional<double> ParseAmount(std::string_view text, std::initializer_list<Unit> units) {
   double number = 0;
   const char* end = text.data() + text.size();
   const auto [rest, error] = std::from_chars(text.data(), end, number, std::chars_format::fixed);
   if (error != std::errc() || !std::isfinite(number)) return std::nullopt;
-  const std::string name = Lowercase(TrimSpace({rest, end}));
+  const std::string name = ToLower(Trim({rest, end}));
   for (const Unit& unit : units) {
     if (unit.name == name) return std::round(number * unit.scale);
   }
@@ -43,14 +37,14 @@ StatusOr<std::string_view> ParseValue(std::string_view text) {
   if (text.starts_with('"') || text.starts_with('\'')) {
     const size_t close = text.find(text[0], 1);
     if (close == std::string_view::npos) return InvalidArgument("the quote is never closed");
-    const std::string_view rest = TrimSpace(text.substr(close + 1));
+    const std::string_view rest = Trim(text.substr(close + 1));
     if (rest.empty() || StartsComment(rest[0])) return text.substr(1, close - 1);
     return InvalidArgument("text follows the closing quote; start a comment with #");
   }
   // Within a word, as in a path, nothing starts a comment.
   for (size_t i = 0; i < text.size(); ++i) {
     const bool starts_word = i == 0 || text[i - 1] == ' ' || text[i - 1] == '\t';
-    if (starts_word && StartsComment(text[i])) text = TrimSpace(text.substr(0, i));
+    if (starts_word && StartsComment(text[i])) text = Trim(text.substr(0, i));
   }
   for (const std::string_view curly : {"\u201C", "\u201D", "\u201E", "\u2018", "\u2019"}) {
     if (text.starts_with(curly)) return InvalidArgument("the quotes are curly; use \" or none");
@@ -64,10 +58,10 @@ StatusOr<ConfigLine> ParseLine(std::string_view line, int number) {
   if (line.find_first_not_of('=', equals) == std::string_view::npos) {
     return InvalidArgument("expected `name = value`, such as `threads = 4`");
   }
-  std::string name = Lowercase(TrimSpace(line.substr(0, equals)));
+  std::string name = ToLower(Trim(line.substr(0, equals)));
   std::replace(name.begin(), name.end(), '_', '-');
   if (name.starts_with("--")) name.erase(0, 2);
-  const StatusOr<std::string_view> value = ParseValue(TrimSpace(line.substr(equals + 1)));
+  const StatusOr<std::string_view> value = ParseValue(Trim(line.substr(equals + 1)));
   TRIHIT_RETURN_IF_ERROR(value.status());
   return ConfigLine{number, std::move(name), std::string(*value)};
 }
@@ -75,7 +69,7 @@ StatusOr<ConfigLine> ParseLine(std::string_view line, int number) {
 }  // namespace
 
 StatusOr<bool> ParseSwitch(std::string_view text) {
-  const std::string word = Lowercase(text);
+  const std::string word = ToLower(text);
   if (word == "true" || word == "yes" || word == "on" || word == "1") return true;
   if (word == "false" || word == "no" || word == "off" || word == "0") return false;
   return InvalidArgument("{} is neither true nor false", Quoted(text));
@@ -131,7 +125,7 @@ StatusOr<std::vector<ConfigLine>> ParseConfig(std::string_view text) {
   std::vector<ConfigLine> lines;
   for (int number = 1; !text.empty(); ++number) {
     const size_t end = std::min(text.find('\n'), text.size() - 1) + 1;
-    const std::string_view line = TrimSpace(text.substr(0, end));
+    const std::string_view line = Trim(text.substr(0, end));
     text.remove_prefix(end);
     if (line.empty() || StartsComment(line[0])) continue;
     StatusOr<ConfigLine> parsed = ParseLine(line, number);

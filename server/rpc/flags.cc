@@ -5,6 +5,7 @@
 #include <map>
 
 #include "proto/channel/text_file.h"
+#include "proto/model/ascii.h"
 #include "proto/model/errors.h"
 #include "proto/model/query_kind.h"
 #include "proto/model/release.h"
@@ -142,7 +143,7 @@ std::optional<Given> FromEnvironment(std::string_view flag_name) {
   for (const char c : flag_name) variable += c == '-' ? '_' : static_cast<char>(std::toupper(c));
   const char* value = std::getenv(variable.c_str());
   if (value == nullptr) return std::nullopt;
-  return Given{std::string(TrimSpace(value)), variable};
+  return Given{std::string(Trim(value)), variable};
 }
 
 std::optional<Given> FromFlagOrEnvironment(const CLI::App& app, const std::string& name) {

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "proto/model/errors.h"
+#include "proto/model/text.h"
 #include "server/rpc/handlers.h"
 #include "server/rpc/query_exchange.h"
 

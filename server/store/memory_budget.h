@@ -5,13 +5,9 @@
 #include <atomic>
 #include <cstdint>
 #include <optional>
-#include <string>
 #include <utility>
 
 namespace trihit {
-
-// Such as "812.5 MiB".
-std::string FormatBytes(uint64_t bytes);
 
 // Counts bytes against a limit. Any thread may use it.
 class MemoryBudget {

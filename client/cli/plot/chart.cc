@@ -77,6 +77,7 @@ std::vector<Tick> Ticks(double one, double other, double gap) {
   const double first = std::ceil(std::min(one, other) / step);
   const double count = std::floor(std::max(one, other) / step) - first + 1;
   std::vector<Tick> ticks;
+  ticks.reserve(count > 0 ? static_cast<size_t>(count) : 0);
   for (int i = 0; i < count; ++i)
     ticks.push_back({(first + i) * step, fmt::format("{:.10g}", (first + i) * step)});
   return ticks;
@@ -256,7 +257,7 @@ StatusOr<Chart> DrawChart(const Arguments& arguments, const Mesh& mesh, const Ma
   TRIHIT_RETURN_IF_ERROR(map.status());
 
   std::string title =
-      fmt::format("{}: {}, {} up", arguments.mesh, CountOf(mesh.triangles.size(), "triangle"),
+      fmt::format("{}: {}, {} up", arguments.mesh, Counted(mesh.triangles.size(), "triangle"),
                   AxisName(mesh.up_axis));
   if (options.below != kUnlimited) title += fmt::format(", cut at {}", options.below);
   ChartDrawer drawer(frame, mesh.up_axis);

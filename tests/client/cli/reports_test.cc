@@ -7,6 +7,7 @@
 #include "client/cli/cell.h"
 #include "client/cli/mesh_survey.h"
 #include "client/cli/names.h"
+#include "client/common/suggestions.h"
 #include "proto/model/mesh_validation.h"
 #include "trihit/formats.h"
 

@@ -148,6 +148,9 @@ TEST_F(MeshFiles, GroupsComeFromObjectsOrMaterialsAndKeepTheTrianglesInOrder) {
   EXPECT_THAT(read(GroupBy::kMaterial).group_names, ElementsAre("stone", "wood"));
   EXPECT_THAT(read(GroupBy::kMaterial).groups, ElementsAre(0, 1, 1, 0));
   EXPECT_THAT(read(GroupBy::kNone).group_names, IsEmpty());
+  EXPECT_THAT(Read("a.obj", "v 0 0 0\no Wall\ng default\nf 1 1 1\no Gate\ng default\nf 1 1 1\n")
+                  ->group_names,
+              ElementsAre("Wall", "Gate"));
   EXPECT_EQ(read(GroupBy::kObject).triangles, read(GroupBy::kNone).triangles);
 }
 

@@ -115,8 +115,12 @@ TEST(PointTables, WhatIsAmbiguousOrBrokenIsRefusedWithItsLine) {
 }
 
 TEST(PointTables, NoLineIsDroppedInSilence) {
+  for (const char* text :
+       {"id,x,y,z\nGate,n/a,n/a,n/a\nHall,0,1,0\n", "id,x,y,z\nGate,,,\nHall,0,1,0\n"}) {
+    EXPECT_TRUE(Rows(text).starts_with("line 2")) << Rows(text);
+  }
   std::string warnings;
-  EXPECT_EQ(Rows("Spawns\nx,y,z,\nn/a,n/a,n/a,\nnan,2,3,\n4,5,6,check\n", {}, &warnings),
+  EXPECT_EQ(Rows("Spawns\nx,y,z,\nm,m,m,\nnan,2,3,\n4,5,6,check\n", {}, &warnings),
             "nan 2 3;4 5 6;");
   EXPECT_THAT(warnings, HasSubstr("line 1 is skipped as a title"));
   EXPECT_THAT(warnings, HasSubstr("line 3 is skipped"));

@@ -146,7 +146,7 @@ TEST(Limits, AnUploadThatCannotFitIsRefusedAtItsHeader) {
   upload.Send(request);
   const Status status = upload.Finish();
   EXPECT_EQ(status.code(), kResourceExhausted);
-  EXPECT_THAT(status.message(), HasSubstr("of 64.0 MiB is free"));
+  EXPECT_THAT(status.message(), HasSubstr("of 64 MiB is free"));
 }
 
 TEST(Limits, AStalledUploadIsEndedAndAnIdleStreamIsNot) {
