@@ -34,6 +34,11 @@ struct Box {
     high = Greater(high, other.high);
   }
 
+  bool Holds(const Vec3& p) const {
+    return p.x >= low[0] && p.x <= high[0] && p.y >= low[1] && p.y <= high[1] && p.z >= low[2] &&
+           p.z <= high[2];
+  }
+
   float HalfArea() const {
     const Float4 size = high - low;
     return size[0] * size[1] + size[1] * size[2] + size[2] * size[0];

@@ -3,7 +3,7 @@
 namespace trihit {
 
 MeshIndex BuildMeshIndex(const Mesh& mesh, const Survey& survey, BuildTeam& team) {
-  MeshIndex index;
+  MeshIndex index{.wall_bounds = survey.wall_bounds};
   team.RunBoth([&] { index.bvh = BuildBvh(mesh, survey, team); },
                [&] {
                  index.solids = FindSolids(mesh, survey);

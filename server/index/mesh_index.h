@@ -14,6 +14,8 @@ namespace trihit {
 struct MeshIndex {
   Grid grid;
   Bvh bvh;
+  // Around the triangles that the grid lacks.
+  Box wall_bounds;
   // See FindSolids.
   std::vector<uint32_t> solids;
 

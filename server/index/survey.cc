@@ -18,6 +18,7 @@ Survey SurveyMesh(const Mesh& mesh) {
       ++survey.cover_count;
     } else if (HasArea(corners)) {
       survey.shapes[i] = Shape::kWall;
+      survey.wall_bounds.Include(box);
     } else {
       ++survey.degenerate_count;
     }

@@ -24,6 +24,7 @@ struct Survey {
   // In the mesh's Frame.
   Box bounds;
   Box cover_bounds;
+  Box wall_bounds;
 };
 
 Survey SurveyMesh(const Mesh& mesh);

@@ -51,6 +51,7 @@ class SolidFinder {
   // A point on a wall belongs to the solid too, and the grid has no walls.
   void VisitWalls(uint32_t item) {
     const Vec3& p = points_[item];
+    if (!search_.index.wall_bounds.Holds(p)) return;
     ForEachLeafOnLine(
         search_, search_.index.bvh.root, p, p.z, p.z, kWallTag, [&](const Block& block) HWY_ATTR {
           LaneSet lanes = 0;

@@ -1,9 +1,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <memory>
+#include <list>
 
 #include "proto/model/query_kind.h"
+#include "proto/model/result_view.h"
 #include "server/index/simd_target.h"
 #include "tests/bench/engine/cgal_peer.h"
 #include "tests/bench/engine/embree_peer.h"
@@ -14,7 +15,8 @@
 namespace trihit::bench {
 namespace {
 
-constexpr int kRounds = 3;
+// A round goes through a whole table, so that a noisy minute does not fall on one row.
+constexpr int kRounds = 5;
 
 struct Row {
   std::string name;
@@ -30,6 +32,12 @@ struct Timing {
   std::string mesh;
   double peer_ns, engine_ns, avx2_ns;
   ptrdiff_t peer_hits, engine_hits;
+
+  void KeepBest(const Timing& other) {
+    peer_ns = std::min(peer_ns, other.peer_ns);
+    engine_ns = std::min(engine_ns, other.engine_ns);
+    avx2_ns = std::min(avx2_ns, other.avx2_ns);
+  }
 };
 
 // One mesh, loaded into the engine and the peers.
@@ -49,7 +57,8 @@ class Contest {
     const bool inside = KindOf(query) == Kind::kInside;
     if (inside && !cgal_) return std::nullopt;
     Result result;
-    std::vector<Outcome> peer;
+    ShapeResult(query, result);
+    std::vector<Outcome> peer(row.count);
     const auto run_engine = [&](SimdLevel most) {
       LimitSimd(most);
       engine_.Run(query, result).CheckOk();
@@ -62,7 +71,7 @@ class Contest {
       jobs.emplace_back([&] { embree_high_.Run(query, peer); });
       jobs.emplace_back([&] { embree_.Run(query, peer); });
     }
-    const std::vector<double> best = BestSeconds(kRounds, jobs);
+    const std::vector<double> best = BestSeconds(1, jobs);
     LimitSimd(SimdLevel::kAvx512);
     const double to_ns = 1e9 / static_cast<double>(row.count);
     return Timing{subject_.name,
@@ -109,10 +118,16 @@ void PrintSummary(const Row& row, std::span<const Timing> timings) {
 void PrintRows(std::vector<Row> rows, std::span<const Subject> subjects, std::string_view only) {
   std::erase_if(rows, [&](const Row& row) { return row.name.find(only) == std::string::npos; });
   std::vector<std::vector<Timing>> timings(rows.size());
-  for (const Subject& subject : subjects) {
-    const Contest contest(subject);
+  const std::list<Contest> contests(subjects.begin(), subjects.end());
+  for (int round = 0; round < kRounds; ++round) {
     for (size_t i = 0; i < rows.size(); ++i) {
-      if (const std::optional<Timing> timing = contest.Time(rows[i])) timings[i].push_back(*timing);
+      size_t place = 0;
+      for (const Contest& contest : contests) {
+        const std::optional<Timing> timing = contest.Time(rows[i]);
+        if (!timing) continue;
+        if (round == 0) timings[i].push_back(*timing);
+        timings[i][place++].KeepBest(*timing);
+      }
     }
   }
   fmt::print(

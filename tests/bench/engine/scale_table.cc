@@ -71,7 +71,7 @@ void PrintScaleTable() {
   const Subject terrain = TerrainSubject();
   const double small = PrintBuild(terrain, 1, 5);
   PrintBuild(terrain, 2, 5);
-  const double large = PrintBuild(TerrainSubject(kLargeTerrainSide), 1, 2);
+  const double large = PrintBuild(TerrainSubject(kLargeTerrainSide), 1, 3);
   fmt::print("\nTen times the triangles take {:.1f} times as long (target: at most 13).\n",
              large / small);
   PrintThreads(terrain);
