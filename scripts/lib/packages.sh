@@ -5,7 +5,7 @@ BUILD_PACKAGES=(g++ cmake ninja-build pkg-config libgrpc++-dev libprotobuf-dev p
   protobuf-compiler-grpc libssl-dev libspdlog-dev libfmt-dev libhwy-dev libcli11-dev libxxhash-dev
   prometheus-cpp-dev libtinygltf-dev nlohmann-json3-dev libpng-dev libstb-dev libfast-float-dev)
 TEST_PACKAGES=(libgtest-dev libgmock-dev libgmp-dev openssl haproxy python3-grpcio python3-protobuf)
-BENCH_PACKAGES=(libgtest-dev libgmock-dev libgmp-dev libbenchmark-dev libembree-dev libcgal-dev
+BENCH_PACKAGES=(libgtest-dev libgmock-dev libgmp-dev libembree-dev libcgal-dev
   libtinyobjloader-dev)
 FUZZ_PACKAGES=(clang-16 libclang-rt-16-dev)
 LINT_PACKAGES=(git clang-format-16 clang-tidy-16 shellcheck mypy)

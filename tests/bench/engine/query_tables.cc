@@ -4,7 +4,6 @@
 #include <list>
 
 #include "proto/model/query_kind.h"
-#include "proto/model/result_view.h"
 #include "server/index/simd_target.h"
 #include "tests/bench/engine/cgal_peer.h"
 #include "tests/bench/engine/embree_peer.h"
@@ -16,7 +15,7 @@ namespace trihit::bench {
 namespace {
 
 // A round goes through a whole table, so that a noisy minute does not fall on one row.
-constexpr int kRounds = 5;
+constexpr int kRounds = 3;
 
 struct Row {
   std::string name;
@@ -57,8 +56,7 @@ class Contest {
     const bool inside = KindOf(query) == Kind::kInside;
     if (inside && !cgal_) return std::nullopt;
     Result result;
-    ShapeResult(query, result);
-    std::vector<Outcome> peer(row.count);
+    std::vector<Outcome> peer;
     const auto run_engine = [&](SimdLevel most) {
       LimitSimd(most);
       engine_.Run(query, result).CheckOk();
@@ -71,7 +69,10 @@ class Contest {
       jobs.emplace_back([&] { embree_high_.Run(query, peer); });
       jobs.emplace_back([&] { embree_.Run(query, peer); });
     }
-    const std::vector<double> best = BestSeconds(1, jobs);
+    // Twice in a row, so that each is timed with its own index in the cache.
+    std::vector<double> best;
+    best.reserve(jobs.size());
+    for (const auto& job : jobs) best.push_back(BestSeconds(2, {job})[0]);
     LimitSimd(SimdLevel::kAvx512);
     const double to_ns = 1e9 / static_cast<double>(row.count);
     return Timing{subject_.name,
