@@ -19,10 +19,10 @@ def text(x: float, y: float, words: str, anchor: str = "start", size: int = 13) 
     return f'<text x="{x:g}" y="{y:g}" text-anchor="{anchor}" font-size="{size}">{words}</text>'
 
 
-def bar(ratio: float, y: int, colour: str) -> str:
+def bar(ratio: float, y: int, colour: str, target: float = 1) -> str:
     start, end = sorted((x_of(1), x_of(ratio)))
     shape = f'<rect x="{start}" y="{y}" width="{end - start:.1f}" height="12" fill="{colour}"/>'
-    return shape + text(end + 5, y + 10, f"{ratio:.1f}x", size=11)
+    return shape + text(max(end, x_of(target)) + 5, y + 10, f"{ratio:.1f}x", size=11)
 
 
 def main() -> None:
@@ -38,7 +38,8 @@ def main() -> None:
         parts.append(text(x_of(tick), bottom + 16, f"{tick}x", "middle"))
     for index, (name, target, best, avx2) in enumerate(rows):
         y = TOP + ROW_HEIGHT * index
-        parts += [text(LEFT - 12, y + 17, name, "end"), bar(float(best), y, BEST), bar(float(avx2), y + 13, AVX2)]
+        parts.append(text(LEFT - 12, y + 17, name, "end"))
+        parts += [bar(float(best), y, BEST, float(target)), bar(float(avx2), y + 13, AVX2)]
         parts.append(f'<path d="M{x_of(float(target))} {y - 2}v16" stroke="#c0392b" stroke-width="2"/>')
     (DOCS / "images/speed.svg").write_text(
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 720 {bottom + 28}" font-family="sans-serif" fill="{INK}">\n'
