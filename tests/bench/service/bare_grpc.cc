@@ -35,6 +35,7 @@ void ServeEcho(int points) {
   builder.RegisterAsyncGenericService(&service);
   const auto queue = builder.AddCompletionQueue();
   const auto server = builder.BuildAndStart();
+  if (!server) throw std::runtime_error("cannot start the echo server");
   std::printf("127.0.0.1:%d\n", port);
   std::fflush(stdout);
 
