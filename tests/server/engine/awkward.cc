@@ -38,8 +38,10 @@ Mesh Groups(const Mesh& a, const Mesh& b, const Mesh& c) {
 }
 
 Mesh Landscape(Random& random) {
-  return Groups(Transformed(Terrain(8, random.Below(1000)), 0.5F, -1),
-                Boulder(5, random.Below(1000)), Box({0, 0, 0}, {2, 1, 1}));
+  // One draw to a statement: compilers differ in the order of arguments.
+  const Mesh boulder = Boulder(5, random.Below(1000));
+  return Groups(Transformed(Terrain(8, random.Below(1000)), 0.5F, -1), boulder,
+                Box({0, 0, 0}, {2, 1, 1}));
 }
 
 // Whole coordinates: shared planes, walls, collinear corners and overlapping solids.
@@ -136,8 +138,8 @@ Vec3 AwkwardPoint(const Mesh& mesh, size_t style, float reach, Random& random) {
     case 6:
       return random.Around(on_face, 2 * reach);
     default:
-      return Blend(on_face, mesh.vertices[random.Below(mesh.vertices.size())],
-                   0.25 * random.Below(8));
+      const double share = 0.25 * random.Below(8);
+      return Blend(on_face, mesh.vertices[random.Below(mesh.vertices.size())], share);
   }
 }
 

@@ -55,7 +55,8 @@ TEST_P(AwkwardInput, GetsTheSameBitsOnEverySimdTarget) {
       ASSERT_TRUE(BitsOf(*engine.Run(query)) == best)
           << KindName(KindOf(query)) << " on " << SimdTargetName();
     }
-    ASSERT_EQ(SimdTargetName(), "scalar");
+    // Every arm64 has NEON, so nothing less is compiled there.
+    ASSERT_TRUE(SimdTargetName() == "scalar" || SimdTargetName() == "NEON");
   }
 }
 
