@@ -2,6 +2,8 @@
 // blocking function would, but holds no thread while it waits, and may go on on another one.
 //
 // Give each co_await a statement of its own: GCC 12.2 miscompiles one in a condition.
+// Keep each await_suspend out of line: clang 16 would put its locals in the frame, which another
+// thread may by then have resumed or freed.
 
 #ifndef TRIHIT_SERVER_RPC_CALL_H_
 #define TRIHIT_SERVER_RPC_CALL_H_
@@ -39,7 +41,9 @@ class Call {
     Step step;
 
     bool await_ready() const { return false; }
-    bool await_suspend(std::coroutine_handle<> handler) { return call.Begin(step, handler); }
+    [[gnu::noinline]] bool await_suspend(std::coroutine_handle<> handler) {
+      return call.Begin(step, handler);
+    }
     bool await_resume() const { return call.succeeded_; }
   };
 
@@ -83,7 +87,7 @@ class [[nodiscard]] Handler {
     explicit Promise(Call& call, Others&...) : call_(call) {}
 
     struct EndCall : std::suspend_always {
-      void await_suspend(std::coroutine_handle<Promise> handler) noexcept;
+      [[gnu::noinline]] void await_suspend(std::coroutine_handle<Promise> handler) noexcept;
     };
 
     Handler get_return_object() { return Handler(*this); }

@@ -19,7 +19,9 @@ constexpr size_t kMaxPageSize = 1000;
 // Awaiting it moves the handler to one of the pool's threads, until its next step.
 struct MoveTo : std::suspend_always {
   explicit MoveTo(TaskPool& pool) : pool(pool) {}
-  void await_suspend(std::coroutine_handle<> handler) const { pool.Post(handler); }
+  [[gnu::noinline]] void await_suspend(std::coroutine_handle<> handler) const {
+    pool.Post(handler);
+  }
 
   TaskPool& pool;
 };

@@ -44,7 +44,7 @@ class Answering {
     return answered_ == count;
   }
 
-  void await_suspend(std::coroutine_handle<> handler) {
+  [[gnu::noinline]] void await_suspend(std::coroutine_handle<> handler) {
     const Batch& batch = exchange_->batch();
     SliceQueue::Job job{
         .run = [&batch](SliceQueue::Range range,
