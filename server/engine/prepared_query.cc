@@ -60,7 +60,11 @@ auto ItemsOf(const Raycast& kind) { return kind.segments; }
 using Points = std::span<const Vec3>;
 
 void Run(Search& search, const Locate& kind, Points points) {
-  SearchLocate(search, points, kind.algorithm);
+  if (kind.algorithm == Algorithm::kDefault || kind.algorithm == Algorithm::kExact) {
+    SearchLocate(search, points);
+  } else {
+    SearchClassic(search, points, kind.algorithm);
+  }
 }
 void Run(Search& search, const Thick& kind, Points points) {
   SearchThick(search, points, kind.half_thickness);

@@ -23,6 +23,11 @@ Vector<double> ColumnWeights(const Corners& t, const Vec3& p) {
   return formula::SideValues(t, formula::SideFromAbove(p));
 }
 
+float HeightAt(const Corners& t, const Vec3& p) {
+  const float height = QuickHeightAt(t, p);
+  return std::isnan(height) ? MeanHeight(t, ColumnWeights(t, p)) : height;
+}
+
 Contact ColumnContact(const Corners& t, const Vec3& p) {
   if (CoversFromAbove(t, p)) {
     return {{p.x, p.y, HeightAt(t, p)}, formula::Weights(t, formula::SideFromAbove(p))};

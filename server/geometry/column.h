@@ -17,22 +17,28 @@ bool CoversFromAbove(const Corners& t, const Vec3& p);
 Vector<double> ColumnWeights(const Corners& t, const Vec3& p);
 
 // The height at p of a triangle that covers it. Never beyond the heights of the corners.
-[[gnu::always_inline]] inline float HeightAt(const Corners& t, const Vec3& p) {
-  const Vector<double> a = Between(p, t.a), b = Between(p, t.b), c = Between(p, t.c);
-  const Vector<double> left = {b.x * c.y, c.x * a.y, a.x * b.y};
-  Vector<double> w = {left.x - b.y * c.x, left.y - c.y * a.x, left.z - a.y * b.x};
-  // Each weight is off by under 2^-50 (|left| + |w|). They share a sign, so their sum is their
-  // size.
-  const double size = std::abs(left.x) + std::abs(left.y) + std::abs(left.z);
-  if (size > 0x1p23 * std::abs(w.x + w.y + w.z)) [[unlikely]] {
-    // The copy lets `t` stay in registers on the usual path.
-    w = ColumnWeights(Corners(t), p);
-  }
-  const double height = Dot(w, Vector<double>{t.a.z, t.b.z, t.c.z}) / (w.x + w.y + w.z);
+float HeightAt(const Corners& t, const Vec3& p);
+
+// The mean of the corners' heights under weights that share a sign.
+[[gnu::always_inline]] inline float MeanHeight(const Corners& t, const Vector<double>& weights) {
+  const auto height = static_cast<float>(Dot(weights, Vector<double>{t.a.z, t.b.z, t.c.z}) /
+                                         (weights.x + weights.y + weights.z));
   const float lowest = std::min(std::min(t.a.z, t.b.z), t.c.z);
   const float highest = std::max(std::max(t.a.z, t.b.z), t.c.z);
   // Adding 0 turns -0 into 0.
-  return std::min(std::max(static_cast<float>(height), lowest), highest) + 0.0F;
+  return std::min(std::max(height, lowest), highest) + 0.0F;
+}
+
+// HeightAt, or NaN where double is not enough. It has no branch, so a loop over it vectorizes.
+[[gnu::always_inline]] inline float QuickHeightAt(const Corners& t, const Vec3& p) {
+  const Vector<double> a = Between(p, t.a), b = Between(p, t.b), c = Between(p, t.c);
+  const Vector<double> left = {b.x * c.y, c.x * a.y, a.x * b.y};
+  const Vector<double> w = {left.x - b.y * c.x, left.y - c.y * a.x, left.z - a.y * b.x};
+  // Each weight is off by under 2^-50 (|left| + |w|). They share a sign, so their sum is their
+  // size.
+  const double size = std::abs(left.x) + std::abs(left.y) + std::abs(left.z);
+  const float height = MeanHeight(t, w);
+  return size > 0x1p23 * std::abs(w.x + w.y + w.z) ? NAN : height;
 }
 
 // Where the line meets the triangle's plane, which may be beside the triangle. Not for a wall.

@@ -16,6 +16,6 @@ bool HasArea(const Corners& t) {
   return normal.x != 0 || normal.y != 0 || normal.z != 0;
 }
 
-bool HasAreaFromAbove(const Corners& t) { return Sign(formula::AreaFromAbove(t)) != 0; }
+int Facing(const Corners& t) { return Sign(formula::AreaFromAbove(t)); }
 
 }  // namespace trihit

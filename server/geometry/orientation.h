@@ -15,8 +15,8 @@ Vector<double> UnitNormal(const Corners& t);
 
 bool HasArea(const Corners& t);
 
-// False for a wall.
-bool HasAreaFromAbove(const Corners& t);
+// +1 for up, -1 for down, and 0 if it has no area seen from above.
+int Facing(const Corners& t);
 
 }  // namespace trihit
 

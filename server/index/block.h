@@ -1,4 +1,4 @@
-// How both indexes store triangles: up to 16 side by side, one to a SIMD lane, in order of index.
+// Triangles in full: up to 16 side by side, one to a SIMD lane, in order of index.
 //
 // A block is a table with a row for each coordinate. A row is exactly as long as the block has
 // triangles, so no memory goes to padding. A kernel loads 16 lanes regardless and masks the
@@ -31,7 +31,7 @@ inline constexpr auto kSetBits = [] {
   return table;
 }();
 
-// Locate reads only the rows before kAz. The grid's blocks end before kNormalX.
+// A flat block ends before kAz.
 enum Row : uint32_t {
   kId,
   kAx,
@@ -48,7 +48,7 @@ enum Row : uint32_t {
   kNormalZ,  // Of unit length.
   kSize,     // No edge is longer.
 };
-inline constexpr uint32_t kGridRows = kNormalX;
+inline constexpr uint32_t kFlatRows = kAz;
 inline constexpr uint32_t kLeafRows = kSize + 1;
 
 // Makes an id an ordinary float: as a surplus lane, a denormal would slow some CPUs a hundredfold.
@@ -70,8 +70,8 @@ struct Block {
   }
 };
 
-// Fills the first kGridRows rows of one lane, given its place in the first row.
-inline void WriteLane(float* lane, size_t count, uint32_t id, const Corners& t) {
+// Fills the first kFlatRows rows of one lane, given its place in the first row.
+inline void WriteFlatLane(float* lane, size_t count, uint32_t id, const Corners& t) {
   lane[kId * count] = std::bit_cast<float>(id + kIdTag);
   lane[kAx * count] = t.a.x;
   lane[kAy * count] = t.a.y;
@@ -79,9 +79,6 @@ inline void WriteLane(float* lane, size_t count, uint32_t id, const Corners& t) 
   lane[kBy * count] = t.b.y;
   lane[kCx * count] = t.c.x;
   lane[kCy * count] = t.c.y;
-  lane[kAz * count] = t.a.z;
-  lane[kBz * count] = t.b.z;
-  lane[kCz * count] = t.c.z;
 }
 
 }  // namespace trihit

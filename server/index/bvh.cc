@@ -101,7 +101,10 @@ class BvhBuilder {
       const Corners corners = CornersOf(mesh_, id);
       const Vector<double> normal = UnitNormal(corners);
       const Float4 extent = triangle.box.high - triangle.box.low;
-      WriteLane(lane, count, id, corners);
+      WriteFlatLane(lane, count, id, corners);
+      lane[kAz * count] = corners.a.z;
+      lane[kBz * count] = corners.b.z;
+      lane[kCz * count] = corners.c.z;
       lane[kNormalX * count] = static_cast<float>(normal.x);
       lane[kNormalY * count] = static_cast<float>(normal.y);
       lane[kNormalZ * count] = static_cast<float>(normal.z);

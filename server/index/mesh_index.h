@@ -5,21 +5,25 @@
 #include <vector>
 
 #include "server/index/bvh.h"
-#include "server/index/grid.h"
+#include "server/index/rectangle_grid.h"
+#include "server/index/sketch_grid.h"
 #include "server/index/solids.h"
 
 namespace trihit {
 
 // Everything that is worked out from a mesh to search it. Coordinates are in the mesh's Frame.
 struct MeshIndex {
-  Grid grid;
+  SketchGrid sketches;
+  RectangleGrid rectangles;
   Bvh bvh;
-  // Around the triangles that the grid lacks.
+  // Around the triangles that the grids lack.
   Box wall_bounds;
   // See FindSolids.
   std::vector<uint32_t> solids;
 
-  size_t bytes() const { return grid.bytes() + bvh.bytes() + solids.size() * sizeof(uint32_t); }
+  size_t bytes() const {
+    return sketches.bytes() + rectangles.bytes() + bvh.bytes() + solids.size() * sizeof(uint32_t);
+  }
 };
 
 MeshIndex BuildMeshIndex(const Mesh& mesh, const Survey& survey, BuildTeam& team);

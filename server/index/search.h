@@ -34,7 +34,9 @@ struct Search {
   int64_t work_left;
 };
 
-void SearchLocate(Search& search, std::span<const Vec3> points, Algorithm algorithm);
+void SearchLocate(Search& search, std::span<const Vec3> points);
+// Locate by any algorithm but the exact one.
+void SearchClassic(Search& search, std::span<const Vec3> points, Algorithm algorithm);
 void SearchGround(Search& search, std::span<const Vec3> points, float step_up, float max_drop);
 void SearchInside(Search& search, std::span<const Vec3> points);
 void SearchThick(Search& search, std::span<const Vec3> points, float half_thickness);

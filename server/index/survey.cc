@@ -12,8 +12,8 @@ Survey SurveyMesh(const Mesh& mesh) {
     const Corners corners = CornersOf(mesh, i);
     const Box box = Box::Around(corners);
     survey.bounds.Include(box);
-    if (HasAreaFromAbove(corners)) {
-      survey.shapes[i] = Shape::kCover;
+    if (const int facing = Facing(corners); facing != 0) {
+      survey.shapes[i] = facing > 0 ? Shape::kFacingUp : Shape::kFacingDown;
       survey.cover_bounds.Include(box);
       ++survey.cover_count;
     } else if (HasArea(corners)) {

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "server/geometry/frame.h"
 #include "server/index/box.h"
 #include "trihit/mesh.h"
 
@@ -14,7 +15,8 @@ namespace trihit {
 enum class Shape : uint8_t {
   kDegenerate,  // No area. In no index.
   kWall,        // No area seen from above. Only in the BVH.
-  kCover,       // In both indexes.
+  kFacingUp,    // These two are covers, and in the grids too.
+  kFacingDown,
 };
 
 struct Survey {
@@ -28,6 +30,14 @@ struct Survey {
 };
 
 Survey SurveyMesh(const Mesh& mesh);
+
+// Calls visit(id, corners), in order of index.
+template <typename Visit>
+void ForEachCover(const Mesh& mesh, const Survey& survey, const Visit& visit) {
+  for (uint32_t id = 0; id < mesh.triangles.size(); ++id) {
+    if (survey.shapes[id] >= Shape::kFacingUp) visit(id, CornersOf(mesh, id));
+  }
+}
 
 }  // namespace trihit
 

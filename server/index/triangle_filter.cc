@@ -38,14 +38,16 @@ bool TriangleFilter::IsGentle(const Corners& corners) const {
          std::sqrt(normal.x * normal.x + normal.y * normal.y) * steepest_->cosine;
 }
 
-LaneSet TriangleFilter::Keep(const Block& block, LaneSet lanes) const {
+bool TriangleFilter::Sees(uint32_t id, const Corners& corners) const {
   const bool sees_all_groups = only_.empty() && skipped_.empty();
+  return (sees_all_groups || SeesGroup(GroupOf(*mesh_, id))) && (!steepest_ || IsGentle(corners));
+}
+
+LaneSet TriangleFilter::Keep(const Block& block, LaneSet lanes) const {
   LaneSet kept = 0;
   for (; lanes != 0; lanes &= lanes - 1) {
     const int lane = std::countr_zero(lanes);
-    const bool seen = (sees_all_groups || SeesGroup(GroupOf(*mesh_, block.id(lane)))) &&
-                      (!steepest_ || IsGentle(block.corners(lane)));
-    kept |= LaneSet{seen} << lane;
+    kept |= LaneSet{Sees(block.id(lane), block.corners(lane))} << lane;
   }
   return kept;
 }

@@ -18,6 +18,8 @@ class TriangleFilter {
   TriangleFilter(const Mesh& mesh, std::vector<uint32_t> only, std::vector<uint32_t> skipped,
                  std::optional<float> max_slope_degrees);
 
+  bool Sees(uint32_t id, const Corners& corners) const;
+
   // Those of `lanes` that are seen.
   LaneSet Keep(const Block& block, LaneSet lanes) const;
 

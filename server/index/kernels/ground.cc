@@ -1,7 +1,7 @@
 // Ground: the highest triangle on the vertical line, within a window.
 
 #include <algorithm>
-#include <cfloat>
+#include <bit>
 
 #include "server/geometry/column.h"
 #include "server/index/search.h"
@@ -11,61 +11,121 @@
 #include <hwy/foreach_target.h>
 
 #include "server/index/kernels/column_walk-inl.h"
-#include "server/index/kernels/shortlist-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace trihit::HWY_NAMESPACE {
 namespace {
 
-// The key is the height, negated. A settled height lies between those of the corners, so they
-// bracket it with no slack.
-struct GroundKind {
-  const Vec3* points;
-  float step_up;
-  float max_drop;
+// A height and a triangle as one number. The greatest is the highest, and among equals the first.
+using Rank = uint64_t;
+constexpr Rank kNoGround = 0;
 
-  float top(uint32_t item) const { return points[item].z + step_up; }
-  float first_bound(uint32_t item) const { return std::min(max_drop - points[item].z, FLT_MAX); }
+// Reverses the order of the negative floats, so that all sort as signed integers. Its own inverse.
+HWY_INLINE int32_t Straighten(int32_t bits) { return bits ^ (bits >> 31 & INT32_MAX); }
 
-  HWY_INLINE Bracket Test(uint32_t item, const Block& block, uint32_t lane) const {
-    const Verdict covers =
-        Covers(LoadFlat(block, lane), Splat(points[item].x), Splat(points[item].y));
-    const auto [a, b, c] = LoadPoints(block, lane, kAz, kBz, kCz);
-    const Floats lowest = Min3(a, b, c);
-    const Floats highest = Max3(a, b, c);
-    const Floats limit = Splat(top(item));
-    return {
-        hn::And(covers.maybe, lowest <= limit), hn::Neg(hn::Min(highest, limit)),
-        hn::IfThenElse(hn::And(covers.surely, highest <= limit), hn::Neg(lowest), Splat(kInfinity)),
-        covers};
+HWY_INLINE Rank RankOf(float height, uint32_t id) {
+  const auto order = static_cast<uint32_t>(Straighten(std::bit_cast<int32_t>(height)) ^ INT32_MIN);
+  return Rank{order} << 32 | ~id;
+}
+
+HWY_INLINE float HeightOf(Rank rank) {
+  return std::bit_cast<float>(Straighten(static_cast<int32_t>(rank >> 32) ^ INT32_MIN));
+}
+
+class GroundFinder {
+ public:
+  GroundFinder(Search& search, std::span<const Vec3> points, float step_up, float max_drop)
+      : search_(search), count_(points.size()), step_up_(step_up), max_drop_(max_drop) {
+    const HeightLevels levels = search.index.sketches.levels;
+    for (size_t item = 0; item < points.size(); ++item) {
+      tops_[item] = levels.Of(points[item].z + step_up);
+      bottoms_[item] = levels.Of(points[item].z - max_drop);
+    }
+    std::fill_n(best_.begin(), count_, kNoGround);
   }
 
-  HWY_INLINE std::optional<Settled> Settle(uint32_t item, const Corners& t, Passage passage) const {
-    if (passage != Passage::kThrough && !CoversFromAbove(Corners(t), points[item]))
-      return std::nullopt;
-    const float height = HeightAt(t, points[item]);
-    if (height > top(item) || -height > first_bound(item)) return std::nullopt;
-    return Settled{-height, height};
+  HWY_NOINLINE void Choose(Lap& lap) {
+    lap.ChooseEach([&](size_t turn, const Sighting& sighting)
+                       HWY_ATTR { return ChooseLanes(lap.items[turn], sighting); });
   }
-};
 
-struct GroundVisitor {
-  static constexpr uint32_t kRows = kGridRows;
-  Shortlist<GroundKind>& shortlist;
-
-  HWY_INLINE bool VisitCell(uint32_t item, const Block& block) {
-    shortlist.Offer(item, block);
-    return false;
+  // A height lies between those of the corners. So a triangle that surely covers the point, and is
+  // all below the top, hides those that are all below it.
+  HWY_INLINE LaneSet ChooseLanes(uint32_t item, const Sighting& sighting) {
+    const Shorts top = SplatShort(tops_[item]);
+    Shorts bottom = SplatShort(bottoms_[item]);
+    LaneSet lanes = 0;
+    TRIHIT_FOR_EACH_SKETCH_VECTOR(lane) {
+      const auto covers = sighting.Covers(lane);
+      const Shorts lows = LoadBytes(sighting.sketch.lows, lane);
+      const Shorts highs = LoadBytes(sighting.sketch.highs, lane);
+      if (filter_ == nullptr) {
+        const Shorts hiding = hn::IfThenElseZero(hn::And(covers.surely, highs < top), lows);
+        bottom = hn::Max(bottom, hn::MaxOfLanes(ShortTag(), hiding));
+      }
+      lanes |= ToLanes(hn::AndNot(hn::Or(lows > top, highs < bottom), covers.maybe), lane);
+    }
+    bottoms_[item] = hn::GetLane(bottom);
+    return lanes;
   }
-  void VisitLeaf(uint32_t item, const Block& block) { shortlist.Offer(item, block); }
+
+  HWY_INLINE void Take(const Candidates& candidates, std::span<const uint32_t> covers) {
+    std::array<float, Candidates::kRoom> heights;
+    std::array<Rank, Candidates::kRoom> ranks;
+    const size_t whole_vectors = (candidates.size() + kLanes - 1) / kLanes * kLanes;
+    for (size_t i = 0; i < whole_vectors; ++i) {
+      heights[i] = QuickHeightAt(candidates.corners(i), candidates.point(i));
+    }
+    for (size_t i = 0; i < whole_vectors; ++i) {
+      ranks[i] = RankWithin(heights[i], candidates.id(i), candidates.point(i).z);
+    }
+    for (const uint32_t i : covers) {
+      Rank rank = ranks[i];
+      if (std::isnan(heights[i])) [[unlikely]] {
+        const Vec3 p = candidates.point(i);
+        rank = RankWithin(HeightAt(candidates.corners(i), p), candidates.id(i), p.z);
+      }
+      Rank& best = best_[candidates.item(i)];
+      if (filter_ == nullptr ||
+          (rank > best && filter_->Sees(candidates.id(i), candidates.corners(i))))
+        best = std::max(best, rank);
+    }
+  }
+
+  HWY_INLINE void Report() const {
+    static_assert(Outcome::Hit(~static_cast<uint32_t>(kNoGround)) == Outcome::Miss());
+    Outcome* const outcomes = search_.outcomes;
+    float* const values = search_.values;
+    for (size_t item = 0; item < count_; ++item) {
+      outcomes[item] = Outcome::Hit(~static_cast<uint32_t>(best_[item]));
+      values[item] = best_[item] == kNoGround ? kNoValue : HeightOf(best_[item]);
+    }
+  }
+
+ private:
+  // kNoGround outside the window of a point at height `z`.
+  HWY_INLINE Rank RankWithin(float height, uint32_t id, float z) const {
+    const float top = z + step_up_;
+    const float bottom = z - max_drop_;
+    const Rank rank = RankOf(height, id);
+    return (height <= top) & (height >= bottom) ? rank : kNoGround;
+  }
+
+  Search& search_;
+  const TriangleFilter* const filter_ = search_.filter;
+  const size_t count_;
+  const float step_up_;
+  const float max_drop_;
+  // Each item's window, in HeightLevels.
+  std::array<int16_t, kBatchItems> tops_;
+  std::array<int16_t, kBatchItems> bottoms_;
+  std::array<Rank, kBatchItems> best_;
 };
 
 void RunGround(Search& search, std::span<const Vec3> points, float step_up, float max_drop) {
-  const GroundKind kind{points.data(), step_up, max_drop};
-  Shortlist<GroundKind> shortlist(search, kind, points.size());
-  GroundVisitor visitor{shortlist};
-  WalkColumns(search, points, visitor);
-  shortlist.Settle();
+  GroundFinder finder(search, points, step_up, max_drop);
+  ColumnWalk(search, points, finder).Run();
+  finder.Report();
 }
 
 }  // namespace

@@ -22,33 +22,37 @@ namespace {
 
 class SolidFinder {
  public:
-  static constexpr uint32_t kRows = kGridRows;
-
   SolidFinder(Search& search, std::span<const Vec3> points) : search_(search), points_(points) {
     holders_.fill(kNotSolid);
   }
 
-  HWY_INLINE bool VisitCell(uint32_t item, const Block& block) {
-    const Vec3& p = points_[item];
-    LaneSet lanes = 0;
-    TRIHIT_FOR_EACH_VECTOR(lane) {
-      const auto [a, b, c] = LoadPoints(block, lane, kAz, kBz, kCz);
-      const Verdict covers = Covers(LoadFlat(block, lane), Splat(p.x), Splat(p.y));
-      lanes |= ToLanes(hn::And(covers.maybe, Max3(a, b, c) >= Splat(p.z)), lane);
-    }
-    ForEachOfSolid(block, lanes, [&](uint32_t group, const Corners& corners) {
-      const Crossing crossing = CrossingAbove(corners, p);
+  void Choose(Lap& lap) const {
+    const HeightLevels levels = search_.index.sketches.levels;
+    lap.ChooseEach([&](size_t turn, const Sighting& sighting) HWY_ATTR {
+      const Shorts level = SplatShort(levels.Of(points_[lap.items[turn]].z));
+      LaneSet lanes = 0;
+      TRIHIT_FOR_EACH_SKETCH_VECTOR(lane) {
+        const ShortMask below = LoadBytes(sighting.sketch.highs, lane) < level;
+        lanes |= ToLanes(hn::AndNot(below, sighting.Covers(lane).maybe), lane);
+      }
+      return lanes;
+    });
+  }
+
+  void Take(const Candidates& candidates, std::span<const uint32_t> covers) {
+    for (const uint32_t i : covers) {
+      const uint32_t item = candidates.item(i);
+      const uint32_t group = SolidOf(candidates.id(i));
+      if (group == kNotSolid) continue;
+      const Crossing crossing = CrossingAbove(candidates.corners(i), points_[item]);
       if (crossing.touches) Hold(item, group);
       Tally& tally = latest_[item];
       if (tally.group != group && tally.winding != 0) earlier_.push_back(std::exchange(tally, {}));
       tally = {item, group, tally.winding + crossing.winding};
-    });
-    return false;
+    }
   }
 
-  void VisitLeaf(uint32_t item, const Block& block) { VisitCell(item, block); }
-
-  // A point on a wall belongs to the solid too, and the grid has no walls.
+  // A point on a wall belongs to the solid too, and the grids have no walls.
   void VisitWalls(uint32_t item) {
     const Vec3& p = points_[item];
     if (!search_.index.wall_bounds.Holds(p)) return;
@@ -59,9 +63,11 @@ class SolidFinder {
             const Bracket bracket = BracketThick(ViewFrom(p, block, lane));
             lanes |= ToLanes(hn::And(bracket.possible, bracket.lower <= Splat(0)), lane);
           }
-          ForEachOfSolid(block, lanes, [&](uint32_t group, const Corners& corners) {
-            if (SlabDistance(corners, p, 0)) Hold(item, group);
-          });
+          for (lanes &= block.lanes(); lanes != 0; lanes &= lanes - 1) {
+            const int lane = std::countr_zero(lanes);
+            const uint32_t group = SolidOf(block.id(lane));
+            if (group != kNotSolid && SlabDistance(block.corners(lane), p, 0)) Hold(item, group);
+          }
         });
   }
 
@@ -91,15 +97,12 @@ class SolidFinder {
     uint64_t owner() const { return uint64_t{item} << 32 | group; }
   };
 
-  template <typename Visit>
-  HWY_INLINE void ForEachOfSolid(const Block& block, LaneSet lanes, const Visit& visit) {
-    for (lanes &= block.lanes(); lanes != 0; lanes &= lanes - 1) {
-      const int lane = std::countr_zero(lanes);
-      const uint32_t group = GroupOf(search_.mesh, block.id(lane));
-      const bool seen = search_.filter == nullptr || search_.filter->SeesGroup(group);
-      if (seen && search_.index.solids[group] != kNotSolid) visit(group, block.corners(lane));
-      search_.work_left -= 2;
-    }
+  // A triangle's group if that is closed and seen, or else kNotSolid. Counts the test that follows.
+  uint32_t SolidOf(uint32_t id) {
+    search_.work_left -= 2;
+    const uint32_t group = GroupOf(search_.mesh, id);
+    const bool seen = search_.filter == nullptr || search_.filter->SeesGroup(group);
+    return seen && search_.index.solids[group] != kNotSolid ? group : kNotSolid;
   }
 
   void Hold(uint32_t item, uint32_t group) { holders_[item] = std::min(holders_[item], group); }
@@ -125,7 +128,7 @@ class SolidFinder {
 
 void RunInside(Search& search, std::span<const Vec3> points) {
   SolidFinder finder(search, points);
-  WalkColumns(search, points, finder);
+  ColumnWalk(search, points, finder).Run();
   for (uint32_t item = 0; item < points.size(); ++item) finder.VisitWalls(item);
   finder.Report();
 }

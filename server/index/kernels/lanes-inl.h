@@ -10,8 +10,10 @@
 
 #include <hwy/highway.h>
 
+#include <algorithm>
 #include <array>
 #include <cstring>
+#include <span>
 
 #include "server/index/block.h"
 #include "server/index/box.h"
@@ -41,6 +43,11 @@ HWY_INLINE Ints LoadLanes(const uint32_t* from) {
   return hn::LoadU(IntTag(), reinterpret_cast<const int32_t*>(from));
 }
 
+HWY_INLINE Ints SplatInt(uint32_t value) { return hn::Set(IntTag(), static_cast<int32_t>(value)); }
+HWY_INLINE void StoreLanes(Ints values, uint32_t* to) {
+  hn::StoreU(values, IntTag(), reinterpret_cast<int32_t*>(to));
+}
+
 HWY_INLINE Floats Min3(Floats a, Floats b, Floats c) { return hn::Min(hn::Min(a, b), c); }
 HWY_INLINE Floats Max3(Floats a, Floats b, Floats c) { return hn::Max(hn::Max(a, b), c); }
 HWY_INLINE float Least(Floats values) { return hn::GetLane(hn::MinOfLanes(FloatTag(), values)); }
@@ -58,6 +65,8 @@ HWY_INLINE Mask FromLanes(LaneSet lanes, uint32_t first_lane) {
   const uint64_t bits = lanes >> first_lane & ((1U << kWidth) - 1);
   return hn::LoadMaskBits(FloatTag(), reinterpret_cast<const uint8_t*>(&bits));
 }
+
+HWY_INLINE LaneSet FirstLanes(size_t count) { return (1U << std::min<size_t>(count, kLanes)) - 1; }
 
 HWY_INLINE LaneSet LanesAtMost(const LaneFloats& values, float limit) {
   LaneSet lanes = 0;
@@ -87,6 +96,22 @@ HWY_INLINE uint32_t* AppendLanes(LaneSet lanes, uint32_t tag, uint32_t* end) {
   }
   return end;
 #endif
+}
+
+// Lists the places of those of the first `count` words that are not 0. Reads whole sets of kLanes,
+// and may write as many.
+HWY_INLINE std::span<const uint32_t> ListNonzero(const uint32_t* words, size_t count,
+                                                 uint32_t* list) {
+  uint32_t* end = list;
+  for (uint32_t first = 0; first < count; first += kLanes) {
+    LaneSet zeros = 0;
+    TRIHIT_FOR_EACH_VECTOR(lane) {
+      const auto zero = LoadLanes(words + first + lane) == SplatInt(0);
+      zeros |= ToLanes(hn::RebindMask(FloatTag(), zero), lane);
+    }
+    end = AppendLanes(~zeros & FirstLanes(count - first), first / kLanes, end);
+  }
+  return {list, end};
 }
 
 // Asks for the first `rows` rows of a block, in a fixed number of steps.

@@ -1,0 +1,130 @@
+// Triangles that may lie on the vertical line through a point, each with its own point. They are
+// collected by index, and then fetched and tested together, one pair to a lane.
+
+#if defined(TRIHIT_SERVER_INDEX_KERNELS_CANDIDATES_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef TRIHIT_SERVER_INDEX_KERNELS_CANDIDATES_INL_H_
+#undef TRIHIT_SERVER_INDEX_KERNELS_CANDIDATES_INL_H_
+#else
+#define TRIHIT_SERVER_INDEX_KERNELS_CANDIDATES_INL_H_
+#endif
+
+#include <span>
+
+#include "server/geometry/column.h"
+#include "server/geometry/frame.h"
+#include "server/index/kernels/cover_tests-inl.h"
+#include "server/index/search.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace trihit::HWY_NAMESPACE {
+
+class Candidates {
+ public:
+  static constexpr size_t kCapacity = kBatchItems;
+  // Before full() is asked, a whole block may have been added. Past that a vector is loaded.
+  static constexpr size_t kRoom = kCapacity + 2 * kLanes;
+
+  size_t size() const { return count_; }
+  bool full() const { return count_ >= kCapacity; }
+  void Clear() { count_ = 0; }
+
+  HWY_INLINE void Add(uint32_t item, uint32_t id) {
+    items_[count_] = item;
+    ids_[count_++] = id;
+  }
+
+  HWY_INLINE void Add(uint32_t item, const Sketch& sketch, LaneSet lanes) {
+#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2
+    const hn::CappedTag<uint32_t, kSketchLanes> d;
+    const auto order = hn::SetTableIndices(d, kSetBits[lanes].data());
+    const size_t at = count_;
+    hn::StoreU(hn::TableLookupLanes(hn::Load(d, sketch.ids.data()), order), d, &ids_[at]);
+    hn::StoreU(hn::Set(d, item), d, &items_[at]);
+    count_ = at + std::popcount(lanes);
+#else
+    for (; lanes != 0; lanes &= lanes - 1) Add(item, sketch.ids[std::countr_zero(lanes)]);
+#endif
+  }
+
+  // Fetches the corners and points, and lists the candidates that do cover their point. Exact.
+  HWY_NOINLINE std::span<const uint32_t> Confirm(const Mesh& mesh, const Vec3* points) {
+    if (Frame(mesh.up_axis).turned()) {
+      Fetch<UpAxis::kY>(mesh, points);
+    } else {
+      Fetch<UpAxis::kZ>(mesh, points);
+    }
+    uint32_t* end = confirmed_.data();
+    for (uint32_t first = 0; first < count_; first += kLanes)
+      end = AppendLanes(Covering(first), first / kLanes, end);
+    return {confirmed_.data(), end};
+  }
+
+  uint32_t item(size_t i) const { return items_[i]; }
+  uint32_t id(size_t i) const { return ids_[i]; }
+  // These two need Confirm(), and may be asked of the rest of the last kLanes too.
+  HWY_INLINE Corners corners(size_t i) const { return {a_.at(i), b_.at(i), c_.at(i)}; }
+  HWY_INLINE Vec3 point(size_t i) const { return points_.at(i); }
+
+ private:
+  struct Places {
+    alignas(64) std::array<float, kRoom> x, y, z;
+
+    HWY_INLINE Vec3 at(size_t i) const { return {x[i], y[i], z[i]}; }
+    HWY_INLINE void Set(size_t i, const Vec3& place) {
+      x[i] = place.x;
+      y[i] = place.y;
+      z[i] = place.z;
+    }
+  };
+
+  // In two short loops, so that many loads wait for memory at once.
+  template <UpAxis kUp>
+  HWY_INLINE void Fetch(const Mesh& mesh, const Vec3* points) {
+    const Frame frame(kUp);
+    const Vec3* const vertices = mesh.vertices.data();
+    const size_t count = count_;
+    std::array<Triangle, kRoom> triangles;
+    for (size_t i = 0; i < count; ++i) triangles[i] = mesh.triangles[ids_[i]];
+    for (size_t i = 0; i < count; ++i) {
+      a_.Set(i, frame.In(vertices[triangles[i][0]]));
+      b_.Set(i, frame.In(vertices[triangles[i][1]]));
+      c_.Set(i, frame.In(vertices[triangles[i][2]]));
+      points_.Set(i, points[items_[i]]);
+    }
+    for (Places* places : {&a_, &b_, &c_, &points_}) {
+      for (auto* row : {&places->x, &places->y, &places->z})
+        TRIHIT_FOR_EACH_VECTOR(lane) StoreLanes(Splat(0), &(*row)[count + lane]);
+    }
+    TRIHIT_FOR_EACH_VECTOR(lane) StoreLanes(SplatInt(0), &ids_[count + lane]);
+  }
+
+  HWY_INLINE LaneSet Covering(uint32_t first) const {
+    LaneSet maybe = 0;
+    LaneSet surely = 0;
+    TRIHIT_FOR_EACH_VECTOR(lane) {
+      const auto load = [&](const auto& row) HWY_ATTR { return LoadLanes(&row[first + lane]); };
+      const Verdict covers =
+          Covers({load(a_.x), load(a_.y), load(b_.x), load(b_.y), load(c_.x), load(c_.y)},
+                 load(points_.x), load(points_.y));
+      maybe |= ToLanes(covers.maybe, lane);
+      surely |= ToLanes(covers.surely, lane);
+    }
+    maybe &= FirstLanes(count_ - first);
+    for (LaneSet doubts = maybe & ~surely; doubts != 0; doubts &= doubts - 1) {
+      const int lane = std::countr_zero(doubts);
+      surely |= LaneSet{CoversFromAbove(corners(first + lane), point(first + lane))} << lane;
+    }
+    return surely;
+  }
+
+  size_t count_ = 0;
+  std::array<uint32_t, kRoom> items_;
+  std::array<uint32_t, kRoom> ids_;
+  std::array<uint32_t, kRoom> confirmed_;
+  Places a_, b_, c_, points_;
+};
+
+}  // namespace trihit::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif  // TRIHIT_SERVER_INDEX_KERNELS_CANDIDATES_INL_H_

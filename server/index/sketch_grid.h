@@ -1,0 +1,28 @@
+// The grid for the exact questions about a vertical line. A cell holds a Sketch of the triangles
+// that overlap it.
+
+#ifndef TRIHIT_SERVER_INDEX_SKETCH_GRID_H_
+#define TRIHIT_SERVER_INDEX_SKETCH_GRID_H_
+
+#include "server/index/build_team.h"
+#include "server/index/grid_layout.h"
+#include "server/index/large_array.h"
+#include "server/index/sketch.h"
+
+namespace trihit {
+
+struct SketchGrid {
+  GridLayout layout;
+  HeightLevels levels;
+  // A cell's first sketch has the cell's index.
+  LargeArray<Sketch> sketches;
+
+  size_t bytes() const { return layout.bytes() + sketches.bytes(); }
+};
+
+SketchGrid BuildSketchGrid(const Mesh& mesh, const Survey& survey, const GridLayout& tiles,
+                           size_t max_bytes, const BuildTeam& team);
+
+}  // namespace trihit
+
+#endif  // TRIHIT_SERVER_INDEX_SKETCH_GRID_H_
