@@ -13,8 +13,8 @@ set(dispatched simd_target.cc kernels/classic.cc
 set_source_files_properties(${dispatched} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 trihit_add_library(index INSTALL
-  SOURCES build_team.cc bvh.cc bvh_split.cc grid_layout.cc large_array.cc mesh_index.cc
-    rectangle_grid.cc sketch_grid.cc solids.cc survey.cc triangle_filter.cc ${dispatched}
+  SOURCES build_team.cc bvh.cc bvh_collapse.cc bvh_split.cc grid_layout.cc large_array.cc
+    mesh_index.cc rectangle_grid.cc sketch_grid.cc solids.cc survey.cc triangle_filter.cc ${dispatched}
   PUBLIC trihit::geometry
   PRIVATE trihit_simd Threads::Threads)
 # The compiler's own packing of scalars into vectors only slows the kernels.

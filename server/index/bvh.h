@@ -36,10 +36,11 @@ struct alignas(64) BvhNode {
 static_assert(sizeof(BvhNode) == 512);
 
 struct Bvh {
+  // Always a node.
+  static constexpr BvhRef kRoot = 0;
+
   LargeArray<BvhNode> nodes;
   LargeArray<float> leaves;
-  // Always a node.
-  BvhRef root = 0;
 
   Block leaf(BvhRef ref) const {
     return {leaves.data() + size_t{(ref & ~kLeafBit) / kLanes} * kLeafRows, ref % kLanes + 1};

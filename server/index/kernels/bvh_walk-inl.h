@@ -42,7 +42,7 @@ class BvhWalk {
  public:
   BvhWalk(Search& search, const Kind& kind, size_t item_count)
       : search_(search), kind_(kind), bvh_(search.index.bvh), shortlist_(search, kind, item_count) {
-    for (uint32_t item = 0; item < item_count; ++item) nodes_[node_count_++] = {bvh_.root, item};
+    for (uint32_t item = 0; item < item_count; ++item) nodes_[node_count_++] = {Bvh::kRoot, item};
   }
 
   void Run() {

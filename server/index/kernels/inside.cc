@@ -57,7 +57,7 @@ class SolidFinder {
     const Vec3& p = points_[item];
     if (!search_.index.wall_bounds.Holds(p)) return;
     ForEachLeafOnLine(
-        search_, search_.index.bvh.root, p, p.z, p.z, kWallTag, [&](const Block& block) HWY_ATTR {
+        search_, Bvh::kRoot, p, p.z, p.z, kWallTag, [&](const Block& block) HWY_ATTR {
           LaneSet lanes = 0;
           TRIHIT_FOR_EACH_VECTOR(lane) {
             const Bracket bracket = BracketThick(ViewFrom(p, block, lane));

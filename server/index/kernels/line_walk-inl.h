@@ -43,7 +43,7 @@ HWY_NOINLINE void ForEachLeafOnLine(Search& search, BvhRef ref, const Vec3& p, f
 template <typename Visit>
 HWY_INLINE void ForEachLeafInColumn(Search& search, const Vec3& p, const Visit& visit) {
   const Tags tags = search.filter != nullptr ? search.filter->tags() : ~Tags{0};
-  ForEachLeafOnLine(search, search.index.bvh.root, p, -kInfinity, kInfinity, tags, visit);
+  ForEachLeafOnLine(search, Bvh::kRoot, p, -kInfinity, kInfinity, tags, visit);
 }
 
 }  // namespace trihit::HWY_NAMESPACE
