@@ -16,6 +16,7 @@
 #define TRIHIT_SERVER_INDEX_KERNELS_BVH_WALK_INL_H_
 #endif
 
+#include <utility>
 #include <vector>
 
 #include "server/index/kernels/shortlist-inl.h"
@@ -42,101 +43,136 @@ class BvhWalk {
  public:
   BvhWalk(Search& search, const Kind& kind, size_t item_count)
       : search_(search), kind_(kind), bvh_(search.index.bvh), shortlist_(search, kind, item_count) {
-    for (uint32_t item = 0; item < item_count; ++item) nodes_[node_count_++] = {Bvh::kRoot, item};
+    for (uint32_t item = 0; item < item_count; ++item) nodes_.Set(item, Bvh::kRoot, item);
+    nodes_.count = item_count;
   }
 
   void Run() {
     do {
-      while (node_count_ > 0) Dive();
+      while (nodes_.count > 0) Dive();
       TestLeaves();
       Resume();
-    } while (node_count_ + leaf_count_ > 0 && search_.work_left >= 0);
+    } while (nodes_.count + leaves_.count > 0 && search_.work_left >= 0);
     shortlist_.Settle();
   }
 
  private:
-  struct Task {
-    BvhRef ref;
-    uint32_t item;
+  using Words = std::array<uint32_t, kBatchItems + 2 * kLanes>;
+
+  // Each takes an item to a node or a leaf.
+  struct Tasks {
+    size_t count = 0;
+    Words refs;
+    Words items;
+
+    HWY_INLINE void Set(size_t i, BvhRef ref, uint32_t item) {
+      refs[i] = ref;
+      items[i] = item;
+    }
   };
-  static constexpr size_t kMaxTasks = kBatchItems;
   static constexpr size_t kLookAhead = 6;
   // Enough to hide the wait for memory. More would start with looser bounds.
   static constexpr size_t kResumedAtOnce = 64;
 
-  // Files each task under nodes or leaves, with no branch.
-  HWY_INLINE void Sort(const Task* tasks, size_t count) {
+  // Files each of fresh_ under nodes or leaves.
+  HWY_INLINE void Sort() {
     size_t nodes = 0;
-    size_t leaves = leaf_count_;
-    for (size_t i = 0; i < count; ++i) {
-      const Task task = tasks[i];
-      nodes_[nodes] = leaves_[leaves] = task;
-      nodes += task.ref < kLeafBit;
-      leaves += task.ref >= kLeafBit;
+    size_t leaves = leaves_.count;
+    for (size_t i = 0, count = fresh_.count; i < count; ++i) {
+      const BvhRef ref = fresh_.refs[i];
+      const uint32_t item = fresh_.items[i];
+      nodes_.Set(nodes, ref, item);
+      leaves_.Set(leaves, ref, item);
+      nodes += ref < kLeafBit;
+      leaves += ref >= kLeafBit;
     }
-    node_count_ = nodes;
-    leaf_count_ = leaves;
+    nodes_.count = nodes;
+    leaves_.count = leaves;
   }
 
   // Takes every task that is at a node one level down.
-  HWY_NOINLINE void Dive() {
-    const size_t count = node_count_;
-    if (stack_.size() < stack_size_ + count) stack_.resize(2 * (stack_size_ + count));
+  HWY_INLINE void Dive() {
+    TestNodes();
+    const size_t count = nodes_.count;
+    Words lone, several, list;
+    for (size_t i = 0; i < (count + kLanes - 1) / kLanes * kLanes; ++i) {
+      several[i] = in_reach_[i] & (in_reach_[i] - 1);
+      lone[i] = several[i] == 0 ? in_reach_[i] : 0;
+    }
+    size_t fresh = 0;
+    for (const uint32_t i : ListNonzero(lone.data(), count, list.data())) {
+      fresh_.Set(fresh++, bvh_.nodes[nodes_.refs[i]].children[std::countr_zero(lone[i])],
+                 nodes_.items[i]);
+    }
+    fresh_.count = fresh;
+    PickNearest(ListNonzero(several.data(), count, list.data()));
+    search_.work_left -= static_cast<int64_t>(count);
+    Sort();
+  }
+
+  HWY_NOINLINE void TestNodes() {
+    const size_t count = nodes_.count;
     const BvhNode* const nodes = bvh_.nodes.data();
     const Kind kind = kind_;
     const TriangleFilter* const filter = search_.filter;
-    SetAside* top = stack_.data() + stack_size_;
-    std::array<Task, kMaxTasks> next;
-    size_t next_count = 0;
+    std::fill_n(&nodes_.refs[count], kLookAhead, Bvh::kRoot);
     for (size_t i = 0; i < count; ++i) {
-      const BvhNode& soon = nodes[nodes_[std::min(i + kLookAhead, count - 1)].ref];
-      Prefetch<6>({soon.sides[0].data(), kLanes});
-      const auto [ref, item] = nodes_[i];
-      const BvhNode& node = nodes[ref];
+      Prefetch<6>({nodes[nodes_.refs[i + kLookAhead]].sides[0].data(), kLanes});
+      const uint32_t item = nodes_.items[i];
+      const BvhNode& node = nodes[nodes_.refs[i]];
       const Floats max_reach = Splat(kind.MaxReach(shortlist_.bound(item)));
       LaneSet lanes = 0;
-      Ints nearest = hn::Set(IntTag(), INT32_MAX);
       TRIHIT_FOR_EACH_VECTOR(lane) {
         Floats reach = kind.Reach(item, node, lane);
         if (filter != nullptr) reach = HideUnseen(reach, node, lane, filter->tags());
-        StoreLanes(reach, &top->reach[lane]);
+        StoreLanes(reach, &reaches_[i][lane]);
         lanes |= ToLanes(reach <= max_reach, lane);
-        // Floats that are not negative sort as integers. The last four bits make room for the lane.
-        const Ints coarse =
-            hn::And(hn::BitCast(IntTag(), reach), hn::Set(IntTag(), INT32_MAX - (kLanes - 1)));
-        nearest = hn::Min(nearest, hn::Or(coarse, hn::Iota(IntTag(), lane)));
       }
-      const uint32_t lane = hn::GetLane(hn::MinOfLanes(IntTag(), nearest)) & (kLanes - 1);
-      next[next_count] = {node.children[lane], item};
-      next_count += lanes != 0;
-      lanes &= ~(1U << lane);
-      top->node = ref;
-      top->item = static_cast<uint16_t>(item);
-      top->lanes = static_cast<uint16_t>(lanes);
-      top += lanes != 0;
+      in_reach_[i] = lanes;
     }
-    stack_size_ = top - stack_.data();
-    search_.work_left -= static_cast<int64_t>(count);
-    Sort(next.data(), next_count);
+    std::fill_n(&in_reach_[count], kLanes, 0);
   }
 
   static HWY_INLINE Floats HideUnseen(Floats reach, const BvhNode& node, uint32_t lane, Tags tags) {
-    const Ints shared =
-        hn::And(LoadLanes(&node.tags[lane]), hn::Set(IntTag(), static_cast<int32_t>(tags)));
+    const Ints shared = LoadLanes(&node.tags[lane]) & SplatInt(tags);
     return hn::IfThenElse(hn::RebindMask(FloatTag(), shared == hn::Zero(IntTag())),
                           Splat(kInfinity), reach);
   }
 
-  HWY_NOINLINE void TestLeaves() {
-    const size_t count = leaf_count_;
-    for (size_t i = 0; i < std::min(count, kLookAhead); ++i)
-      Prefetch<kLeafRows>(bvh_.leaf(leaves_[i].ref));
-    for (size_t i = 0; i < count; ++i) {
-      Prefetch<kLeafRows>(bvh_.leaf(leaves_[std::min(i + kLookAhead, count - 1)].ref));
-      shortlist_.Offer(leaves_[i].item, bvh_.leaf(leaves_[i].ref));
+  // For tasks with several children in reach: goes on to the nearest, and sets the rest aside.
+  HWY_NOINLINE void PickNearest(std::span<const uint32_t> tasks) {
+    const size_t size = stack_size_ + tasks.size();
+    if (stack_.size() < size) stack_.resize(2 * size);
+    SetAside* const asides = stack_.data() + std::exchange(stack_size_, size);
+    Words picks;
+    for (size_t i = 0; i < tasks.size(); ++i) {
+      Ints nearest = SplatInt(INT32_MAX);
+      TRIHIT_FOR_EACH_VECTOR(lane) {
+        const Floats reach = LoadLanes(&reaches_[tasks[i]][lane]);
+        StoreLanes(reach, &asides[i].reach[lane]);
+        // Floats that are not negative sort as integers. The last four bits make room for the lane.
+        const Ints coarse = hn::BitCast(IntTag(), reach) & SplatInt(INT32_MAX - (kLanes - 1));
+        nearest = hn::Min(nearest, coarse | hn::Iota(IntTag(), lane));
+      }
+      picks[i] = hn::GetLane(hn::MinOfLanes(IntTag(), nearest));
     }
+    const BvhNode* const nodes = bvh_.nodes.data();
+    const size_t first = std::exchange(fresh_.count, fresh_.count + tasks.size());
+    for (size_t i = 0; i < tasks.size(); ++i) {
+      const uint32_t lane = picks[i] % kLanes;
+      const BvhRef ref = nodes_.refs[tasks[i]];
+      const uint32_t item = nodes_.items[tasks[i]];
+      fresh_.Set(first + i, nodes[ref].children[lane], item);
+      asides[i].node = ref;
+      asides[i].item = static_cast<uint16_t>(item);
+      asides[i].lanes = static_cast<uint16_t>(in_reach_[tasks[i]] & ~(1U << lane));
+    }
+  }
+
+  HWY_INLINE void TestLeaves() {
+    const size_t count = std::exchange(leaves_.count, 0);
+    shortlist_.Offer({leaves_.refs.data(), count}, leaves_.items.data());
     search_.work_left -= static_cast<int64_t>(2 * count);
-    leaf_count_ = 0;
   }
 
   // Makes a batch of tasks from the nodes that were set aside last.
@@ -151,23 +187,25 @@ class BvhWalk {
       end = AppendLanes(aside.lanes & LanesAtMost(aside.reach, max_reach), size, end);
     }
     stack_size_ = size;
-    std::array<Task, kMaxTasks> tasks;
-    const size_t count = end - children.data();
+    const BvhNode* const nodes = bvh_.nodes.data();
+    const size_t count = fresh_.count = end - children.data();
     for (size_t i = 0; i < count; ++i) {
       const SetAside& aside = stack[children[i] / kLanes];
-      tasks[i] = {bvh_.nodes[aside.node].children[children[i] % kLanes], aside.item};
+      fresh_.Set(i, nodes[aside.node].children[children[i] % kLanes], aside.item);
     }
-    Sort(tasks.data(), count);
+    Sort();
   }
 
   Search& search_;
   const Kind& kind_;
   const Bvh& bvh_;
   Shortlist<Kind> shortlist_;
-  std::array<Task, kMaxTasks> nodes_;
-  std::array<Task, kMaxTasks> leaves_;
-  size_t node_count_ = 0;
-  size_t leaf_count_ = 0;
+  Tasks nodes_;
+  Tasks leaves_;
+  Tasks fresh_;
+  // For each of nodes_.
+  alignas(64) std::array<LaneFloats, kBatchItems> reaches_;
+  Words in_reach_;
   std::vector<SetAside>& stack_ = ThreadStack();
   size_t stack_size_ = 0;
 };

@@ -18,6 +18,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <utility>
 
 #include "server/index/kernels/cover_tests-inl.h"
 #include "server/index/kernels/lanes-inl.h"
@@ -56,37 +57,14 @@ class Shortlist {
   // No triangle with a greater key can be the item's best.
   float bound(uint32_t item) const { return bounds_[item]; }
 
-  HWY_INLINE void Offer(uint32_t item, const Block& block) {
-    Entry& entry = entries_[entry_count_];
-    LaneFloats upper;
-    LaneSet possible = 0, maybe = 0, surely = 0;
-    TRIHIT_FOR_EACH_VECTOR(lane) {
-      const Bracket bracket = kind_.Test(item, block, lane);
-      StoreLanes(bracket.lower, &entry.lower[lane]);
-      StoreLanes(bracket.upper, &upper[lane]);
-      possible |= ToLanes(hn::And(bracket.possible, bracket.lower <= Splat(bounds_[item])), lane);
-      maybe |= ToLanes(bracket.passage.maybe, lane);
-      surely |= ToLanes(bracket.passage.surely, lane);
-    }
-    possible &= block.lanes();
-    if (filter_ != nullptr) {
-      search_.work_left -= std::popcount(possible);
-      possible = filter_->Keep(block, possible);
-    }
-    Floats bound = Splat(bounds_[item]);
-    TRIHIT_FOR_EACH_VECTOR(lane) {
-      bound =
-          hn::IfThenElse(FromLanes(possible, lane), hn::Min(bound, LoadLanes(&upper[lane])), bound);
-    }
-    bounds_[item] = Least(bound);
-    entry.block = block;
-    entry.item = item;
-    entry.possible = possible;
-    entry.maybe_through = maybe;
-    entry.surely_through = surely;
-    entry_count_ += possible != 0;
-    if (entry_count_ == entries_.size()) [[unlikely]]
-      Settle();
+  // Up to kBatchItems leaves, each for its own item.
+  HWY_INLINE void Offer(std::span<const BvhRef> leaves, const uint32_t* items) {
+    if (leaves.empty()) return;
+    Test(leaves, items);
+    Words list;
+    const std::span hopefuls = ListNonzero(possible_.data(), leaves.size(), list.data());
+    if (entry_count_ + hopefuls.size() > kCapacity) Settle();
+    Keep(hopefuls, leaves, items);
   }
 
   // Writes the best of what has been offered so far.
@@ -108,6 +86,8 @@ class Shortlist {
 
  private:
   static constexpr size_t kCapacity = 2 * kBatchItems;
+  static constexpr size_t kLookAhead = 6;
+  using Words = std::array<uint32_t, kBatchItems + kLanes>;
 
   struct Entry {
     LaneFloats lower;
@@ -115,6 +95,64 @@ class Shortlist {
     uint32_t item;
     LaneSet possible, maybe_through, surely_through;
   };
+
+  // A Bracket for a whole leaf.
+  struct Tested {
+    LaneFloats lower, upper;
+  };
+
+  HWY_NOINLINE void Test(std::span<const BvhRef> leaves, const uint32_t* items) {
+    const Bvh& bvh = search_.index.bvh;
+    const Kind kind = kind_;
+    const size_t count = leaves.size();
+    for (size_t i = 0; i < std::min(count, kLookAhead); ++i) Prefetch<kLeafRows>(bvh.leaf(leaves[i]));
+    for (size_t i = 0; i < count; ++i) {
+      Prefetch<kLeafRows>(bvh.leaf(leaves[std::min(i + kLookAhead, count - 1)]));
+      const Block block = bvh.leaf(leaves[i]);
+      const uint32_t item = items[i];
+      LaneSet possible = 0, maybe = 0, surely = 0;
+      TRIHIT_FOR_EACH_VECTOR(lane) {
+        const Bracket bracket = kind.Test(item, block, lane);
+        StoreLanes(bracket.lower, &tested_[i].lower[lane]);
+        StoreLanes(bracket.upper, &tested_[i].upper[lane]);
+        possible |= ToLanes(hn::And(bracket.possible, bracket.lower <= Splat(bounds_[item])), lane);
+        maybe |= ToLanes(bracket.passage.maybe, lane);
+        surely |= ToLanes(bracket.passage.surely, lane);
+      }
+      possible_[i] = possible & block.lanes();
+      maybe_[i] = maybe;
+      surely_[i] = surely;
+    }
+    std::fill_n(&possible_[count], kLanes, 0);
+  }
+
+  HWY_NOINLINE void Keep(std::span<const uint32_t> hopefuls, std::span<const BvhRef> leaves,
+                         const uint32_t* items) {
+    const Bvh& bvh = search_.index.bvh;
+    Entry* entry = &entries_[std::exchange(entry_count_, entry_count_ + hopefuls.size())];
+    for (const uint32_t i : hopefuls) {
+      const Block block = bvh.leaf(leaves[i]);
+      const uint32_t item = items[i];
+      LaneSet possible = possible_[i];
+      if (filter_ != nullptr) {
+        search_.work_left -= std::popcount(possible);
+        possible = filter_->Keep(block, possible);
+      }
+      Floats bound = Splat(kInfinity);
+      TRIHIT_FOR_EACH_VECTOR(lane) {
+        const Floats upper = hn::Min(bound, LoadLanes(&tested_[i].upper[lane]));
+        bound = hn::IfThenElse(FromLanes(possible, lane), upper, bound);
+        StoreLanes(LoadLanes(&tested_[i].lower[lane]), &entry->lower[lane]);
+      }
+      bounds_[item] = std::min(bounds_[item], Least(bound));
+      entry->block = block;
+      entry->item = item;
+      entry->possible = possible;
+      entry->maybe_through = maybe_[i];
+      entry->surely_through = surely_[i];
+      ++entry;
+    }
+  }
 
   HWY_INLINE void SettleLane(const Entry& entry, uint32_t lane) {
     const uint32_t item = entry.item;
@@ -142,6 +180,8 @@ class Shortlist {
   std::array<double, kBatchItems> best_keys_;
   std::array<Entry, kCapacity> entries_;
   size_t entry_count_ = 0;
+  alignas(64) std::array<Tested, kBatchItems> tested_;
+  Words possible_, maybe_, surely_;
 };
 
 }  // namespace trihit::HWY_NAMESPACE
