@@ -29,7 +29,7 @@ float HeightAt(const Corners& t, const Vec3& p);
   return std::min(std::max(height, lowest), highest) + 0.0F;
 }
 
-// HeightAt, or NaN where double is not enough. It has no branch, so a loop over it vectorizes.
+// HeightAt, or NaN where double is not enough.
 [[gnu::always_inline]] inline float QuickHeightAt(const Corners& t, const Vec3& p) {
   const Vector<double> a = Between(p, t.a), b = Between(p, t.b), c = Between(p, t.c);
   const Vector<double> left = {b.x * c.y, c.x * a.y, a.x * b.y};

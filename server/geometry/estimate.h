@@ -6,6 +6,18 @@
 
 namespace trihit {
 
+// A value and its magnitude in one register, so that the bound costs no extra multiplication.
+using PackedPair = double __attribute__((vector_size(16)));
+
+// The same in two, for a loop that is to be vectorized.
+struct LoosePair {
+  double value, magnitude;
+
+  double operator[](int i) const { return i == 0 ? value : magnitude; }
+  LoosePair operator+(LoosePair o) const { return {value + o.value, magnitude + o.magnitude}; }
+  LoosePair operator*(LoosePair o) const { return {value * o.value, magnitude * o.magnitude}; }
+};
+
 // A polynomial's value in double, with a bound on its error that the compiler derives.
 //
 // Beside the value runs its magnitude: the same polynomial with every term made positive. If no
@@ -13,10 +25,8 @@ namespace trihit {
 // 2^-53 times the magnitude, to first order (Higham, Accuracy and Stability of Numerical
 // Algorithms, 3.1). Differences of valid coordinates, multiplied up to six deep, neither overflow
 // nor underflow.
-template <int kRoundings>
+template <int kRoundings, typename Pair>
 struct Estimate {
-  // The value and the magnitude share a register, so the bound costs no extra multiplication.
-  using Pair = double __attribute__((vector_size(16)));
   Pair pair;
 
   double value() const { return pair[0]; }
@@ -24,24 +34,25 @@ struct Estimate {
   double error() const { return pair[1] * ((kRoundings + 1) * 0x1p-53); }
 };
 
-[[gnu::always_inline]] inline Estimate<1> EstimateDifference(float a, float b) {
+template <typename Pair>
+[[gnu::always_inline]] inline Estimate<1, Pair> EstimateDifference(float a, float b) {
   const double difference = double{a} - double{b};
-  return {Estimate<1>::Pair{difference, std::abs(difference)}};
+  return {Pair{difference, std::abs(difference)}};
 }
 
-template <int kA, int kB>
-[[gnu::always_inline]] inline auto operator+(Estimate<kA> a, Estimate<kB> b) {
-  return Estimate<std::max(kA, kB) + 1>{a.pair + b.pair};
+template <int kA, int kB, typename Pair>
+[[gnu::always_inline]] inline auto operator+(Estimate<kA, Pair> a, Estimate<kB, Pair> b) {
+  return Estimate<std::max(kA, kB) + 1, Pair>{a.pair + b.pair};
 }
 
-template <int kA, int kB>
-[[gnu::always_inline]] inline auto operator-(Estimate<kA> a, Estimate<kB> b) {
-  return a + Estimate<kB>{b.pair * decltype(b.pair){-1.0, 1.0}};
+template <int kA, int kB, typename Pair>
+[[gnu::always_inline]] inline auto operator-(Estimate<kA, Pair> a, Estimate<kB, Pair> b) {
+  return a + Estimate<kB, Pair>{b.pair * Pair{-1.0, 1.0}};
 }
 
-template <int kA, int kB>
-[[gnu::always_inline]] inline auto operator*(Estimate<kA> a, Estimate<kB> b) {
-  return Estimate<kA + kB + 1>{a.pair * b.pair};
+template <int kA, int kB, typename Pair>
+[[gnu::always_inline]] inline auto operator*(Estimate<kA, Pair> a, Estimate<kB, Pair> b) {
+  return Estimate<kA + kB + 1, Pair>{a.pair * b.pair};
 }
 
 }  // namespace trihit

@@ -13,6 +13,8 @@
 #include <bit>
 #include <cmath>
 #include <cstdint>
+#include <type_traits>
+#include <utility>
 
 #include "server/geometry/estimate.h"
 #include "server/geometry/vector.h"
@@ -26,9 +28,10 @@ inline constexpr double kAccuracy = 0x1p-26;
 
 namespace arithmetic {
 
+template <typename Pair = PackedPair>
 struct Rough {
-  [[gnu::always_inline]] Estimate<1> Subtract(float a, float b) const {
-    return EstimateDifference(a, b);
+  [[gnu::always_inline]] Estimate<1, Pair> Subtract(float a, float b) const {
+    return EstimateDifference<Pair>(a, b);
   }
 };
 
@@ -101,12 +104,25 @@ template <typename Formula>
   return fits ? Rounded<Narrow>(narrow) : Rounded<Full>(formula(Minus<Full>{}));
 }
 
+// An estimate's value, and whether that is within kAccuracy.
+template <typename Number>
+[[gnu::always_inline]] inline auto Appraise(const Number& estimate) {
+  return std::pair{estimate.value(), estimate.error() <= kAccuracy * std::abs(estimate.value())};
+}
+
+template <typename Number>
+[[gnu::always_inline]] inline auto Appraise(const Vector<Number>& estimate) {
+  const Vector v{estimate.x.value(), estimate.y.value(), estimate.z.value()};
+  const double size = std::abs(v.x) + std::abs(v.y) + std::abs(v.z);
+  return std::pair{v, (estimate.x + estimate.y + estimate.z).error() <= kAccuracy * size};
+}
+
 }  // namespace arithmetic
 
 // -1, 0 or +1, as real arithmetic would have it.
 template <typename Formula>
 [[gnu::always_inline, gnu::flatten]] inline int Sign(const Formula& formula) {
-  const auto estimate = formula(arithmetic::Minus<arithmetic::Rough>{});
+  const auto estimate = formula(arithmetic::Minus<arithmetic::Rough<>>{});
   double value = estimate.value();
   if (estimate.error() > std::abs(value)) [[unlikely]]
     value = arithmetic::Exactly(formula);
@@ -117,17 +133,24 @@ template <typename Formula>
 // to at most kAccuracy of the components' sizes.
 template <typename Formula>
 [[gnu::always_inline, gnu::flatten]] inline auto Accurate(const Formula& formula) {
-  const auto estimate = formula(arithmetic::Minus<arithmetic::Rough>{});
-  if constexpr (requires { estimate.x; }) {
-    const Vector v{estimate.x.value(), estimate.y.value(), estimate.z.value()};
-    const double size = std::abs(v.x) + std::abs(v.y) + std::abs(v.z);
-    if ((estimate.x + estimate.y + estimate.z).error() <= kAccuracy * size) [[likely]]
-      return v;
-  } else {
-    if (estimate.error() <= kAccuracy * std::abs(estimate.value())) [[likely]]
-      return estimate.value();
-  }
+  using arithmetic::Minus, arithmetic::Rough;
+  const auto [value, accurate] = arithmetic::Appraise(formula(Minus<Rough<>>{}));
+  if (accurate) [[likely]]
+    return value;
   return arithmetic::Exactly(formula);
+}
+
+// Accurate(), or NaN in it where double is not enough. It has no branch, so a loop over it
+// vectorizes. So do the functions whose names start with Quick.
+template <typename Formula>
+[[gnu::always_inline, gnu::flatten]] inline auto Quick(const Formula& formula) {
+  using arithmetic::Minus, arithmetic::Rough;
+  auto [value, accurate] = arithmetic::Appraise(formula(Minus<Rough<LoosePair>>{}));
+  if constexpr (std::is_same_v<decltype(value), double>) {
+    return accurate ? value : NAN;
+  } else {
+    return Vector{accurate ? value.x : NAN, value.y, value.z};
+  }
 }
 
 }  // namespace trihit

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "server/geometry/formulas.h"
-
 namespace trihit {
 namespace {
 
@@ -46,9 +44,8 @@ std::optional<double> SlabDistance(const Corners& t, const Vec3& p, float half_t
                                    Passage passage) {
   const double distance = PlaneDistance(t, p);
   const double excess = std::abs(distance) - half_thickness;
-  const double doubt = 4 * kAccuracy * half_thickness;
-  if (excess > doubt || !IsOverFace(t, p, passage)) return std::nullopt;
-  if (excess <= -doubt) return distance;
+  if (excess > 4 * kAccuracy * half_thickness || !IsOverFace(t, p, passage)) return std::nullopt;
+  if (IsWellWithin(distance, half_thickness)) return distance;
   const int beyond = Sign([&](auto minus) {
     const auto normal = formula::AreaVector(t)(minus);
     const auto offset = formula::PlaneOffset(t, p)(minus);

@@ -8,6 +8,7 @@
 #include <optional>
 
 #include "server/geometry/corners.h"
+#include "server/geometry/formulas.h"
 
 namespace trihit {
 
@@ -17,6 +18,17 @@ std::optional<double> SlabDistance(const Corners& t, const Vec3& p, float half_t
                                    Passage passage = Passage::kUnknown);
 
 double Distance(const Corners& t, const Vec3& p, Passage passage = Passage::kUnknown);
+
+// The signed distance from the plane that the two above start from, or NaN.
+[[gnu::always_inline]] inline double QuickPlaneDistance(const Corners& t, const Vec3& p) {
+  const Vector<double> normal = Quick(formula::AreaVector(t));
+  return Quick(formula::PlaneOffset(t, p)) / std::sqrt(Dot(normal, normal));
+}
+
+// Whether a distance from the plane is in the slab, however it was rounded.
+inline bool IsWellWithin(double distance, float half_thickness) {
+  return std::abs(distance) - half_thickness <= -4 * kAccuracy * half_thickness;
+}
 
 Contact NearestContact(const Corners& t, const Vec3& p);
 

@@ -86,8 +86,7 @@ class BvhBuilder {
       lane[kNormalZ * count] = static_cast<float>(normal.z);
       lane[kSize * count] = extent[0] + extent[1] + extent[2];
       box.Include(triangle.box);
-      tags |=
-          GroupTag(GroupOf(mesh_, id)) | (survey_.shapes[id] == Shape::kWall ? kWallTag : 0);
+      tags |= GroupTag(GroupOf(mesh_, id)) | (survey_.shapes[id] == Shape::kWall ? kWallTag : 0);
     }
     for (int axis = 0; axis < 3; ++axis) {
       box.low[axis] -= Margin(box.low[axis]);

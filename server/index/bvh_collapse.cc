@@ -56,8 +56,8 @@ PricedSubtree PricedSubtree::OfLeaf(const Box& box, Tags tags, BvhRef leaf) {
 PricedSubtree PricedSubtree::Join(PricedSubtree left, PricedSubtree right) {
   PricedSubtree joined{{left.tree.box, left.tree.tags | right.tree.tags}};
   joined.tree.box.Include(right.tree.box);
-  joined.tree.fork = std::make_unique<Subtree::Fork>(
-      Subtree::Fork{std::move(left.tree), std::move(right.tree)});
+  joined.tree.fork =
+      std::make_unique<Subtree::Fork>(Subtree::Fork{std::move(left.tree), std::move(right.tree)});
   Subtree::Fork& fork = *joined.tree.fork;
   auto& costs = joined.costs;
   costs.fill(kInfinity);

@@ -69,6 +69,12 @@ class BvhWalk {
       refs[i] = ref;
       items[i] = item;
     }
+
+    HWY_INLINE void Append(const Tasks& from, size_t first, LaneSet lanes) {
+      const size_t at = std::exchange(count, count + std::popcount(lanes));
+      Pack<kLanes>(&from.refs[first], lanes, &refs[at]);
+      Pack<kLanes>(&from.items[first], lanes, &items[at]);
+    }
   };
   static constexpr size_t kLookAhead = 6;
   // Enough to hide the wait for memory. More would start with looser bounds.
@@ -76,18 +82,18 @@ class BvhWalk {
 
   // Files each of fresh_ under nodes or leaves.
   HWY_INLINE void Sort() {
-    size_t nodes = 0;
-    size_t leaves = leaves_.count;
-    for (size_t i = 0, count = fresh_.count; i < count; ++i) {
-      const BvhRef ref = fresh_.refs[i];
-      const uint32_t item = fresh_.items[i];
-      nodes_.Set(nodes, ref, item);
-      leaves_.Set(leaves, ref, item);
-      nodes += ref < kLeafBit;
-      leaves += ref >= kLeafBit;
+    nodes_.count = 0;
+    std::fill_n(&fresh_.refs[fresh_.count], kLanes, 0);
+    for (size_t first = 0; first < fresh_.count; first += kLanes) {
+      LaneSet leaves = 0;
+      TRIHIT_FOR_EACH_VECTOR(lane) {
+        static_assert(kLeafBit == 1U << 31);
+        const auto leaf = LoadLanes(&fresh_.refs[first + lane]) < SplatInt(0);
+        leaves |= ToLanes(hn::RebindMask(FloatTag(), leaf), lane);
+      }
+      leaves_.Append(fresh_, first, leaves);
+      nodes_.Append(fresh_, first, ~leaves & FirstLanes(fresh_.count - first));
     }
-    nodes_.count = nodes;
-    leaves_.count = leaves;
   }
 
   // Takes every task that is at a node one level down.
@@ -117,7 +123,8 @@ class BvhWalk {
     const TriangleFilter* const filter = search_.filter;
     std::fill_n(&nodes_.refs[count], kLookAhead, Bvh::kRoot);
     for (size_t i = 0; i < count; ++i) {
-      Prefetch<6>({nodes[nodes_.refs[i + kLookAhead]].sides[0].data(), kLanes});
+      if (const BvhRef soon = nodes_.refs[i + kLookAhead]; soon != Bvh::kRoot)
+        Prefetch<6>({nodes[soon].sides[0].data(), kLanes});
       const uint32_t item = nodes_.items[i];
       const BvhNode& node = nodes[nodes_.refs[i]];
       const Floats max_reach = Splat(kind.MaxReach(shortlist_.bound(item)));

@@ -13,6 +13,7 @@
 #include "server/geometry/column.h"
 #include "server/geometry/frame.h"
 #include "server/index/kernels/cover_tests-inl.h"
+#include "server/index/kernels/rows.h"
 #include "server/index/search.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -34,16 +35,11 @@ class Candidates {
   }
 
   HWY_INLINE void Add(uint32_t item, const Sketch& sketch, LaneSet lanes) {
-#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2
-    const hn::CappedTag<uint32_t, kSketchLanes> d;
-    const auto order = hn::SetTableIndices(d, kSetBits[lanes].data());
     const size_t at = count_;
-    hn::StoreU(hn::TableLookupLanes(hn::Load(d, sketch.ids.data()), order), d, &ids_[at]);
-    hn::StoreU(hn::Set(d, item), d, &items_[at]);
-    count_ = at + std::popcount(lanes);
-#else
-    for (; lanes != 0; lanes &= lanes - 1) Add(item, sketch.ids[std::countr_zero(lanes)]);
-#endif
+    count_ = Pack<kSketchLanes>(sketch.ids.data(), lanes, &ids_[at]) - ids_.data();
+    const hn::CappedTag<uint32_t, kSketchLanes> d;
+    for (size_t lane = 0; lane < kSketchLanes; lane += hn::MaxLanes(d))
+      hn::StoreU(hn::Set(d, item), d, &items_[at + lane]);
   }
 
   // Fetches the corners and points, and lists the candidates that do cover their point. Exact.
@@ -62,21 +58,10 @@ class Candidates {
   uint32_t item(size_t i) const { return items_[i]; }
   uint32_t id(size_t i) const { return ids_[i]; }
   // These two need Confirm(), and may be asked of the rest of the last kLanes too.
-  HWY_INLINE Corners corners(size_t i) const { return {a_.at(i), b_.at(i), c_.at(i)}; }
-  HWY_INLINE Vec3 point(size_t i) const { return points_.at(i); }
+  HWY_INLINE Corners corners(size_t i) const { return corners_[i]; }
+  HWY_INLINE Vec3 point(size_t i) const { return points_[i]; }
 
  private:
-  struct Places {
-    alignas(64) std::array<float, kRoom> x, y, z;
-
-    HWY_INLINE Vec3 at(size_t i) const { return {x[i], y[i], z[i]}; }
-    HWY_INLINE void Set(size_t i, const Vec3& place) {
-      x[i] = place.x;
-      y[i] = place.y;
-      z[i] = place.z;
-    }
-  };
-
   // In two short loops, so that many loads wait for memory at once.
   template <UpAxis kUp>
   HWY_INLINE void Fetch(const Mesh& mesh, const Vec3* points) {
@@ -86,12 +71,11 @@ class Candidates {
     std::array<Triangle, kRoom> triangles;
     for (size_t i = 0; i < count; ++i) triangles[i] = mesh.triangles[ids_[i]];
     for (size_t i = 0; i < count; ++i) {
-      a_.Set(i, frame.In(vertices[triangles[i][0]]));
-      b_.Set(i, frame.In(vertices[triangles[i][1]]));
-      c_.Set(i, frame.In(vertices[triangles[i][2]]));
+      const auto [a, b, c] = triangles[i];
+      corners_.Set(i, {frame.In(vertices[a]), frame.In(vertices[b]), frame.In(vertices[c])});
       points_.Set(i, points[items_[i]]);
     }
-    for (Places* places : {&a_, &b_, &c_, &points_}) {
+    for (auto* places : {&corners_.a, &corners_.b, &corners_.c, &points_}) {
       for (auto* row : {&places->x, &places->y, &places->z})
         TRIHIT_FOR_EACH_VECTOR(lane) StoreLanes(Splat(0), &(*row)[count + lane]);
     }
@@ -99,12 +83,13 @@ class Candidates {
   }
 
   HWY_INLINE LaneSet Covering(uint32_t first) const {
+    const auto& [a, b, c] = corners_;
     LaneSet maybe = 0;
     LaneSet surely = 0;
     TRIHIT_FOR_EACH_VECTOR(lane) {
       const auto load = [&](const auto& row) HWY_ATTR { return LoadLanes(&row[first + lane]); };
       const Verdict covers =
-          Covers({load(a_.x), load(a_.y), load(b_.x), load(b_.y), load(c_.x), load(c_.y)},
+          Covers({load(a.x), load(a.y), load(b.x), load(b.y), load(c.x), load(c.y)},
                  load(points_.x), load(points_.y));
       maybe |= ToLanes(covers.maybe, lane);
       surely |= ToLanes(covers.surely, lane);
@@ -121,7 +106,8 @@ class Candidates {
   std::array<uint32_t, kRoom> items_;
   std::array<uint32_t, kRoom> ids_;
   std::array<uint32_t, kRoom> confirmed_;
-  Places a_, b_, c_, points_;
+  Rows<Corners, kRoom> corners_;
+  Rows<Vec3, kRoom> points_;
 };
 
 }  // namespace trihit::HWY_NAMESPACE

@@ -56,19 +56,18 @@ class SolidFinder {
   void VisitWalls(uint32_t item) {
     const Vec3& p = points_[item];
     if (!search_.index.wall_bounds.Holds(p)) return;
-    ForEachLeafOnLine(
-        search_, Bvh::kRoot, p, p.z, p.z, kWallTag, [&](const Block& block) HWY_ATTR {
-          LaneSet lanes = 0;
-          TRIHIT_FOR_EACH_VECTOR(lane) {
-            const Bracket bracket = BracketThick(ViewFrom(p, block, lane));
-            lanes |= ToLanes(hn::And(bracket.possible, bracket.lower <= Splat(0)), lane);
-          }
-          for (lanes &= block.lanes(); lanes != 0; lanes &= lanes - 1) {
-            const int lane = std::countr_zero(lanes);
-            const uint32_t group = SolidOf(block.id(lane));
-            if (group != kNotSolid && SlabDistance(block.corners(lane), p, 0)) Hold(item, group);
-          }
-        });
+    ForEachLeafOnLine(search_, Bvh::kRoot, p, p.z, p.z, kWallTag, [&](const Block& block) HWY_ATTR {
+      LaneSet lanes = 0;
+      TRIHIT_FOR_EACH_VECTOR(lane) {
+        const Bracket bracket = BracketThick(ViewFrom(p, block, lane));
+        lanes |= ToLanes(hn::And(bracket.possible, bracket.lower <= Splat(0)), lane);
+      }
+      for (lanes &= block.lanes(); lanes != 0; lanes &= lanes - 1) {
+        const int lane = std::countr_zero(lanes);
+        const uint32_t group = SolidOf(block.id(lane));
+        if (group != kNotSolid && SlabDistance(block.corners(lane), p, 0)) Hold(item, group);
+      }
+    });
   }
 
   void Report() {

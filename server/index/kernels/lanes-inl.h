@@ -98,6 +98,27 @@ HWY_INLINE uint32_t* AppendLanes(LaneSet lanes, uint32_t tag, uint32_t* end) {
 #endif
 }
 
+// Appends those of kCount words that are in `lanes`, with no branch, and returns the new end. May
+// write kCount words.
+template <uint32_t kCount>
+HWY_INLINE uint32_t* Pack(const uint32_t* words, LaneSet lanes, uint32_t* end) {
+#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2
+  const hn::CappedTag<uint32_t, 8> d;
+  for (uint32_t first = 0; first < kCount; first += 8) {
+    const uint32_t byte = lanes >> first & 0xFF;
+    const auto order = hn::SetTableIndices(d, kSetBits[byte].data());
+    hn::StoreU(hn::TableLookupLanes(hn::LoadU(d, words + first), order), d, end);
+    end += std::popcount(byte);
+  }
+#else
+  for (uint32_t lane = 0; lane < kCount; ++lane) {
+    *end = words[lane];
+    end += lanes >> lane & 1;
+  }
+#endif
+  return end;
+}
+
 // Lists the places of those of the first `count` words that are not 0. Reads whole sets of kLanes,
 // and may write as many.
 HWY_INLINE std::span<const uint32_t> ListNonzero(const uint32_t* words, size_t count,

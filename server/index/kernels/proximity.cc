@@ -23,7 +23,9 @@ constexpr float kBeyondAll = 4e9F;
 
 // A box's reach is its squared distance from the point.
 struct PointKind {
-  const Vec3* points;
+  using Item = Vec3;
+
+  const Vec3* items;
   float radius;
 
   float first_bound(uint32_t) const { return radius; }
@@ -32,7 +34,7 @@ struct PointKind {
   static float MaxReach(float bound) { return bound * bound * (1 + 0x1p-19F) + FLT_MIN; }
 
   HWY_INLINE Floats Reach(uint32_t item, const BvhNode& node, uint32_t lane) const {
-    const Points p = Splat(points[item]);
+    const Points p = Splat(items[item]);
     const Points gap = {Gap(node, 0, lane, p.x), Gap(node, 1, lane, p.y), Gap(node, 2, lane, p.z)};
     return Dot(gap, gap);
   }
@@ -45,29 +47,44 @@ struct PointKind {
 
 struct ThickKind : PointKind {
   HWY_INLINE Bracket Test(uint32_t item, const Block& block, uint32_t lane) const {
-    return BracketThick(ViewFrom(points[item], block, lane));
+    return BracketThick(ViewFrom(items[item], block, lane));
   }
 
-  HWY_INLINE std::optional<Settled> Settle(uint32_t item, const Corners& t, Passage passage) const {
-    const std::optional<double> distance = SlabDistance(t, points[item], radius, passage);
-    if (!distance) return std::nullopt;
+  HWY_INLINE std::optional<Settled> Settle(const Vec3& p, const Corners& t, Passage passage) const {
+    const std::optional<double> distance = SlabDistance(t, p, radius, passage);
+    return distance ? std::optional(At(*distance)) : std::nullopt;
+  }
+
+  HWY_INLINE Settled QuickSettle(const Vec3& p, const Corners& t) const {
+    const double distance = QuickPlaneDistance(t, p);
+    return At(IsWellWithin(distance, radius) ? distance : NAN);
+  }
+
+  static HWY_INLINE Settled At(double distance) {
     // Adding 0 turns -0 into 0.
-    const float value = static_cast<float>(*distance) + 0.0F;
-    return Settled{std::abs(value), value};
+    const float value = static_cast<float>(distance) + 0.0F;
+    return {std::abs(value), value};
   }
 };
 
 struct NearestKind : PointKind {
   HWY_INLINE Bracket Test(uint32_t item, const Block& block, uint32_t lane) const {
-    return BracketNearest(ViewFrom(points[item], block, lane));
+    return BracketNearest(ViewFrom(items[item], block, lane));
   }
 
-  HWY_INLINE std::optional<Settled> Settle(uint32_t item, const Corners& t, Passage passage) const {
-    // The key keeps all its digits: from afar, places well apart are equally far in float.
-    const double distance = Distance(t, points[item], passage);
+  HWY_INLINE std::optional<Settled> Settle(const Vec3& p, const Corners& t, Passage passage) const {
+    const Settled settled = At(Distance(t, p, passage));
+    return std::isnan(settled.key) ? std::nullopt : std::optional(settled);
+  }
+
+  HWY_INLINE Settled QuickSettle(const Vec3& p, const Corners& t) const {
+    return At(std::abs(QuickPlaneDistance(t, p)));
+  }
+
+  // The key keeps all its digits: from afar, places well apart are equally far in float.
+  HWY_INLINE Settled At(double distance) const {
     const auto value = static_cast<float>(distance);
-    if (value > radius) return std::nullopt;
-    return Settled{distance, value};
+    return {value > radius ? NAN : distance, value};
   }
 };
 

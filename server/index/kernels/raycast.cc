@@ -51,7 +51,9 @@ struct SegmentKind {
   // A box's share carries four roundings, and a settled key two.
   static constexpr float kStretch = 1 + 0x1p-20F;
 
-  const Segment* segments;
+  using Item = Segment;
+
+  const Segment* items;
   const Ray* rays;
 
   static float first_bound(uint32_t) { return 1; }
@@ -77,16 +79,24 @@ struct SegmentKind {
   }
 
   HWY_INLINE Bracket Test(uint32_t item, const Block& block, uint32_t lane) const {
-    return BracketSegment(ViewFrom(segments[item].start, block, lane), Splat(rays[item].way),
+    return BracketSegment(ViewFrom(items[item].start, block, lane), Splat(rays[item].way),
                           Splat(rays[item].length));
   }
 
-  HWY_INLINE std::optional<Settled> Settle(uint32_t item, const Corners& t, Passage passage) const {
-    const std::optional<double> share = HitShare(t, segments[item], passage);
-    if (!share) return std::nullopt;
-    const Vector<double> way = Between(segments[item].start, segments[item].end);
-    return Settled{static_cast<float>(*share),
-                   static_cast<float>(*share * std::sqrt(trihit::Dot(way, way)))};
+  static HWY_INLINE std::optional<Settled> Settle(const Segment& segment, const Corners& t,
+                                                  Passage passage) {
+    const std::optional<double> share = HitShare(t, segment, passage);
+    return share ? std::optional(At(segment, *share)) : std::nullopt;
+  }
+
+  static HWY_INLINE Settled QuickSettle(const Segment& segment, const Corners& t) {
+    return At(segment, QuickHitShare(t, segment));
+  }
+
+  static HWY_INLINE Settled At(const Segment& segment, double share) {
+    const Vector<double> way = Between(segment.start, segment.end);
+    return {static_cast<float>(share),
+            static_cast<float>(share * std::sqrt(trihit::Dot(way, way)))};
   }
 };
 

@@ -5,9 +5,11 @@
 // in which triangles are met.
 //
 // A Kind has:
-//   float first_bound(item)                     No greater key counts.
-//   Bracket Test(item, block, lane)             For the vector of triangles that starts at `lane`.
-//   optional<Settled> Settle(item, corners, passage)
+//   const Item* items
+//   float first_bound(item)           No greater key counts.
+//   Bracket Test(item, block, lane)   For the vector of triangles that starts at `lane`.
+//   optional<Settled> Settle(Item, corners, passage)
+//   Settled QuickSettle(Item, corners)  The same bits for Passage::kThrough, or a key of NaN.
 
 #if defined(TRIHIT_SERVER_INDEX_KERNELS_SHORTLIST_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef TRIHIT_SERVER_INDEX_KERNELS_SHORTLIST_INL_H_
@@ -17,11 +19,13 @@
 #endif
 
 #include <algorithm>
+#include <cmath>
 #include <optional>
 #include <utility>
 
 #include "server/index/kernels/cover_tests-inl.h"
 #include "server/index/kernels/lanes-inl.h"
+#include "server/index/kernels/rows.h"
 #include "server/index/search.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -69,23 +73,22 @@ class Shortlist {
 
   // Writes the best of what has been offered so far.
   HWY_NOINLINE void Settle() {
-    std::array<uint32_t, kCapacity + 2 * kLanes> finalists;
+    std::array<uint32_t, kFinalistRoom> finalists;
     for (uint32_t i = 0; i < entry_count_;) {
       uint32_t* end = finalists.data();
-      for (; i < entry_count_ && end < finalists.data() + kCapacity; ++i) {
+      for (; i < entry_count_ && end < finalists.data() + kFinalistsAtOnce; ++i) {
         const Entry& entry = entries_[i];
         end = AppendLanes(entry.possible & LanesAtMost(entry.lower, bounds_[entry.item]), i, end);
       }
-      for (const uint32_t* finalist = finalists.data(); finalist != end; ++finalist) {
-        SettleLane(entries_[*finalist / kLanes], *finalist % kLanes);
-      }
-      search_.work_left -= 2 * (end - finalists.data());
+      SettleEach({finalists.data(), end});
     }
     entry_count_ = 0;
   }
 
  private:
   static constexpr size_t kCapacity = 2 * kBatchItems;
+  static constexpr size_t kFinalistsAtOnce = 64;
+  static constexpr size_t kFinalistRoom = kFinalistsAtOnce + kLanes;
   static constexpr size_t kLookAhead = 6;
   using Words = std::array<uint32_t, kBatchItems + kLanes>;
 
@@ -105,7 +108,8 @@ class Shortlist {
     const Bvh& bvh = search_.index.bvh;
     const Kind kind = kind_;
     const size_t count = leaves.size();
-    for (size_t i = 0; i < std::min(count, kLookAhead); ++i) Prefetch<kLeafRows>(bvh.leaf(leaves[i]));
+    for (size_t i = 0; i < std::min(count, kLookAhead); ++i)
+      Prefetch<kLeafRows>(bvh.leaf(leaves[i]));
     for (size_t i = 0; i < count; ++i) {
       Prefetch<kLeafRows>(bvh.leaf(leaves[std::min(i + kLookAhead, count - 1)]));
       const Block block = bvh.leaf(leaves[i]);
@@ -154,23 +158,58 @@ class Shortlist {
     }
   }
 
-  HWY_INLINE void SettleLane(const Entry& entry, uint32_t lane) {
+  // A finalist is an entry's index and a lane.
+  HWY_INLINE void SettleEach(std::span<const uint32_t> finalists) {
+    const Kind kind = kind_;
+    Rows<Corners, kFinalistRoom> corners;
+    Rows<typename Kind::Item, kFinalistRoom> items;
+    for (size_t i = 0; i < finalists.size(); ++i) {
+      const Entry& entry = entries_[finalists[i] / kLanes];
+      corners.Set(i, entry.block.corners(finalists[i] % kLanes));
+      items.Set(i, kind.items[entry.item]);
+    }
+    std::array<double, kFinalistRoom> keys;
+    std::array<float, kFinalistRoom> values;
+    for (size_t i = 0; i < finalists.size(); ++i) {
+      const Settled quick = kind.QuickSettle(items[i], corners[i]);
+      keys[i] = quick.key;
+      values[i] = quick.value;
+    }
+    for (size_t i = 0; i < finalists.size(); ++i) {
+      const Entry& entry = entries_[finalists[i] / kLanes];
+      const uint32_t lane = finalists[i] % kLanes;
+      if ((entry.surely_through >> lane & 1) != 0 && !std::isnan(keys[i])) {
+        Consider(entry.item, Outcome::Hit(entry.block.id(lane)), {keys[i], values[i]});
+      } else {
+        SettleWithCare(entry, lane);
+      }
+    }
+    search_.work_left -= static_cast<int64_t>(2 * finalists.size());
+  }
+
+  HWY_NOINLINE void SettleWithCare(const Entry& entry, uint32_t lane) {
     const uint32_t item = entry.item;
     const Outcome hit = Outcome::Hit(entry.block.id(lane));
-    const bool wins_ties = hit.triangle() < search_.outcomes[item].triangle();
     // At a corner, many triangles tie at the least possible key.
-    if (!wins_ties && entry.lower[lane] >= best_keys_[item]) return;
+    if (!Beats(item, hit, entry.lower[lane])) return;
     const Passage passage = (entry.surely_through >> lane & 1) != 0  ? Passage::kThrough
                             : (entry.maybe_through >> lane & 1) != 0 ? Passage::kUnknown
                                                                      : Passage::kBeside;
-    const std::optional<Settled> settled = kind_.Settle(item, entry.block.corners(lane), passage);
-    if (settled &&
-        (settled->key < best_keys_[item] || (settled->key == best_keys_[item] && wins_ties))) {
-      best_keys_[item] = settled->key;
-      bounds_[item] = std::min(bounds_[item], static_cast<float>(settled->key));
-      search_.outcomes[item] = hit;
-      search_.values[item] = settled->value;
-    }
+    if (const auto settled = kind_.Settle(kind_.items[item], entry.block.corners(lane), passage))
+      Consider(item, hit, *settled);
+  }
+
+  HWY_INLINE bool Beats(uint32_t item, Outcome hit, double key) const {
+    return key < best_keys_[item] ||
+           (key == best_keys_[item] && hit.triangle() < search_.outcomes[item].triangle());
+  }
+
+  HWY_INLINE void Consider(uint32_t item, Outcome hit, const Settled& settled) {
+    if (!Beats(item, hit, settled.key)) return;
+    best_keys_[item] = settled.key;
+    bounds_[item] = std::min(bounds_[item], static_cast<float>(settled.key));
+    search_.outcomes[item] = hit;
+    search_.values[item] = settled.value;
   }
 
   Search& search_;

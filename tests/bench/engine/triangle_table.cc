@@ -122,7 +122,7 @@ void PrintTriangleTable() {
   for (uint32_t i = 0; i < kLanes; ++i) mesh.triangles.push_back({3 * i, 3 * i + 1, 3 * i + 2});
   BuildTeam team(1, nullptr);
   const Bvh bvh = BuildBvh(mesh, SurveyMesh(mesh), team);
-  const Block block = bvh.leaf(bvh.nodes[bvh.root].children[0]);
+  const Block block = bvh.leaf(bvh.nodes[Bvh::kRoot].children[0]);
   std::vector<Vec3> points(50'000);
   for (Vec3& p : points) p = random.Around({}, 1);
 
