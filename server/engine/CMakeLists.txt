@@ -2,6 +2,4 @@ trihit_add_library(engine INSTALL
   SOURCES details.cc engine.cc indexed_mesh.cc prepared_query.cc
   PUBLIC trihit::model
   PRIVATE trihit::index fmt::fmt)
-# Honours "omp simd" on a loop. It brings in no OpenMP runtime.
-target_compile_options(trihit_engine PRIVATE -fopenmp-simd)
 target_compile_options(trihit_engine PRIVATE $<$<CONFIG:Release>:-O3>)

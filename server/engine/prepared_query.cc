@@ -41,17 +41,10 @@ StatusOr<std::optional<TriangleFilter>> ResolveFilter(const IndexedMesh& mesh,
       TriangleFilter(mesh.mesh(), std::move(only), std::move(skipped), filter.max_slope_degrees));
 }
 
-// IsValidCoordinate for each, as an integer maximum that the compiler can vectorize.
 template <typename Item>
-bool AreValid(std::span<const Item> items) {
-  const auto* const coordinates = reinterpret_cast<const float*>(items.data());
-  int32_t excess = 0;
-#pragma omp simd reduction(| : excess)
-  for (size_t i = 0; i < items.size_bytes() / sizeof(float); ++i) {
-    excess |= std::bit_cast<int32_t>(kMaxCoordinate) -
-              (std::bit_cast<int32_t>(coordinates[i]) & INT32_MAX);
-  }
-  return excess >= 0;
+bool IsValid(const Item& item) {
+  return std::ranges::all_of(std::bit_cast<std::array<float, sizeof(Item) / sizeof(float)>>(item),
+                             IsValidCoordinate);
 }
 
 auto ItemsOf(const auto& kind) { return kind.points; }
@@ -129,20 +122,18 @@ template <typename Kind>
 int64_t PreparedQuery::AnswerBatch(const Kind& kind, size_t first, size_t count,
                                    const ResultView& out, int64_t max_work) const {
   const Mesh& mesh = mesh_->mesh();
-  const Frame frame(mesh.up_axis);
   const auto given = ItemsOf(kind).subspan(first, count);
-  using Item = decltype(frame.In(given[0]));
+  using Item = decltype(Frame(mesh.up_axis).In(given[0]));
   // Not initialized: a query of ten points should not pay for a whole batch.
   union Storage {
     Storage() {}  // NOLINT(modernize-use-equals-default)
     std::array<Item, kBatchItems> items;
   } storage;
   const std::span<Item> items(storage.items.data(), count);
-  for (size_t i = 0; i < count; ++i) items[i] = frame.In(given[i]);
+  const bool all_valid = TakeIn(given, mesh.up_axis, items.data());
   // The origin stands in for an invalid item, and its answer is struck out afterwards.
-  const bool all_valid = AreValid(given);
   for (size_t i = 0; !all_valid && i < count; ++i) {
-    if (!AreValid(given.subspan(i, 1))) items[i] = {};
+    if (!IsValid(given[i])) items[i] = {};
   }
 
   float* const values = out.heights != nullptr ? out.heights : out.distances;
@@ -156,7 +147,7 @@ int64_t PreparedQuery::AnswerBatch(const Kind& kind, size_t first, size_t count,
   if (search.work_left < 0) return max_work - search.work_left;
 
   for (size_t i = 0; !all_valid && i < count; ++i) {
-    if (AreValid(given.subspan(i, 1))) continue;
+    if (IsValid(given[i])) continue;
     search.outcomes[i] = Outcome::Invalid();
     if (values != nullptr) search.values[i] = kNoValue;
   }

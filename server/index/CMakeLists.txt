@@ -8,7 +8,7 @@ target_compile_definitions(trihit_simd INTERFACE
 install(TARGETS trihit_simd EXPORT trihit_targets)
 
 # Each of these includes itself once for each target.
-set(dispatched simd_target.cc kernels/classic.cc
+set(dispatched simd_target.cc kernels/classic.cc kernels/intake.cc
   kernels/ground.cc kernels/inside.cc kernels/locate.cc kernels/proximity.cc kernels/raycast.cc)
 set_source_files_properties(${dispatched} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 

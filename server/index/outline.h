@@ -1,7 +1,7 @@
-// A triangle on a grid: which cells it overlaps, and its edges in each one's Sketch.
+// A triangle on a grid, and the cells that it overlaps.
 //
-// Both allow for the blur with which a kernel places a point. What that has to spare covers the
-// roundings here, which are in double.
+// This allows for the blur with which a kernel places a point. What that has to spare covers the
+// roundings here and in Pen, which are in double.
 
 #ifndef TRIHIT_SERVER_INDEX_OUTLINE_H_
 #define TRIHIT_SERVER_INDEX_OUTLINE_H_
@@ -11,7 +11,6 @@
 #include <cmath>
 
 #include "server/index/grid_layout.h"
-#include "server/index/sketch.h"
 
 namespace trihit {
 
@@ -77,61 +76,6 @@ class Outline {
   const GridLayout& layout_;
   Footprint footprint_;
   std::array<Edge, 3> edges_;
-};
-
-// Draws one triangle's edges in the cells of one tile.
-//
-// An edge is scaled so that where exactly a point lies within its position moves the true score by
-// at most kPlay. Rounding a and b moves it by at most 64 each. c is raised by these three, and then
-// rounded up by at most 128. So a score is too high, by at most 2 (kPlay + 128) + 128.
-class Pen {
- public:
-  Pen(const Outline& outline, const Tile& tile) {
-    // A position's size, in steps.
-    const double unit_x = (1 << tile.shift_x()) / double{1 << kPositionBits};
-    const double unit_y = (1 << tile.shift_y()) / double{1 << kPositionBits};
-    const double play_x = unit_x / 2 + outline.layout().x.blur();
-    const double play_y = unit_y / 2 + outline.layout().y.blur();
-    for (size_t i = 0; i < strokes_.size(); ++i) {
-      const auto [a, b, c] = outline.edges()[i];
-      const double scale = kPlay / (std::abs(a) * play_x + std::abs(b) * play_y);
-      const double true_a = a * unit_x * scale, true_b = b * unit_y * scale;
-      const int8_t whole_a = RoundDown(true_a + 0.5), whole_b = RoundDown(true_b + 0.5);
-      const double error = kPlay + 128 * (std::abs(true_a - whole_a) + std::abs(true_b - whole_b));
-      // The middle of position 0 is 128.5 positions from the cell's start.
-      const double offset = c * scale + 128.5 * (true_a + true_b) + error;
-      strokes_[i] = {whole_a, whole_b, {a * scale / 128, b * scale / 128, offset / 128 + 1}};
-    }
-  }
-
-  // For the cell that starts at these steps.
-  void DrawEdges(uint32_t x, uint32_t y, uint32_t lane, Sketch& sketch) const {
-    for (size_t i = 0; i < strokes_.size(); ++i) {
-      const auto& [a, b, c] = strokes_[i];
-      sketch.edges[i].a[lane] = a;
-      sketch.edges[i].b[lane] = b;
-      // |a| + |b| is at most 2 kPlay + 1, so at either limit the whole cell still scores one sign.
-      sketch.edges[i].c[lane] =
-          RoundDown(std::min(std::max(c.a * x + c.b * y + c.c, -127.0), 127.0));
-    }
-  }
-
- private:
-  static constexpr double kPlay = 62;
-  static_assert(2 * (kPlay + 128) + 128 < kSureScore && kOffsetBits == 7 && kPositionBits == 8);
-
-  struct Stroke {
-    int8_t a, b;
-    // A Sketch's c, by where its cell starts.
-    Outline::Edge c;
-  };
-
-  // Quicker than std::floor where there is no SSE4.
-  static int8_t RoundDown(double value) {
-    return static_cast<int8_t>(static_cast<int>(value + 128) - 128);
-  }
-
-  std::array<Stroke, 3> strokes_;
 };
 
 }  // namespace trihit

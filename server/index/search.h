@@ -34,6 +34,11 @@ struct Search {
   int64_t work_left;
 };
 
+// Copies one or more items into the Frame for `up`, and says whether all are valid.
+bool TakeIn(std::span<const Vec2> given, UpAxis up, Vec3* turned);
+bool TakeIn(std::span<const Vec3> given, UpAxis up, Vec3* turned);
+bool TakeIn(std::span<const Segment> given, UpAxis up, Segment* turned);
+
 void SearchLocate(Search& search, std::span<const Vec3> points);
 // Locate by any algorithm but the exact one.
 void SearchClassic(Search& search, std::span<const Vec3> points, Algorithm algorithm);

@@ -1,7 +1,7 @@
 // What a cell looks like from above, to eight bits: up to eight triangles in two cache lines.
 //
-// A point in a cell has a position x, y, each from -128 to 127. At each edge of a triangle it
-// scores a x + b y + 128 c, which fits 16 bits. If its least score is
+// A point in a cell has a position x, y, each from 0 to 255. At each edge of a triangle it scores
+// a x + b y + c, which fits 16 bits. If its least score is
 //   0 or less,        it is outside the triangle;
 //   over kSureScore,  it is inside;
 // and between the two, which is about a sixtieth of the cell's width, only the corners can tell.
@@ -17,13 +17,12 @@ namespace trihit {
 
 inline constexpr uint32_t kSketchLanes = 8;
 inline constexpr int kPositionBits = 8;
-inline constexpr int kOffsetBits = 7;
 // Pen derives it.
 inline constexpr int16_t kSureScore = 512;
 
-// Maps heights to a byte, and never decreases. A mesh lies between the first level and the last.
+// Maps heights to seven bits, and never decreases. A mesh lies between the first level and the last.
 struct HeightLevels {
-  static constexpr float kLast = 255;
+  static constexpr int16_t kLast = 127;
 
   float origin = 0;
   float per_unit = 1;
@@ -32,26 +31,31 @@ struct HeightLevels {
     return {low, static_cast<float>(std::min((kLast - 2) / (double{high} - low), 0x1p90))};
   }
 
-  uint8_t Of(float height) const {
-    return static_cast<uint8_t>(std::min(std::max((height - origin) * per_unit + 1, 0.0F), kLast));
+  int16_t Of(float height) const {
+    const float level = (height - origin) * per_unit + 1;
+    return static_cast<int16_t>(std::min(std::max(level, 0.0F), float{kLast}));
   }
 };
 
 // Triangles are in order of index. An unused lane is all 0, which no point is inside.
 struct alignas(128) Sketch {
-  static constexpr uint32_t kLast = 0;
+  // Where a cell has more triangles, the last lane holds none. Its id is a link: this bit and the
+  // index of the next sketch, or else kCrowded.
+  static constexpr uint32_t kLinkBit = 1U << 31;
   static constexpr uint32_t kCrowded = UINT32_MAX;
 
+  // The last seven bits of c carry a level: at these edges, the lowest corner's and the highest's.
+  static constexpr size_t kLowEdge = 0;
+  static constexpr size_t kHighEdge = 1;
+
   struct Edges {
-    std::array<int8_t, kSketchLanes> a, b, c;
+    // a in the low byte and b in the high, each signed.
+    std::array<int16_t, kSketchLanes> slopes;
+    std::array<int16_t, kSketchLanes> c;
   };
 
   std::array<Edges, 3> edges;
-  // The HeightLevels of the lowest and the highest corner.
-  std::array<uint8_t, kSketchLanes> lows, highs;
-  // The index of the cell's next sketch, kLast or kCrowded.
-  uint32_t next;
-  alignas(32) std::array<uint32_t, kSketchLanes> ids;
+  std::array<uint32_t, kSketchLanes> ids;
 };
 static_assert(sizeof(Sketch) == 128);
 

@@ -1,8 +1,7 @@
 #include "server/index/sketch_grid.h"
 
-#include <utility>
-
 #include "server/index/outline.h"
+#include "server/index/pen.h"
 
 namespace trihit {
 namespace {
@@ -11,12 +10,12 @@ namespace {
 constexpr float kFewEnough = 4.5F;
 constexpr CellCosts kSketchCosts = {.few_enough = kFewEnough, .bytes = [](float entries) {
                                       const float more = std::max(entries - kFewEnough, 0.0F);
-                                      return (1 + more / kSketchLanes) * sizeof(Sketch);
+                                      return (1 + more / (kSketchLanes - 1)) * sizeof(Sketch);
                                     }};
 
 // How many sketches follow a cell's first.
 uint32_t FurtherSketches(uint32_t entries) {
-  return entries == 0 || entries > kMaxCellEntries ? 0 : (entries - 1) / kSketchLanes;
+  return entries < 2 || entries > kMaxCellEntries ? 0 : (entries - 2) / (kSketchLanes - 1);
 }
 
 class SketchGridBuilder {
@@ -86,37 +85,38 @@ class SketchGridBuilder {
     return count;
   }
 
-  // A cell's further sketches lie side by side, after all the first ones. Clears entries_.
+  // A cell's further sketches lie side by side, after all the first ones.
   void LinkSketches(size_t sketch_count) {
     LargeArray<Sketch>& sketches = grid_.sketches = LargeArray<Sketch>(sketch_count);
     auto next = static_cast<uint32_t>(entries_.size());
     for (uint32_t cell = 0; cell < entries_.size(); ++cell) {
-      const uint32_t entries = std::exchange(entries_[cell], 0);
-      if (entries > kMaxCellEntries) sketches[cell].next = Sketch::kCrowded;
-      for (uint32_t last = cell, left = FurtherSketches(entries); left > 0; --left)
-        last = sketches[last].next = next++;
+      if (entries_[cell] > kMaxCellEntries) sketches[cell].ids.back() = Sketch::kCrowded;
+      for (uint32_t last = cell, left = FurtherSketches(entries_[cell]); left > 0; --left) {
+        sketches[last].ids.back() = Sketch::kLinkBit | next;
+        last = next++;
+      }
     }
   }
 
   void Draw() {
+    // For each cell, its next free lane among those of all sketches.
+    LargeArray<uint32_t> places = std::move(entries_);
+    for (uint32_t cell = 0; cell < places.size(); ++cell)
+      places[cell] = places[cell] > kMaxCellEntries ? Sketch::kCrowded : cell * kSketchLanes;
     ForEachOutline([&](uint32_t id, const Corners& t, const Outline& outline) {
-      const uint8_t low = grid_.levels.Of(std::min({t.a.z, t.b.z, t.c.z}));
-      const uint8_t high = grid_.levels.Of(std::max({t.a.z, t.b.z, t.c.z}));
+      const int16_t low = grid_.levels.Of(std::min({t.a.z, t.b.z, t.c.z}));
+      const int16_t high = grid_.levels.Of(std::max({t.a.z, t.b.z, t.c.z}));
       outline.ForEachTile([&](uint32_t index, const Footprint& part) {
         const Tile tile = grid_.layout.tiles[index];
-        const Pen pen(outline, tile);
+        const Pen pen(outline, tile, low, high);
         outline.ForEachCell(tile, part, [&](uint32_t x, uint32_t y) {
-          const uint32_t cell = tile.Cell(x, y);
-          const uint32_t next = grid_.sketches[cell].next;
-          if (next == Sketch::kCrowded) return;
-          const uint32_t place = entries_[cell]++;
-          Sketch& sketch =
-              grid_.sketches[place < kSketchLanes ? cell : next + place / kSketchLanes - 1];
-          const uint32_t lane = place % kSketchLanes;
-          sketch.ids[lane] = id;
-          sketch.lows[lane] = low;
-          sketch.highs[lane] = high;
-          pen.DrawEdges(x, y, lane, sketch);
+          uint32_t& place = places[tile.Cell(x, y)];
+          if (place == Sketch::kCrowded) return;
+          const uint32_t link = grid_.sketches[place / kSketchLanes].ids[place % kSketchLanes];
+          place = link != 0 ? (link - Sketch::kLinkBit) * kSketchLanes : place;
+          Sketch& sketch = grid_.sketches[place / kSketchLanes];
+          sketch.ids[place % kSketchLanes] = id;
+          pen.DrawEdges(x, y, place++ % kSketchLanes, sketch);
         });
       });
     });

@@ -76,7 +76,7 @@ class BvhWalk {
       Pack<kLanes>(&from.items[first], lanes, &items[at]);
     }
   };
-  static constexpr size_t kLookAhead = 6;
+  static constexpr size_t kLookAhead = 8;
   // Enough to hide the wait for memory. More would start with looser bounds.
   static constexpr size_t kResumedAtOnce = 64;
 
@@ -123,8 +123,10 @@ class BvhWalk {
     const TriangleFilter* const filter = search_.filter;
     std::fill_n(&nodes_.refs[count], kLookAhead, Bvh::kRoot);
     for (size_t i = 0; i < count; ++i) {
-      if (const BvhRef soon = nodes_.refs[i + kLookAhead]; soon != Bvh::kRoot)
-        Prefetch<6>({nodes[soon].sides[0].data(), kLanes});
+      if (const BvhRef soon = nodes_.refs[i + kLookAhead]; soon != Bvh::kRoot) {
+        for (const LaneFloats& side : nodes[soon].sides) __builtin_prefetch(&side);
+        __builtin_prefetch(&nodes[soon].children);
+      }
       const uint32_t item = nodes_.items[i];
       const BvhNode& node = nodes[nodes_.refs[i]];
       const Floats max_reach = Splat(kind.MaxReach(shortlist_.bound(item)));

@@ -10,7 +10,6 @@
 
 #include <span>
 
-#include "server/geometry/column.h"
 #include "server/geometry/frame.h"
 #include "server/index/kernels/cover_tests-inl.h"
 #include "server/index/kernels/rows.h"
@@ -42,34 +41,41 @@ class Candidates {
       hn::StoreU(hn::Set(d, item), d, &items_[at + lane]);
   }
 
-  // Fetches the corners and points, and lists the candidates that do cover their point. Exact.
-  HWY_NOINLINE std::span<const uint32_t> Confirm(const Mesh& mesh, const Vec3* points) {
+  // Fetches the corners and points, and tests them in float.
+  HWY_NOINLINE void Test(const Mesh& mesh, const Vec3* points) {
     if (Frame(mesh.up_axis).turned()) {
       Fetch<UpAxis::kY>(mesh, points);
     } else {
       Fetch<UpAxis::kZ>(mesh, points);
     }
-    uint32_t* end = confirmed_.data();
-    for (uint32_t first = 0; first < count_; first += kLanes)
-      end = AppendLanes(Covering(first), first / kLanes, end);
-    return {confirmed_.data(), end};
+    sure_end_ = sure_.data();
+    doubtful_end_ = doubtful_.data();
+    for (uint32_t first = 0; first < count_; first += kLanes) TestLanes(first);
   }
+
+  // After Test(): the candidates that cover their point, and those that take an exact test to tell.
+  std::span<const uint32_t> sure() const { return {sure_.data(), sure_end_}; }
+  std::span<const uint32_t> doubtful() const { return {doubtful_.data(), doubtful_end_}; }
 
   uint32_t item(size_t i) const { return items_[i]; }
   uint32_t id(size_t i) const { return ids_[i]; }
-  // These two need Confirm(), and may be asked of the rest of the last kLanes too.
+  // These two need Test(), and may be asked of the rest of the last kLanes too.
   HWY_INLINE Corners corners(size_t i) const { return corners_[i]; }
   HWY_INLINE Vec3 point(size_t i) const { return points_[i]; }
 
  private:
-  // In two short loops, so that many loads wait for memory at once.
+  // In short loops, so that many loads wait for memory at once.
   template <UpAxis kUp>
   HWY_INLINE void Fetch(const Mesh& mesh, const Vec3* points) {
     const Frame frame(kUp);
     const Vec3* const vertices = mesh.vertices.data();
     const size_t count = count_;
     std::array<Triangle, kRoom> triangles;
-    for (size_t i = 0; i < count; ++i) triangles[i] = mesh.triangles[ids_[i]];
+    for (size_t i = 0; i < count; ++i) PrefetchFar(&mesh.triangles[ids_[i]]);
+    for (size_t i = 0; i < count; ++i) {
+      triangles[i] = mesh.triangles[ids_[i]];
+      for (const uint32_t vertex : triangles[i]) PrefetchFar(&vertices[vertex]);
+    }
     for (size_t i = 0; i < count; ++i) {
       const auto [a, b, c] = triangles[i];
       corners_.Set(i, {frame.In(vertices[a]), frame.In(vertices[b]), frame.In(vertices[c])});
@@ -82,7 +88,7 @@ class Candidates {
     TRIHIT_FOR_EACH_VECTOR(lane) StoreLanes(SplatInt(0), &ids_[count + lane]);
   }
 
-  HWY_INLINE LaneSet Covering(uint32_t first) const {
+  HWY_INLINE void TestLanes(uint32_t first) {
     const auto& [a, b, c] = corners_;
     LaneSet maybe = 0;
     LaneSet surely = 0;
@@ -95,17 +101,17 @@ class Candidates {
       surely |= ToLanes(covers.surely, lane);
     }
     maybe &= FirstLanes(count_ - first);
-    for (LaneSet doubts = maybe & ~surely; doubts != 0; doubts &= doubts - 1) {
-      const int lane = std::countr_zero(doubts);
-      surely |= LaneSet{CoversFromAbove(corners(first + lane), point(first + lane))} << lane;
-    }
-    return surely;
+    sure_end_ = AppendLanes(surely, first / kLanes, sure_end_);
+    if (maybe != surely) doubtful_end_ = AppendLanes(maybe & ~surely, first / kLanes, doubtful_end_);
   }
 
   size_t count_ = 0;
   std::array<uint32_t, kRoom> items_;
   std::array<uint32_t, kRoom> ids_;
-  std::array<uint32_t, kRoom> confirmed_;
+  std::array<uint32_t, kRoom> sure_;
+  std::array<uint32_t, kRoom> doubtful_;
+  uint32_t* sure_end_ = nullptr;
+  uint32_t* doubtful_end_ = nullptr;
   Rows<Corners, kRoom> corners_;
   Rows<Vec3, kRoom> points_;
 };

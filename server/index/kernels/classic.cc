@@ -35,12 +35,14 @@ class ClassicLocator {
     std::fill_n(outcomes, points_.size(), Outcome::Miss());
     size_t count = FirstTurns();
     search_.work_left -= static_cast<int64_t>(points_.size() / 2);
-    for (size_t i = 0; i < std::min(count, kLookAhead); ++i) Prefetch<kFlatRows>(turns_[i].block());
+    const BlockPrefetcher<kFlatRows> prefetch(search_.index.rectangles.bytes());
+    const auto ahead = static_cast<ptrdiff_t>(prefetch.look_ahead());
+    for (size_t i = 0; i < std::min<size_t>(count, ahead); ++i) prefetch(turns_[i].block());
     for (bool first_lap = true; count > 0; first_lap = false) {
       search_.work_left -= static_cast<int64_t>(count);
       Turn* unfinished = turns_.data();
       for (const Turn *next = turns_.data(), *end = next + count; next != end; ++next) {
-        if (first_lap) Prefetch<kFlatRows>(next[kLookAhead].block());
+        if (first_lap && end - next > ahead) prefetch(next[ahead].block());
         const Turn turn = *next;
         const LaneSet lanes = Holders(points_[turn.item], turn.block());
         const uint32_t none = 0U - static_cast<uint32_t>(lanes == 0);
@@ -49,7 +51,7 @@ class ClassicLocator {
         // One branch, which is mostly not taken, in place of two that cannot be predicted.
         if ((turn.left & none) > kLanes) {
           *unfinished = {turn.rows + kLanes * kFlatRows, turn.left - kLanes, turn.item};
-          Prefetch<kFlatRows>(unfinished++->block());
+          prefetch(unfinished++->block());
         }
       }
       count = unfinished - turns_.data();
@@ -64,7 +66,6 @@ class ClassicLocator {
 
     Block block() const { return {rows, std::min(left, kLanes)}; }
   };
-  static constexpr size_t kLookAhead = 16;
 
   // Returns how many there are. Answers the points in crowded cells instead.
   HWY_INLINE size_t FirstTurns() {
@@ -83,7 +84,6 @@ class ClassicLocator {
       turns_[count] = {blocks + size_t{start[0]} * kFlatRows, left, item};
       count += left != 0;
     }
-    std::fill_n(&turns_[count], kLookAhead, Turn{blocks, 0, 0});
     return count;
   }
 
@@ -126,7 +126,7 @@ class ClassicLocator {
   Search& search_;
   const std::span<const Vec3> points_;
   const uint32_t swap_;
-  std::array<Turn, kBatchItems + kLookAhead> turns_;
+  std::array<Turn, kBatchItems> turns_;
 };
 
 void RunClassic(Search& search, std::span<const Vec3> points, Algorithm algorithm) {

@@ -3,9 +3,9 @@
 // The points go round in laps of one sketch each, so that each sketch is fetched several turns
 // before it is read. A lap is several short loops with no branch: a processor overlaps the turns of
 // those far better than of one long loop. A Visitor has:
-//   void Choose(lap)               Gets a cell's sketches in order of index.
-//   void Take(candidates, covers)  Gets those of the chosen triangles that do cover their point. In
-//                                  a crowded cell, all are chosen. The filter is not applied.
+//   void Choose(lap)       Gets a cell's sketches in order of index.
+//   void Take(candidates)  Gets the chosen triangles, tested. In a crowded cell, all are chosen.
+// It is for the visitor to apply the filter.
 
 #if defined(TRIHIT_SERVER_INDEX_KERNELS_COLUMN_WALK_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef TRIHIT_SERVER_INDEX_KERNELS_COLUMN_WALK_INL_H_
@@ -26,8 +26,8 @@ HWY_BEFORE_NAMESPACE();
 namespace trihit::HWY_NAMESPACE {
 
 struct Lap {
-  static constexpr size_t kLookAhead = 16;
-  using Words = std::array<uint32_t, kBatchItems + kLookAhead>;
+  static constexpr size_t kLookAhead = 64;
+  using Words = std::array<uint32_t, kBatchItems + kLanes>;
 
   const Sketch* const grid;
   const GridPlaces& places;
@@ -37,8 +37,8 @@ struct Lap {
   Words sketches;
   // The lanes whose triangles are wanted.
   Words chosen;
-  // The item's next sketch. A visitor that wants no more sets it to Sketch::kLast.
-  Words nexts;
+  // The sketch's last id, which may be a link. A visitor that wants no more clears it.
+  Words links;
 
   Lap(const SketchGrid& sketch_grid, const GridPlaces& grid_places, size_t item_count)
       : grid(sketch_grid.sketches.data()), places(grid_places), count(item_count) {
@@ -52,19 +52,18 @@ struct Lap {
   template <typename Choose>
   HWY_INLINE void ChooseEach(const Choose& choose) {
     const size_t turns = count;
-    std::fill_n(&sketches[turns], kLookAhead, 0);
-    for (size_t turn = 0; turn < kLookAhead; ++turn) Prefetch(turn);
+    for (size_t turn = 0; turn < std::min(turns, kLookAhead); ++turn) Prefetch(turn);
     for (size_t turn = 0; turn < turns; ++turn) {
-      Prefetch(turn + kLookAhead);
-      const Sighting sighting{sketch(turn), places.x(items[turn]), places.y(items[turn])};
-      nexts[turn] = sighting.sketch.next;
-      chosen[turn] = choose(turn, sighting);
+      if (turn + kLookAhead < turns) Prefetch(turn + kLookAhead);
+      const Sketch& seen = sketch(turn);
+      links[turn] = seen.ids.back();
+      chosen[turn] = choose(turn, Sighting(seen, places.position(items[turn])));
     }
   }
 
   HWY_INLINE void Prefetch(size_t turn) const {
-    __builtin_prefetch(&sketch(turn));
-    __builtin_prefetch(&sketch(turn).ids);
+    PrefetchFar(&sketch(turn));
+    PrefetchFar(&sketch(turn).ids);
   }
 };
 
@@ -100,12 +99,12 @@ class ColumnWalk {
   HWY_INLINE void MoveOn(Lap& lap) {
     Lap::Words list;
     size_t count = 0;
-    for (const uint32_t turn : ListNonzero(lap.nexts.data(), lap.count, list.data())) {
-      if (lap.nexts[turn] == Sketch::kCrowded) [[unlikely]] {
+    for (const uint32_t turn : ListNonzero<Sketch::kLinkBit>(lap.links.data(), lap.count, list.data())) {
+      if (lap.links[turn] == Sketch::kCrowded) [[unlikely]] {
         SearchCrowd(lap.items[turn]);
       } else {
         lap.items[count] = lap.items[turn];
-        lap.sketches[count++] = lap.nexts[turn];
+        lap.sketches[count++] = lap.links[turn] - Sketch::kLinkBit;
       }
     }
     lap.count = count;
@@ -127,7 +126,8 @@ class ColumnWalk {
   HWY_NOINLINE void HandOver() {
     if (candidates_.size() == 0) return;
     search_.work_left -= static_cast<int64_t>(candidates_.size());
-    visitor_.Take(candidates_, candidates_.Confirm(search_.mesh, points_.data()));
+    candidates_.Test(search_.mesh, points_.data());
+    visitor_.Take(candidates_);
     candidates_.Clear();
   }
 

@@ -29,9 +29,8 @@ class GridPlaces {
   }
 
   uint32_t cell(size_t item) const { return cells_[item]; }
-  // The position in the cell, as a Sketch takes it.
-  int16_t x(size_t item) const { return x_[item]; }
-  int16_t y(size_t item) const { return y_[item]; }
+  // In the cell, as a Sighting takes it.
+  int16_t position(size_t item) const { return static_cast<int16_t>(positions_[item]); }
 
  private:
   // GridAxis::Step, with kPositionBits of its fraction.
@@ -45,13 +44,6 @@ class GridPlaces {
     const Mask on_grid = hn::And(steps >= Splat(0), steps < Splat(axis.steps));
     return {on_grid, hn::ConvertTo(IntTag(),
                                    hn::IfThenElseZero(on_grid, steps) * Splat(1 << kPositionBits))};
-  }
-
-  // `fine` counts positions from the start of the tile.
-  static HWY_INLINE void StorePositions(Ints fine, int16_t* to) {
-    const hn::Rebind<int16_t, IntTag> d;
-    const Ints positions = (fine & SplatInt(255)) - SplatInt(128);
-    hn::StoreU(hn::DemoteTo(d, positions), d, to);
   }
 
   HWY_INLINE void Find(const GridLayout& layout, uint32_t void_cell, const Vec3* points,
@@ -74,13 +66,12 @@ class GridPlaces {
                       (hn::ShiftRight<kPositionBits>(fine_y) << (SplatInt(kTileBits) - shift_x));
     const auto on_grid = hn::RebindMask(IntTag(), hn::And(x.on_grid, y.on_grid));
     StoreLanes(hn::IfThenElse(on_grid, cell, SplatInt(void_cell)), &cells_[item]);
-    StorePositions(fine_x, &x_[item]);
-    StorePositions(fine_y, &y_[item]);
+    const Ints position = (fine_x & SplatInt(255)) | hn::ShiftLeft<kPositionBits>(fine_y);
+    StoreLanes(position, &positions_[item]);
   }
 
   std::array<uint32_t, kBatchItems> cells_;
-  std::array<int16_t, kBatchItems> x_;
-  std::array<int16_t, kBatchItems> y_;
+  std::array<uint32_t, kBatchItems> positions_;
 };
 
 }  // namespace trihit::HWY_NAMESPACE

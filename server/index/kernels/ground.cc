@@ -57,8 +57,8 @@ class GroundFinder {
     LaneSet lanes = 0;
     TRIHIT_FOR_EACH_SKETCH_VECTOR(lane) {
       const auto covers = sighting.Covers(lane);
-      const Shorts lows = LoadBytes(sighting.sketch.lows, lane);
-      const Shorts highs = LoadBytes(sighting.sketch.highs, lane);
+      const Shorts lows = sighting.Lows(lane);
+      const Shorts highs = sighting.Highs(lane);
       if (filter_ == nullptr) {
         const Shorts hiding = hn::IfThenElseZero(hn::And(covers.surely, highs < top), lows);
         bottom = hn::Max(bottom, hn::MaxOfLanes(ShortTag(), hiding));
@@ -69,7 +69,7 @@ class GroundFinder {
     return lanes;
   }
 
-  HWY_INLINE void Take(const Candidates& candidates, std::span<const uint32_t> covers) {
+  HWY_INLINE void Take(const Candidates& candidates) {
     std::array<float, Candidates::kRoom> heights;
     std::array<Rank, Candidates::kRoom> ranks;
     const size_t whole_vectors = (candidates.size() + kLanes - 1) / kLanes * kLanes;
@@ -79,16 +79,26 @@ class GroundFinder {
     for (size_t i = 0; i < whole_vectors; ++i) {
       ranks[i] = RankWithin(heights[i], candidates.id(i), candidates.point(i).z);
     }
-    for (const uint32_t i : covers) {
-      Rank rank = ranks[i];
-      if (std::isnan(heights[i])) [[unlikely]] {
-        const Vec3 p = candidates.point(i);
-        rank = RankWithin(HeightAt(candidates.corners(i), p), candidates.id(i), p.z);
-      }
+    const auto rank_of = [&](uint32_t i) {
+      if (!std::isnan(heights[i])) [[likely]]
+        return ranks[i];
+      const Vec3 p = candidates.point(i);
+      return RankWithin(HeightAt(candidates.corners(i), p), candidates.id(i), p.z);
+    };
+    const auto is_seen = [&](uint32_t i) {
+      return filter_ == nullptr || filter_->Sees(candidates.id(i), candidates.corners(i));
+    };
+    for (const uint32_t i : candidates.sure()) {
+      const Rank rank = rank_of(i);
       Rank& best = best_[candidates.item(i)];
-      if (filter_ == nullptr ||
-          (rank > best && filter_->Sees(candidates.id(i), candidates.corners(i))))
-        best = std::max(best, rank);
+      if (filter_ == nullptr || (rank > best && is_seen(i))) best = std::max(best, rank);
+    }
+    // Where a triangle does not cover the point, its rank means nothing and does no harm.
+    for (const uint32_t i : candidates.doubtful()) {
+      const Rank rank = rank_of(i);
+      Rank& best = best_[candidates.item(i)];
+      if (rank > best && CoversFromAbove(candidates.corners(i), candidates.point(i)) && is_seen(i))
+        best = rank;
     }
   }
 

@@ -24,31 +24,25 @@ class SolidFinder {
  public:
   SolidFinder(Search& search, std::span<const Vec3> points) : search_(search), points_(points) {
     holders_.fill(kNotSolid);
+    const HeightLevels levels = search.index.sketches.levels;
+    for (size_t item = 0; item < points.size(); ++item) levels_[item] = levels.Of(points[item].z);
   }
 
   void Choose(Lap& lap) const {
-    const HeightLevels levels = search_.index.sketches.levels;
     lap.ChooseEach([&](size_t turn, const Sighting& sighting) HWY_ATTR {
-      const Shorts level = SplatShort(levels.Of(points_[lap.items[turn]].z));
+      const Shorts level = SplatShort(levels_[lap.items[turn]]);
       LaneSet lanes = 0;
       TRIHIT_FOR_EACH_SKETCH_VECTOR(lane) {
-        const ShortMask below = LoadBytes(sighting.sketch.highs, lane) < level;
+        const ShortMask below = sighting.Highs(lane) < level;
         lanes |= ToLanes(hn::AndNot(below, sighting.Covers(lane).maybe), lane);
       }
       return lanes;
     });
   }
 
-  void Take(const Candidates& candidates, std::span<const uint32_t> covers) {
-    for (const uint32_t i : covers) {
-      const uint32_t item = candidates.item(i);
-      const uint32_t group = SolidOf(candidates.id(i));
-      if (group == kNotSolid) continue;
-      const Crossing crossing = CrossingAbove(candidates.corners(i), points_[item]);
-      if (crossing.touches) Hold(item, group);
-      Tally& tally = latest_[item];
-      if (tally.group != group && tally.winding != 0) earlier_.push_back(std::exchange(tally, {}));
-      tally = {item, group, tally.winding + crossing.winding};
+  void Take(const Candidates& candidates) {
+    for (const std::span list : {candidates.sure(), candidates.doubtful()}) {
+      for (const uint32_t i : list) CountCrossing(candidates.item(i), candidates.id(i), candidates.corners(i));
     }
   }
 
@@ -104,6 +98,16 @@ class SolidFinder {
     return seen && search_.index.solids[group] != kNotSolid ? group : kNotSolid;
   }
 
+  void CountCrossing(uint32_t item, uint32_t id, const Corners& corners) {
+    const uint32_t group = SolidOf(id);
+    if (group == kNotSolid) return;
+    const Crossing crossing = CrossingAbove(corners, points_[item]);
+    if (crossing.touches) Hold(item, group);
+    Tally& tally = latest_[item];
+    if (tally.group != group && tally.winding != 0) earlier_.push_back(std::exchange(tally, {}));
+    tally = {item, group, tally.winding + crossing.winding};
+  }
+
   void Hold(uint32_t item, uint32_t group) { holders_[item] = std::min(holders_[item], group); }
 
   // Tallies with the same owner are neighbours.
@@ -118,6 +122,7 @@ class SolidFinder {
 
   Search& search_;
   std::span<const Vec3> points_;
+  std::array<int16_t, kBatchItems> levels_;
   // The lowest group known to hold each item.
   std::array<uint32_t, kBatchItems> holders_;
   // A group's triangles mostly come together, so one running tally an item is mostly enough.

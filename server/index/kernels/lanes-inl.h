@@ -119,15 +119,16 @@ HWY_INLINE uint32_t* Pack(const uint32_t* words, LaneSet lanes, uint32_t* end) {
   return end;
 }
 
-// Lists the places of those of the first `count` words that are not 0. Reads whole sets of kLanes,
-// and may write as many.
+// Lists the places of those of the first `count` words that have any of kBits. Reads whole sets of
+// kLanes, and may write as many.
+template <uint32_t kBits = UINT32_MAX>
 HWY_INLINE std::span<const uint32_t> ListNonzero(const uint32_t* words, size_t count,
                                                  uint32_t* list) {
   uint32_t* end = list;
   for (uint32_t first = 0; first < count; first += kLanes) {
     LaneSet zeros = 0;
     TRIHIT_FOR_EACH_VECTOR(lane) {
-      const auto zero = LoadLanes(words + first + lane) == SplatInt(0);
+      const auto zero = (LoadLanes(words + first + lane) & SplatInt(kBits)) == SplatInt(0);
       zeros |= ToLanes(hn::RebindMask(FloatTag(), zero), lane);
     }
     end = AppendLanes(~zeros & FirstLanes(count - first), first / kLanes, end);
@@ -135,13 +136,35 @@ HWY_INLINE std::span<const uint32_t> ListNonzero(const uint32_t* words, size_t c
   return {list, end};
 }
 
-// Asks for the first `rows` rows of a block, in a fixed number of steps.
+// Asks for a line that may be in main memory. It comes to the second cache, which can wait for
+// several times as many lines at once as the first.
+HWY_INLINE void PrefetchFar(const void* address) { __builtin_prefetch(address, 0, 2); }
+
+// Asks for the blocks of an array, in a fixed number of steps.
 template <uint32_t kRows>
-HWY_INLINE void Prefetch(const Block& block) {
-  const size_t step = block.count;
+class BlockPrefetcher {
+ public:
+  explicit BlockPrefetcher(size_t array_bytes) : far_(array_bytes > kCachedBytes) {}
+
+  HWY_INLINE void operator()(const Block& block) const {
+    if (far_) {
 #pragma GCC unroll 16
-  for (uint32_t row = 0; row <= kRows; ++row) __builtin_prefetch(block.rows + row * step);
-}
+      for (uint32_t row = 0; row <= kRows; ++row) PrefetchFar(block.row(row));
+    } else {
+#pragma GCC unroll 16
+      for (uint32_t row = 0; row <= kRows; ++row) __builtin_prefetch(block.row(row));
+    }
+  }
+
+  // How many blocks ahead to ask.
+  size_t look_ahead() const { return (far_ ? 256 : 96) / kRows; }
+
+ private:
+  // About what stays in a server's last cache.
+  static constexpr size_t kCachedBytes = size_t{16} << 20;
+
+  bool far_;
+};
 
 // A point or direction in each lane.
 struct Points {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "server/geometry/column.h"
 #include "server/index/search.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -49,16 +50,18 @@ class Locator {
     for (size_t turn = 0; turn < lap.count; ++turn) {
       const LaneSet surely = sure_lanes[turn];
       lap.chosen[turn] &= (surely - 1) & ~surely;
-      lap.nexts[turn] = surely == 0 ? lap.nexts[turn] : Sketch::kLast;
+      lap.links[turn] = surely == 0 ? lap.links[turn] : 0;
     }
   }
 
-  void Take(const Candidates& candidates, std::span<const uint32_t> covers) {
-    for (const uint32_t i : covers) {
-      const uint32_t id = candidates.id(i);
+  void Take(const Candidates& candidates) {
+    for (const uint32_t i : candidates.sure()) {
       uint32_t& first = confirmed_[candidates.item(i)];
-      if (filter_ == nullptr || (id < first && filter_->Sees(id, candidates.corners(i))))
-        first = std::min(first, id);
+      if (filter_ == nullptr || MayLead(candidates, i)) first = std::min(first, candidates.id(i));
+    }
+    for (const uint32_t i : candidates.doubtful()) {
+      if (MayLead(candidates, i) && CoversFromAbove(candidates.corners(i), candidates.point(i)))
+        confirmed_[candidates.item(i)] = candidates.id(i);
     }
   }
 
@@ -67,6 +70,12 @@ class Locator {
   }
 
  private:
+  bool MayLead(const Candidates& candidates, uint32_t i) const {
+    const uint32_t id = candidates.id(i);
+    return id < confirmed_[candidates.item(i)] &&
+           (filter_ == nullptr || filter_->Sees(id, candidates.corners(i)));
+  }
+
   const TriangleFilter* filter_;
   // Each item's first triangle by the sketches alone, and among the candidates.
   std::array<uint32_t, kBatchItems> sure_;

@@ -89,7 +89,6 @@ class Shortlist {
   static constexpr size_t kCapacity = 2 * kBatchItems;
   static constexpr size_t kFinalistsAtOnce = 64;
   static constexpr size_t kFinalistRoom = kFinalistsAtOnce + kLanes;
-  static constexpr size_t kLookAhead = 6;
   using Words = std::array<uint32_t, kBatchItems + kLanes>;
 
   struct Entry {
@@ -108,10 +107,12 @@ class Shortlist {
     const Bvh& bvh = search_.index.bvh;
     const Kind kind = kind_;
     const size_t count = leaves.size();
-    for (size_t i = 0; i < std::min(count, kLookAhead); ++i)
-      Prefetch<kLeafRows>(bvh.leaf(leaves[i]));
+    const BlockPrefetcher<kLeafRows> prefetch(bvh.leaves.bytes());
+    const size_t ahead = prefetch.look_ahead();
+    for (size_t i = 0; i < std::min(count, ahead); ++i)
+      prefetch(bvh.leaf(leaves[i]));
     for (size_t i = 0; i < count; ++i) {
-      Prefetch<kLeafRows>(bvh.leaf(leaves[std::min(i + kLookAhead, count - 1)]));
+      if (i + ahead < count) prefetch(bvh.leaf(leaves[i + ahead]));
       const Block block = bvh.leaf(leaves[i]);
       const uint32_t item = items[i];
       LaneSet possible = 0, maybe = 0, surely = 0;
