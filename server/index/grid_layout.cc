@@ -10,7 +10,7 @@ constexpr double kTrianglesPerTile = 64;
 // Keeps every step a whole float, and every 256th of a step an int32_t.
 constexpr double kMaxTilesAcross = 1 << 16;
 // Below this gain, the room that finer cells take in the cache costs more than they save.
-constexpr float kLeastGain = 0x1p-13F;
+constexpr float kLeastGain = 0x1p-15F;
 
 GridAxis MakeAxis(float low, double extent, uint32_t tiles) {
   const double steps = double{kTileSteps} * tiles;

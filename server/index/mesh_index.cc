@@ -3,29 +3,21 @@
 namespace trihit {
 namespace {
 
-struct GridBudget {
-  size_t sketches;
-  size_t rectangles;
-};
-
-// With the vertices, the rest of the mesh and the BVH, a large mesh stays under 256 bytes a
-// triangle. A small one may take more for each, since its triangles vary more in size and it adds
-// up to little. Sketches are quickest while they stay in the cache.
-GridBudget MaxGridBytes(size_t vertex_count, size_t triangle_count) {
+// For each of the two grids. With the vertices, the rest of the mesh and the BVH, a large mesh stays
+// under 256 bytes a triangle. A small one may take more for each, since its triangles vary more in
+// size and it adds up to little.
+size_t MaxGridBytes(size_t vertex_count, size_t triangle_count) {
   const size_t vertex_bytes = std::min(vertex_count, 3 * triangle_count) * sizeof(Vec3);
-  const size_t half = (172 * triangle_count - vertex_bytes) / 2;
-  const size_t small = 512 * triangle_count;
-  return {std::max(half, std::min(small, size_t{8} << 20)),
-          std::max(half, std::min(small, size_t{16} << 20))};
+  return std::max((172 * triangle_count - vertex_bytes) / 2,
+                  std::min(384 * triangle_count, size_t{12} << 20));
 }
 
 void BuildGrids(const Mesh& mesh, const Survey& survey, BuildTeam& team, MeshIndex& index) {
-  const GridBudget budget = MaxGridBytes(mesh.vertices.size(), mesh.triangles.size());
-  // A touch costs a rectangle 28 bytes and a sketch 16, so either grid fits with whole tiles.
-  const GridLayout tiles = LayTiles(mesh, survey, budget.rectangles / 40);
-  team.RunBoth(
-      [&] { index.sketches = BuildSketchGrid(mesh, survey, tiles, budget.sketches, team); },
-      [&] { index.rectangles = BuildRectangleGrid(mesh, survey, tiles, budget.rectangles, team); });
+  const size_t max_bytes = MaxGridBytes(mesh.vertices.size(), mesh.triangles.size());
+  // A touch costs a rectangle 28 bytes and a sketch less, so either grid fits with whole tiles.
+  const GridLayout tiles = LayTiles(mesh, survey, max_bytes / 40);
+  team.RunBoth([&] { index.sketches = BuildSketchGrid(mesh, survey, tiles, max_bytes, team); },
+               [&] { index.rectangles = BuildRectangleGrid(mesh, survey, tiles, max_bytes, team); });
 }
 
 }  // namespace
@@ -42,8 +34,7 @@ MeshIndex BuildMeshIndex(const Mesh& mesh, const Survey& survey, BuildTeam& team
 
 size_t PeakIndexBytes(size_t vertex_count, size_t triangle_count) {
   // The builders also hold a count for each cell, and a load for each tile.
-  const GridBudget budget = MaxGridBytes(vertex_count, triangle_count);
-  const size_t grid_bytes = (budget.sketches + budget.rectangles) / 16 * 17;
+  const size_t grid_bytes = 2 * MaxGridBytes(vertex_count, triangle_count) / 16 * 17;
   return triangle_count * sizeof(Shape) + PeakBvhBytes(triangle_count) +
          std::max(PeakSolidsBytes(vertex_count, triangle_count), grid_bytes);
 }

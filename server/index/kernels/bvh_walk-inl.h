@@ -78,7 +78,7 @@ class BvhWalk {
   };
   static constexpr size_t kLookAhead = 8;
   // Enough to hide the wait for memory. More would start with looser bounds.
-  static constexpr size_t kResumedAtOnce = 64;
+  static constexpr size_t kResumedAtOnce = 128;
 
   // Files each of fresh_ under nodes or leaves.
   HWY_INLINE void Sort() {

@@ -61,14 +61,19 @@ class Shortlist {
   // No triangle with a greater key can be the item's best.
   float bound(uint32_t item) const { return bounds_[item]; }
 
-  // Up to kBatchItems leaves, each for its own item.
+  // Each leaf is for its own item.
   HWY_INLINE void Offer(std::span<const BvhRef> leaves, const uint32_t* items) {
-    if (leaves.empty()) return;
-    Test(leaves, items);
-    Words list;
-    const std::span hopefuls = ListNonzero(possible_.data(), leaves.size(), list.data());
-    if (entry_count_ + hopefuls.size() > kCapacity) Settle();
-    Keep(hopefuls, leaves, items);
+    const Bvh& bvh = search_.index.bvh;
+    for (const BvhRef leaf : leaves.first(std::min(leaves.size(), prefetch_.look_ahead())))
+      prefetch_(bvh.leaf(leaf));
+    for (size_t first = 0; first < leaves.size(); first += kTestedAtOnce) {
+      const size_t count = std::min(leaves.size() - first, kTestedAtOnce);
+      Test(leaves.subspan(first), items + first, count);
+      Words list;
+      const std::span hopefuls = ListNonzero(possible_.data(), count, list.data());
+      if (entry_count_ + hopefuls.size() > kCapacity) Settle();
+      Keep(hopefuls, leaves.subspan(first), items + first);
+    }
   }
 
   // Writes the best of what has been offered so far.
@@ -86,10 +91,11 @@ class Shortlist {
   }
 
  private:
-  static constexpr size_t kCapacity = 2 * kBatchItems;
+  static constexpr size_t kCapacity = 3 * kBatchItems / 2;
+  static constexpr size_t kTestedAtOnce = 64;
   static constexpr size_t kFinalistsAtOnce = 64;
   static constexpr size_t kFinalistRoom = kFinalistsAtOnce + kLanes;
-  using Words = std::array<uint32_t, kBatchItems + kLanes>;
+  using Words = std::array<uint32_t, kTestedAtOnce + kLanes>;
 
   struct Entry {
     LaneFloats lower;
@@ -103,16 +109,14 @@ class Shortlist {
     LaneFloats lower, upper;
   };
 
-  HWY_NOINLINE void Test(std::span<const BvhRef> leaves, const uint32_t* items) {
+  // Tests the first `count` leaves, and asks for later ones.
+  HWY_NOINLINE void Test(std::span<const BvhRef> leaves, const uint32_t* items, size_t count) {
     const Bvh& bvh = search_.index.bvh;
     const Kind kind = kind_;
-    const size_t count = leaves.size();
-    const BlockPrefetcher<kLeafRows> prefetch(bvh.leaves.bytes());
+    const auto prefetch = prefetch_;
     const size_t ahead = prefetch.look_ahead();
-    for (size_t i = 0; i < std::min(count, ahead); ++i)
-      prefetch(bvh.leaf(leaves[i]));
     for (size_t i = 0; i < count; ++i) {
-      if (i + ahead < count) prefetch(bvh.leaf(leaves[i + ahead]));
+      prefetch(bvh.leaf(leaves[std::min(i + ahead, leaves.size() - 1)]));
       const Block block = bvh.leaf(leaves[i]);
       const uint32_t item = items[i];
       LaneSet possible = 0, maybe = 0, surely = 0;
@@ -216,11 +220,12 @@ class Shortlist {
   Search& search_;
   const Kind kind_;
   const TriangleFilter* const filter_ = search_.filter;
+  const BlockPrefetcher<kLeafRows> prefetch_{search_.index.bvh.leaves.bytes()};
   std::array<float, kBatchItems> bounds_;
   std::array<double, kBatchItems> best_keys_;
   std::array<Entry, kCapacity> entries_;
   size_t entry_count_ = 0;
-  alignas(64) std::array<Tested, kBatchItems> tested_;
+  alignas(64) std::array<Tested, kTestedAtOnce> tested_;
   Words possible_, maybe_, surely_;
 };
 
