@@ -66,6 +66,11 @@ class Tile {
 // A rectangle of steps, both ends included.
 struct Footprint {
   uint32_t low_x, low_y, high_x, high_y;
+
+  // Or in one column.
+  bool IsInOneRowOfTiles() const {
+    return std::min(low_x ^ high_x, low_y ^ high_y) < kTileSteps;
+  }
 };
 
 struct GridLayout {

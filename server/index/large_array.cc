@@ -5,13 +5,14 @@
 #include <cstdint>
 #include <cstring>
 #include <new>
+#include <utility>
 
 namespace trihit {
 namespace {
 
 constexpr size_t kHugePage = size_t{2} << 20;
 constexpr size_t kSmallestMapping = size_t{256} << 10;
-constexpr std::align_val_t kCacheLine{64};
+constexpr std::align_val_t kAlignment{128};
 
 // A multiple of every system's page size.
 size_t MappedBytes(size_t bytes) { return (bytes + 0xFFFF) & ~size_t{0xFFFF}; }
@@ -20,7 +21,7 @@ size_t MappedBytes(size_t bytes) { return (bytes + 0xFFFF) & ~size_t{0xFFFF}; }
 
 void ReleasePages::operator()(void* pages) const {
   if (bytes < kSmallestMapping) {
-    operator delete(pages, kCacheLine);
+    operator delete(pages, kAlignment);
   } else {
     munmap(pages, MappedBytes(bytes));
   }
@@ -28,7 +29,7 @@ void ReleasePages::operator()(void* pages) const {
 
 std::unique_ptr<void, ReleasePages> AllocatePages(size_t bytes) {
   if (bytes < kSmallestMapping)
-    return {std::memset(operator new(bytes, kCacheLine), 0, bytes), {bytes}};
+    return {std::memset(operator new(bytes, kAlignment), 0, bytes), {bytes}};
   // A huge page must start at a multiple of its size: map extra, and return both ends.
   const size_t mapped = MappedBytes(bytes);
   void* const region =
@@ -42,6 +43,18 @@ std::unique_ptr<void, ReleasePages> AllocatePages(size_t bytes) {
   madvise(start, mapped, MADV_HUGEPAGE);
 #endif
   return {start, {bytes}};
+}
+
+void ShrinkPages(std::unique_ptr<void, ReleasePages>& pages, size_t bytes) {
+  if (bytes < kSmallestMapping) {
+    auto copy = AllocatePages(bytes);
+    std::memcpy(copy.get(), pages.get(), bytes);
+    pages = std::move(copy);
+    return;
+  }
+  const size_t kept = MappedBytes(bytes);
+  const size_t mapped = MappedBytes(std::exchange(pages.get_deleter().bytes, bytes));
+  if (mapped > kept) munmap(static_cast<char*>(pages.get()) + kept, mapped - kept);
 }
 
 }  // namespace trihit

@@ -12,10 +12,13 @@ struct ReleasePages {
   void operator()(void* pages) const;
 };
 
-// Zeroed, and aligned to a cache line. Throws std::bad_alloc.
+// Zeroed, and aligned to a pair of cache lines. Throws std::bad_alloc.
 std::unique_ptr<void, ReleasePages> AllocatePages(size_t bytes);
 
-// A zeroed array of fixed size. A large one comes straight from the system, so that it goes
+// Keeps the first `bytes`, perhaps in another place.
+void ShrinkPages(std::unique_ptr<void, ReleasePages>& pages, size_t bytes);
+
+// A zeroed array that cannot grow. A large one comes straight from the system, so that it goes
 // straight back, and on huge pages where there are any: a lookup in a big index otherwise misses
 // the TLB too.
 template <typename T>
@@ -32,6 +35,11 @@ class LargeArray {
   const T& operator[](size_t i) const { return data()[i]; }
   size_t size() const { return size_; }
   size_t bytes() const { return size_ * sizeof(T); }
+
+  void Shrink(size_t size) {
+    size_ = size;
+    ShrinkPages(pages_, bytes());
+  }
 
  private:
   std::unique_ptr<void, ReleasePages> pages_;

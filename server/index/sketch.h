@@ -56,6 +56,12 @@ struct alignas(128) Sketch {
 
   std::array<Edges, 3> edges;
   std::array<uint32_t, kSketchLanes> ids;
+
+  static Sketch Crowded() {
+    Sketch sketch = {};
+    sketch.ids.back() = kCrowded;
+    return sketch;
+  }
 };
 static_assert(sizeof(Sketch) == 128);
 

@@ -1,5 +1,7 @@
 #include "server/index/sketch_grid.h"
 
+#include <utility>
+
 #include "server/index/outline.h"
 #include "server/index/pen.h"
 
@@ -13,11 +15,6 @@ constexpr CellCosts kSketchCosts = {.few_enough = kFewEnough, .bytes = [](float 
                                       return (1 + more / (kSketchLanes - 1)) * sizeof(Sketch);
                                     }};
 
-// How many sketches follow a cell's first.
-uint32_t FurtherSketches(uint32_t entries) {
-  return entries < 2 || entries > kMaxCellEntries ? 0 : (entries - 2) / (kSketchLanes - 1);
-}
-
 class SketchGridBuilder {
  public:
   SketchGridBuilder(const Mesh& mesh, const Survey& survey, const GridLayout& tiles)
@@ -29,104 +26,108 @@ class SketchGridBuilder {
   SketchGrid Build(size_t max_bytes, const BuildTeam& team) && {
     const std::vector<TileLoad> loads = Loads();
     // The layout only expects its size. With one cell to a tile it is sure to fit.
-    size_t sketch_count = 0;
     for (size_t aim = max_bytes - max_bytes / 16; !team.cancelled(); aim -= aim / 3) {
       CutTiles(loads, kSketchCosts, aim, grid_.layout);
-      sketch_count = CountEntries();
-      if (grid_.bytes() + sketch_count * sizeof(Sketch) <= max_bytes) break;
-    }
-    if (!team.cancelled()) {
-      LinkSketches(sketch_count);
-      Draw();
+      if (DrawAll((max_bytes - grid_.layout.bytes()) / sizeof(Sketch))) break;
     }
     return std::move(grid_);
   }
 
  private:
-  // Calls visit(id, corners, outline), in order of index.
-  template <typename Visit>
-  void ForEachOutline(const Visit& visit) const {
-    ForEachCover(mesh_, survey_, [&](uint32_t id, const Corners& corners) {
-      visit(id, corners, Outline(grid_.layout, corners, survey_.shapes[id] == Shape::kFacingUp));
-    });
+  // Where a cell's next triangle goes.
+  struct Cursor {
+    uint32_t sketch;
+    uint16_t lane;
+    uint16_t entries;
+  };
+
+  Outline OutlineOf(uint32_t id, const Corners& corners) const {
+    return {grid_.layout, corners, survey_.shapes[id] == Shape::kFacingUp};
   }
 
-  // Shares each triangle evenly among the tiles that it touches.
+  // Shares each triangle evenly among the tiles that it overlaps.
   std::vector<TileLoad> Loads() const {
-    std::vector<TileLoad> loads(grid_.layout.tiles.size());
-    ForEachOutline([&](uint32_t, const Corners&, const Outline& outline) {
-      float tiles = 0;
-      outline.ForEachTile([&](uint32_t, const Footprint&) { ++tiles; });
-      const Footprint& whole = outline.footprint();
-      const float area = outline.Area() / tiles;
+    const GridLayout& layout = grid_.layout;
+    std::vector<TileLoad> loads(layout.tiles.size());
+    std::vector<uint32_t> tiles;
+    const auto note = [&](uint32_t tile, const Footprint&) { tiles.push_back(tile); };
+    ForEachCover(mesh_, survey_, [&](uint32_t id, const Corners& t) {
+      const Footprint whole = layout.FootprintOf(t);
+      tiles.clear();
+      if (whole.IsInOneRowOfTiles()) {
+        layout.ForEachTile(whole, note);
+      } else {
+        OutlineOf(id, t).ForEachTile(note);
+      }
+      const float share = 1 / static_cast<float>(tiles.size());
+      const float area =
+          share * static_cast<float>(std::abs(CrossZ(Between(t.a, t.b), Between(t.a, t.c))) / 2 *
+                                     layout.x.steps_per_unit * layout.y.steps_per_unit);
       // Where a tile's border cuts the triangle, both parts have the cut's length.
-      const float cuts = tiles > 1 ? area / kTileSteps : 0;
-      const float width = static_cast<float>(whole.high_x - whole.low_x) / tiles + cuts;
-      const float depth = static_cast<float>(whole.high_y - whole.low_y) / tiles + cuts;
-      outline.ForEachTile(
-          [&](uint32_t tile, const Footprint&) { loads[tile].Add(width, depth, area); });
+      const float cuts = tiles.size() > 1 ? area / kTileSteps : 0;
+      const float width = share * static_cast<float>(whole.high_x - whole.low_x) + cuts;
+      const float depth = share * static_cast<float>(whole.high_y - whole.low_y) + cuts;
+      for (const uint32_t tile : tiles) loads[tile].Add(width, depth, area);
     });
     return loads;
   }
 
-  // Fills entries_, and returns the number of sketches that they need.
-  size_t CountEntries() {
-    const GridLayout& layout = grid_.layout;
-    entries_ = LargeArray<uint32_t>(size_t{layout.void_cell()} + 1);
-    ForEachOutline([&](uint32_t, const Corners&, const Outline& outline) {
-      outline.ForEachTile([&](uint32_t index, const Footprint& part) {
-        const Tile tile = layout.tiles[index];
-        outline.ForEachCell(tile, part,
-                            [&](uint32_t x, uint32_t y) { ++entries_[tile.Cell(x, y)]; });
-      });
+  // False if that takes more than `max_sketches`.
+  bool DrawAll(size_t max_sketches) {
+    used_ = grid_.layout.void_cell() + 1;
+    grid_.sketches = {};
+    grid_.sketches = LargeArray<Sketch>(std::max<size_t>(max_sketches, used_));
+    cursors_ = LargeArray<Cursor>(used_);
+    for (uint32_t cell = 0; cell < used_; ++cell) cursors_[cell].sketch = cell;
+    ForEachCover(mesh_, survey_, [&](uint32_t id, const Corners& corners) {
+      if (used_ <= grid_.sketches.size()) Draw(id, corners);
     });
-    size_t count = entries_.size();
-    for (size_t cell = 0; cell < entries_.size(); ++cell) count += FurtherSketches(entries_[cell]);
-    return count;
+    if (used_ > grid_.sketches.size()) return false;
+    grid_.sketches.Shrink(used_);
+    return true;
   }
 
-  // A cell's further sketches lie side by side, after all the first ones.
-  void LinkSketches(size_t sketch_count) {
-    LargeArray<Sketch>& sketches = grid_.sketches = LargeArray<Sketch>(sketch_count);
-    auto next = static_cast<uint32_t>(entries_.size());
-    for (uint32_t cell = 0; cell < entries_.size(); ++cell) {
-      if (entries_[cell] > kMaxCellEntries) sketches[cell].ids.back() = Sketch::kCrowded;
-      for (uint32_t last = cell, left = FurtherSketches(entries_[cell]); left > 0; --left) {
-        sketches[last].ids.back() = Sketch::kLinkBit | next;
-        last = next++;
-      }
+  void Draw(uint32_t id, const Corners& t) {
+    const Box box = Box::Around(t);
+    const int low = grid_.levels.Of(box.low[2]), high = grid_.levels.Of(box.high[2]);
+    const Outline outline = OutlineOf(id, t);
+    outline.ForEachTile([&](uint32_t tile, const Footprint& part) {
+      const Pen pen(outline, grid_.layout.tiles[tile], part, low, high);
+      pen.ForEachCell([&](uint32_t cell, Float4 c) {
+        Cursor& cursor = cursors_[cell];
+        if (cursor.entries == kMaxCellEntries) [[unlikely]] {
+          grid_.sketches[cell] = Sketch::Crowded();
+        } else if (cursor.lane < kSketchLanes || Continue(cursor)) {
+          Sketch& sketch = grid_.sketches[cursor.sketch];
+          sketch.ids[cursor.lane] = id;
+          pen.Draw(c, cursor.lane++, sketch);
+          ++cursor.entries;
+        }
+      });
+    });
+  }
+
+  // Moves a full sketch's last triangle on to a new one, if there is room.
+  bool Continue(Cursor& cursor) {
+    if (++used_ > grid_.sketches.size()) return false;
+    Sketch& full = grid_.sketches[cursor.sketch];
+    cursor.sketch = used_ - 1;
+    cursor.lane = 1;
+    Sketch& next = grid_.sketches[cursor.sketch];
+    for (size_t i = 0; i < full.edges.size(); ++i) {
+      next.edges[i].slopes[0] = std::exchange(full.edges[i].slopes.back(), 0);
+      next.edges[i].c[0] = std::exchange(full.edges[i].c.back(), 0);
     }
-  }
-
-  void Draw() {
-    // For each cell, its next free lane among those of all sketches.
-    LargeArray<uint32_t> places = std::move(entries_);
-    for (uint32_t cell = 0; cell < places.size(); ++cell)
-      places[cell] = places[cell] > kMaxCellEntries ? Sketch::kCrowded : cell * kSketchLanes;
-    ForEachOutline([&](uint32_t id, const Corners& t, const Outline& outline) {
-      const int16_t low = grid_.levels.Of(std::min({t.a.z, t.b.z, t.c.z}));
-      const int16_t high = grid_.levels.Of(std::max({t.a.z, t.b.z, t.c.z}));
-      outline.ForEachTile([&](uint32_t index, const Footprint& part) {
-        const Tile tile = grid_.layout.tiles[index];
-        const Pen pen(outline, tile, low, high);
-        outline.ForEachCell(tile, part, [&](uint32_t x, uint32_t y) {
-          uint32_t& place = places[tile.Cell(x, y)];
-          if (place == Sketch::kCrowded) return;
-          const uint32_t link = grid_.sketches[place / kSketchLanes].ids[place % kSketchLanes];
-          place = link != 0 ? (link - Sketch::kLinkBit) * kSketchLanes : place;
-          Sketch& sketch = grid_.sketches[place / kSketchLanes];
-          sketch.ids[place % kSketchLanes] = id;
-          pen.DrawEdges(x, y, place++ % kSketchLanes, sketch);
-        });
-      });
-    });
+    next.ids[0] = std::exchange(full.ids.back(), Sketch::kLinkBit | cursor.sketch);
+    return true;
   }
 
   const Mesh& mesh_;
   const Survey& survey_;
   SketchGrid grid_;
-  // For each cell.
-  LargeArray<uint32_t> entries_;
+  LargeArray<Cursor> cursors_;
+  // How many sketches are wanted so far.
+  uint32_t used_ = 0;
 };
 
 }  // namespace
