@@ -85,16 +85,27 @@ std::optional<Cut> BestCut(std::span<const BoxedTriangle> triangles, const Binni
   return best;
 }
 
-// Moves the triangles left of the cut to the front, with no branch to mispredict, and counts them.
-size_t Partition(std::span<BoxedTriangle> triangles, const Binning& binning, Cut cut) {
-  size_t left = 0;
+using Parts = std::pair<TriangleRange, TriangleRange>;
+
+// Moves the triangles left of the cut to the front, in one pass and with no branch to mispredict.
+Parts Partition(std::span<BoxedTriangle> triangles, const Binning& binning, Cut cut) {
+  size_t count = 0;
+  Box left, right;
   for (BoxedTriangle& place : triangles) {
     const BoxedTriangle triangle = place;
-    place = triangles[left];
-    triangles[left] = triangle;
-    left += binning.Bins(Centre(triangle))[cut.axis] < cut.first_right_bin;
+    place = triangles[count];
+    triangles[count] = triangle;
+    const Float4 centre = Centre(triangle);
+    const int32_t is_left = binning.Bins(centre)[cut.axis] < cut.first_right_bin ? 1 : 0;
+    count += is_left;
+    // All ones is a NaN, which is neither lesser nor greater.
+    const Int4 if_left = Int4{} - is_left;
+    const auto for_left = std::bit_cast<Float4>(std::bit_cast<Int4>(centre) | ~if_left);
+    const auto for_right = std::bit_cast<Float4>(std::bit_cast<Int4>(centre) | if_left);
+    left = {Lesser(for_left, left.low), Greater(for_left, left.high)};
+    right = {Lesser(for_right, right.low), Greater(for_right, right.high)};
   }
-  return left;
+  return {{triangles.first(count), left}, {triangles.subspan(count), right}};
 }
 
 size_t Halve(const TriangleRange& range) {
@@ -126,7 +137,8 @@ std::pair<TriangleRange, TriangleRange> Split(const TriangleRange& range, int de
     // A sample can miss the few triangles that lie far from the rest.
     if (!cut && stride > 1) cut = BestCut(range.triangles, binning, 1);
   }
-  const size_t count = cut ? Partition(range.triangles, binning, *cut) : Halve(range);
+  if (cut) return Partition(range.triangles, binning, *cut);
+  const size_t count = Halve(range);
   const std::span left = range.triangles.first(count);
   const std::span right = range.triangles.subspan(count);
   return {{left, CentresOf(left)}, {right, CentresOf(right)}};

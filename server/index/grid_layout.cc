@@ -1,7 +1,6 @@
 #include "server/index/grid_layout.h"
 
 #include <cmath>
-#include <queue>
 
 namespace trihit {
 namespace {
@@ -46,23 +45,22 @@ struct Halving {
   // Triangles that a query in the tile need no longer test, for each byte spent.
   float gain;
   float bytes;
-  uint32_t tile;
   Tile finer;
-
-  bool operator<(const Halving& other) const { return gain < other.gain; }
 };
 
-Halving BestHalving(uint32_t index, const TileLoad& load, const Tile& tile,
-                    const CellCosts& costs) {
+Halving BestHalving(const TileLoad& load, const Tile& tile, const CellCosts& costs) {
   const auto tested = [&](const Tile& cut) {
     return std::max(EntriesPerCell(load, cut), costs.few_enough);
   };
-  Halving best = {0, 0, index, tile};
+  const float tested_now = tested(tile);
+  const float bytes_now = Bytes(load, tile, costs);
+  Halving best = {0, 0, tile};
   const uint32_t x = tile.shift_x();
   const uint32_t y = tile.shift_y();
   for (const Tile finer : {Tile(0, x - (x > 0), y), Tile(0, x, y - (y > 0))}) {
-    const float bytes = std::max(Bytes(load, finer, costs) - Bytes(load, tile, costs), 1.0F);
-    best = std::max(best, Halving{(tested(tile) - tested(finer)) / bytes, bytes, index, finer});
+    const float bytes = std::max(Bytes(load, finer, costs) - bytes_now, 1.0F);
+    const float gain = (tested_now - tested(finer)) / bytes;
+    if (gain > best.gain) best = {gain, bytes, finer};
   }
   return best;
 }
@@ -88,23 +86,28 @@ GridLayout LayTiles(const Mesh& mesh, const Survey& survey, size_t max_touches) 
 
 void CutTiles(std::span<const TileLoad> loads, const CellCosts& costs, size_t max_bytes,
               GridLayout& layout) {
-  // Halve the cells where that pays best, for as long as there is memory.
-  std::priority_queue<Halving> halvings;
+  std::vector<Halving> halvings;
+  halvings.reserve(loads.size());
   double bytes = 0;
   size_t cell_count = loads.size();
-  for (uint32_t i = 0; i < loads.size(); ++i) {
+  for (size_t i = 0; i < loads.size(); ++i) {
     layout.tiles[i] = Tile();
     bytes += Bytes(loads[i], Tile(), costs);
-    halvings.push(BestHalving(i, loads[i], Tile(), costs));
+    halvings.push_back(BestHalving(loads[i], Tile(), costs));
   }
-  while (halvings.top().gain > kLeastGain) {
-    const Halving halving = halvings.top();
-    halvings.pop();
-    bytes += halving.bytes;
-    cell_count += halving.finer.cell_count() / 2;
-    if (bytes > static_cast<double>(max_bytes) || cell_count >= Tile::kMaxCells) break;
-    layout.tiles[halving.tile] = halving.finer;
-    halvings.push(BestHalving(halving.tile, loads[halving.tile], halving.finer, costs));
+  // Halve the cells where that pays best, for as long as there is memory.
+  for (float least = 1; least >= kLeastGain; least *= 0.75F) {
+    for (size_t i = 0; i < loads.size(); ++i) {
+      for (Halving& next = halvings[i]; next.gain >= least;) {
+        const uint32_t new_cells = next.finer.cell_count() / 2;
+        if (bytes + next.bytes > static_cast<double>(max_bytes)) break;
+        if (cell_count + new_cells >= Tile::kMaxCells) break;
+        bytes += next.bytes;
+        cell_count += new_cells;
+        layout.tiles[i] = next.finer;
+        next = BestHalving(loads[i], next.finer, costs);
+      }
+    }
   }
   uint32_t first_cell = 0;
   for (Tile& tile : layout.tiles) {

@@ -68,9 +68,7 @@ struct Footprint {
   uint32_t low_x, low_y, high_x, high_y;
 
   // Or in one column.
-  bool IsInOneRowOfTiles() const {
-    return std::min(low_x ^ high_x, low_y ^ high_y) < kTileSteps;
-  }
+  bool IsInOneRowOfTiles() const { return std::min(low_x ^ high_x, low_y ^ high_y) < kTileSteps; }
 };
 
 struct GridLayout {

@@ -3,9 +3,9 @@
 namespace trihit {
 namespace {
 
-// For each of the two grids. With the vertices, the rest of the mesh and the BVH, a large mesh stays
-// under 256 bytes a triangle. A small one may take more for each, since its triangles vary more in
-// size and it adds up to little.
+// For each of the two grids. With the vertices, the rest of the mesh and the BVH, a large mesh
+// stays under 256 bytes a triangle. A small one may take more for each, since its triangles vary
+// more in size and it adds up to little.
 size_t MaxGridBytes(size_t vertex_count, size_t triangle_count) {
   const size_t vertex_bytes = std::min(vertex_count, 3 * triangle_count) * sizeof(Vec3);
   return std::max((172 * triangle_count - vertex_bytes) / 2,
@@ -16,8 +16,9 @@ void BuildGrids(const Mesh& mesh, const Survey& survey, BuildTeam& team, MeshInd
   const size_t max_bytes = MaxGridBytes(mesh.vertices.size(), mesh.triangles.size());
   // A touch costs a rectangle 28 bytes and a sketch less, so either grid fits with whole tiles.
   const GridLayout tiles = LayTiles(mesh, survey, max_bytes / 40);
-  team.RunBoth([&] { index.sketches = BuildSketchGrid(mesh, survey, tiles, max_bytes, team); },
-               [&] { index.rectangles = BuildRectangleGrid(mesh, survey, tiles, max_bytes, team); });
+  team.RunBoth(
+      [&] { index.sketches = BuildSketchGrid(mesh, survey, tiles, max_bytes, team); },
+      [&] { index.rectangles = BuildRectangleGrid(mesh, survey, tiles, max_bytes, team); });
 }
 
 }  // namespace

@@ -19,7 +19,8 @@ namespace trihit {
 class Pen {
  public:
   // `part` is of the triangle's footprint. The levels are its lowest corner's and its highest's.
-  Pen(const Outline& outline, const Tile& tile, const Footprint& part, int low_level, int high_level)
+  Pen(const Outline& outline, const Tile& tile, const Footprint& part, int low_level,
+      int high_level)
       : first_cell_(tile.Cell(part.low_x, part.low_y)),
         cells_in_row_(kTileSteps >> tile.shift_x()),
         columns_((part.high_x >> tile.shift_x()) - (part.low_x >> tile.shift_x()) + 1),
@@ -39,8 +40,9 @@ class Pen {
     };
     const Float4 normal_x = each([](const Outline::Edge& edge) { return edge.a; });
     const Float4 normal_y = each([](const Outline::Edge& edge) { return edge.b; });
-    const Float4 at_start = each(
-        [&](const Outline::Edge& edge) { return edge.At(part.low_x & -width, part.low_y & -depth); });
+    const Float4 at_start = each([&](const Outline::Edge& edge) {
+      return edge.At(part.low_x & -width, part.low_y & -depth);
+    });
 
     const Float4 scale = kPlay / (Size(normal_x) * play_x + Size(normal_y) * play_y);
     const Float4 true_a = normal_x * unit_x * scale, true_b = normal_y * unit_y * scale;

@@ -12,19 +12,20 @@ constexpr CellCosts kRectangleCosts = {.few_enough = 9, .bytes = [](float entrie
 
 class RectangleGridBuilder {
  public:
-  RectangleGridBuilder(const Mesh& mesh, const Survey& survey, const GridLayout& tiles)
-      : mesh_(mesh), survey_(survey), grid_{tiles} {}
+  RectangleGridBuilder(const Mesh& mesh, const Survey& survey, const GridLayout& tiles,
+                       const BuildTeam& team)
+      : mesh_(mesh), survey_(survey), team_(team), grid_{tiles} {}
 
-  RectangleGrid Build(size_t max_bytes, const BuildTeam& team) && {
+  RectangleGrid Build(size_t max_bytes) && {
     const std::vector<TileLoad> loads = Loads();
     // The layout only expects its size. With one cell to a tile it is sure to fit.
     size_t entry_count = 0;
-    for (size_t aim = max_bytes - max_bytes / 32; !team.cancelled(); aim /= 2) {
+    for (size_t aim = max_bytes - max_bytes / 32; !team_.cancelled(); aim /= 2) {
       CutTiles(loads, kRectangleCosts, aim, grid_.layout);
       entry_count = CountEntries();
       if (grid_.bytes() + entry_count * kEntryBytes <= max_bytes) break;
     }
-    if (!team.cancelled()) WriteBlocks(entry_count);
+    if (!team_.cancelled()) WriteBlocks(entry_count);
     return std::move(grid_);
   }
 
@@ -47,6 +48,7 @@ class RectangleGridBuilder {
   void ForEachEntry(const Visit& visit) const {
     const GridLayout& layout = grid_.layout;
     ForEachCover(mesh_, survey_, [&](uint32_t id, const Corners& corners) {
+      if (team_.cancelled()) return;
       layout.ForEachTile(layout.FootprintOf(corners), [&](uint32_t index, const Footprint& part) {
         const Tile tile = layout.tiles[index];
         const uint32_t first = tile.Cell(part.low_x, part.low_y);
@@ -88,6 +90,7 @@ class RectangleGridBuilder {
 
   const Mesh& mesh_;
   const Survey& survey_;
+  const BuildTeam& team_;
   RectangleGrid grid_;
 };
 
@@ -95,7 +98,7 @@ class RectangleGridBuilder {
 
 RectangleGrid BuildRectangleGrid(const Mesh& mesh, const Survey& survey, const GridLayout& tiles,
                                  size_t max_bytes, const BuildTeam& team) {
-  return RectangleGridBuilder(mesh, survey, tiles).Build(max_bytes, team);
+  return RectangleGridBuilder(mesh, survey, tiles, team).Build(max_bytes);
 }
 
 }  // namespace trihit

@@ -20,7 +20,8 @@ inline constexpr int kPositionBits = 8;
 // Pen derives it.
 inline constexpr int16_t kSureScore = 512;
 
-// Maps heights to seven bits, and never decreases. A mesh lies between the first level and the last.
+// Maps heights to seven bits, and never decreases. A mesh lies between the first level and the
+// last.
 struct HeightLevels {
   static constexpr int16_t kLast = 127;
 

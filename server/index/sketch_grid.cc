@@ -17,16 +17,17 @@ constexpr CellCosts kSketchCosts = {.few_enough = kFewEnough, .bytes = [](float 
 
 class SketchGridBuilder {
  public:
-  SketchGridBuilder(const Mesh& mesh, const Survey& survey, const GridLayout& tiles)
-      : mesh_(mesh), survey_(survey), grid_{tiles} {
+  SketchGridBuilder(const Mesh& mesh, const Survey& survey, const GridLayout& tiles,
+                    const BuildTeam& team)
+      : mesh_(mesh), survey_(survey), team_(team), grid_{tiles} {
     if (survey.cover_count > 0)
       grid_.levels = HeightLevels::Between(survey.cover_bounds.low[2], survey.cover_bounds.high[2]);
   }
 
-  SketchGrid Build(size_t max_bytes, const BuildTeam& team) && {
+  SketchGrid Build(size_t max_bytes) && {
     const std::vector<TileLoad> loads = Loads();
     // The layout only expects its size. With one cell to a tile it is sure to fit.
-    for (size_t aim = max_bytes - max_bytes / 16; !team.cancelled(); aim -= aim / 3) {
+    for (size_t aim = max_bytes - max_bytes / 16; !team_.cancelled(); aim -= aim / 3) {
       CutTiles(loads, kSketchCosts, aim, grid_.layout);
       if (DrawAll((max_bytes - grid_.layout.bytes()) / sizeof(Sketch))) break;
     }
@@ -80,7 +81,7 @@ class SketchGridBuilder {
     cursors_ = LargeArray<Cursor>(used_);
     for (uint32_t cell = 0; cell < used_; ++cell) cursors_[cell].sketch = cell;
     ForEachCover(mesh_, survey_, [&](uint32_t id, const Corners& corners) {
-      if (used_ <= grid_.sketches.size()) Draw(id, corners);
+      if (used_ <= grid_.sketches.size() && !team_.cancelled()) Draw(id, corners);
     });
     if (used_ > grid_.sketches.size()) return false;
     grid_.sketches.Shrink(used_);
@@ -124,6 +125,7 @@ class SketchGridBuilder {
 
   const Mesh& mesh_;
   const Survey& survey_;
+  const BuildTeam& team_;
   SketchGrid grid_;
   LargeArray<Cursor> cursors_;
   // How many sketches are wanted so far.
@@ -134,7 +136,7 @@ class SketchGridBuilder {
 
 SketchGrid BuildSketchGrid(const Mesh& mesh, const Survey& survey, const GridLayout& tiles,
                            size_t max_bytes, const BuildTeam& team) {
-  return SketchGridBuilder(mesh, survey, tiles).Build(max_bytes, team);
+  return SketchGridBuilder(mesh, survey, tiles, team).Build(max_bytes);
 }
 
 }  // namespace trihit

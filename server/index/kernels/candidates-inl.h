@@ -102,7 +102,8 @@ class Candidates {
     }
     maybe &= FirstLanes(count_ - first);
     sure_end_ = AppendLanes(surely, first / kLanes, sure_end_);
-    if (maybe != surely) doubtful_end_ = AppendLanes(maybe & ~surely, first / kLanes, doubtful_end_);
+    if (maybe != surely)
+      doubtful_end_ = AppendLanes(maybe & ~surely, first / kLanes, doubtful_end_);
   }
 
   size_t count_ = 0;

@@ -99,7 +99,8 @@ class ColumnWalk {
   HWY_INLINE void MoveOn(Lap& lap) {
     Lap::Words list;
     size_t count = 0;
-    for (const uint32_t turn : ListNonzero<Sketch::kLinkBit>(lap.links.data(), lap.count, list.data())) {
+    for (const uint32_t turn :
+         ListNonzero<Sketch::kLinkBit>(lap.links.data(), lap.count, list.data())) {
       if (lap.links[turn] == Sketch::kCrowded) [[unlikely]] {
         SearchCrowd(lap.items[turn]);
       } else {

@@ -42,7 +42,8 @@ class SolidFinder {
 
   void Take(const Candidates& candidates) {
     for (const std::span list : {candidates.sure(), candidates.doubtful()}) {
-      for (const uint32_t i : list) CountCrossing(candidates.item(i), candidates.id(i), candidates.corners(i));
+      for (const uint32_t i : list)
+        CountCrossing(candidates.item(i), candidates.id(i), candidates.corners(i));
     }
   }
 

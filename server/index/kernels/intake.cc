@@ -19,7 +19,8 @@ namespace {
 HWY_INLINE bool AreValid(std::span<const float> coordinates) {
   int32_t room = 0;
   for (const float coordinate : coordinates)
-    room |= std::bit_cast<int32_t>(kMaxCoordinate) - (std::bit_cast<int32_t>(coordinate) & INT32_MAX);
+    room |=
+        std::bit_cast<int32_t>(kMaxCoordinate) - (std::bit_cast<int32_t>(coordinate) & INT32_MAX);
   return room >= 0;
 }
 

@@ -63,8 +63,8 @@ class Sighting {
 #else
     const Shorts a = hn::ShiftRight<8>(hn::ShiftLeft<8>(slopes));
     const Shorts b = hn::ShiftRight<8>(slopes);
-    const Shorts rise = a * (position_ & SplatShort(255)) +
-                        b * (hn::ShiftRight<8>(position_) & SplatShort(255));
+    const Shorts rise =
+        a * (position_ & SplatShort(255)) + b * (hn::ShiftRight<8>(position_) & SplatShort(255));
 #endif
     return rise + hn::LoadU(ShortTag(), &sketch_.edges[edge].c[lane]);
   }

@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <sys/resource.h>
 
 #include <thread>
 
@@ -13,29 +14,52 @@ namespace {
 // Ten million triangles.
 constexpr uint32_t kLargeTerrainSide = 2237;
 
-// Prints one row, and returns the engine's seconds.
-double PrintBuild(const Subject& subject, int threads, int rounds) {
+double KernelSeconds() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  return static_cast<double>(usage.ru_stime.tv_sec) +
+         static_cast<double>(usage.ru_stime.tv_usec) / 1e6;
+}
+
+// The quickest builds of one mesh so far.
+struct Builds {
+  const Subject& subject;
+  int threads;
   double engine_seconds = INFINITY;
   double embree_seconds = INFINITY;
+  // Of the engine's build.
+  double kernel_seconds = 0;
   uint64_t bytes = 0;
-  for (int round = 0; round < rounds; ++round) {
+
+  // Twice in a row each, so that each is timed on memory that it has just given back: a virtual
+  // machine may first have to get other pages from its host.
+  void RunRound() {
+    for (int i = 0; i < 2; ++i) TimeEngine();
+    for (int i = 0; i < 2; ++i) {
+      const EmbreePeer embree(subject, EmbreePeer::Quality::kDefault, threads);
+      embree_seconds = std::min(embree_seconds, embree.build_seconds());
+    }
+  }
+
+  void TimeEngine() {
     Mesh mesh = subject.mesh;
     std::optional<Engine> engine;
-    engine_seconds = std::min(
-        engine_seconds,
-        Seconds([&] { engine = *Engine::Create(std::move(mesh), {.build_threads = threads}); }));
+    const double kernel_before = KernelSeconds();
+    const double seconds =
+        Seconds([&] { engine = *Engine::Create(std::move(mesh), {.build_threads = threads}); });
+    if (seconds >= engine_seconds) return;
+    engine_seconds = seconds;
+    kernel_seconds = KernelSeconds() - kernel_before;
     bytes = engine->info().memory_bytes;
-    engine.reset();
-    embree_seconds =
-        std::min(embree_seconds,
-                 EmbreePeer(subject, EmbreePeer::Quality::kDefault, threads).build_seconds());
   }
-  const size_t triangles = subject.mesh.triangles.size();
-  fmt::print("| {} | {} | {} | {:.0f} | {:.0f} | {:.2f}x |\n", triangles, threads,
-             bytes / triangles, engine_seconds * 1e3, embree_seconds * 1e3,
-             engine_seconds / embree_seconds);
-  return engine_seconds;
-}
+
+  void Print() const {
+    const size_t triangles = subject.mesh.triangles.size();
+    fmt::print("| {} | {} | {} | {:.0f} | {:.0f} | {:.0f} | {:.2f}x |\n", triangles, threads,
+               bytes / triangles, engine_seconds * 1e3, kernel_seconds * 1e3, embree_seconds * 1e3,
+               engine_seconds / embree_seconds);
+  }
+};
 
 void PrintThreads(const Subject& subject) {
   const Engine engine = *Engine::Create(subject.mesh);
@@ -65,15 +89,20 @@ void PrintScaleTable() {
   fmt::print(
       "\n## Scale, on the terrain\n\nTargets: at most 256 bytes a triangle, and 2x Embree's "
       "time.\n\n");
-  fmt::print(
-      "| Triangles | Threads | Bytes a triangle | Build, ms | Embree, ms | Ratio "
-      "|\n|--:|--:|--:|--:|--:|--:|\n");
   const Subject terrain = TerrainSubject();
-  const double small = PrintBuild(terrain, 1, 5);
-  PrintBuild(terrain, 2, 5);
-  const double large = PrintBuild(TerrainSubject(kLargeTerrainSide), 1, 3);
-  fmt::print("\nTen times the triangles take {:.1f} times as long (target: at most 13).\n",
-             large / small);
+  const Subject large_terrain = TerrainSubject(kLargeTerrainSide);
+  Builds small{terrain, 1}, small_on_two{terrain, 2}, large{large_terrain, 1};
+  for (int round = 0; round < 3; ++round) {
+    for (Builds* builds : {&small, &small_on_two, &large}) builds->RunRound();
+  }
+  fmt::print(
+      "| Triangles | Threads | Bytes a triangle | Build, ms | In the kernel | Embree, ms | Ratio "
+      "|\n|--:|--:|--:|--:|--:|--:|--:|\n");
+  for (const Builds* builds : {&small, &small_on_two, &large}) builds->Print();
+  fmt::print(
+      "\nTen times the triangles take {:.1f} times as long (target: at most 13), and Embree {:.1f} "
+      "times.\n",
+      large.engine_seconds / small.engine_seconds, large.embree_seconds / small.embree_seconds);
   PrintThreads(terrain);
 }
 

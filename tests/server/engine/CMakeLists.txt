@@ -3,8 +3,12 @@ trihit_add_library(test_oracle SOURCES awkward.cc exact_scan.cc judge.cc
   PRIVATE fmt::fmt gmpxx gmp)
 
 trihit_add_test(engine_threads_test SOURCES threads_test.cc PRIVATE trihit::engine trihit::test_oracle)
-trihit_add_test(engine_test SOURCES engine_test.cc exactness_test.cc
+trihit_add_test(engine_test SOURCES columns_test.cc engine_test.cc exactness_test.cc
   PRIVATE trihit::engine trihit::index trihit::test_oracle)
+# A sanitizer enlarges every frame.
+if(NOT TRIHIT_SANITIZE)
+  target_sources(engine_test PRIVATE stack_test.cc)
+endif()
 if(NOT TRIHIT_ENGINE_ONLY)
   target_sources(engine_test PRIVATE walking_test.cc)
   target_link_libraries(engine_test PRIVATE trihit::formats)

@@ -50,6 +50,20 @@ TEST(Evaluate, AgreesWithRationalsWhereDoublesDoNot) {
   EXPECT_GT(beyond_doubles, 500);
 }
 
+TEST(Evaluate, IsQuickOnlyWithTheAccurateBits) {
+  testing::Random random(1);
+  int refused = 0;
+  for (int i = 0; i < 2000; ++i) {
+    const auto [t, in_plane] = NearlyCoplanar(random, 0, 3);
+    const Vec3 p = random.Around(in_plane, std::pow(10, random.Between(-8, 2)));
+    const double quick = Quick(formula::PlaneOffset(t, p));
+    ASSERT_TRUE(std::isnan(quick) || quick == Accurate(formula::PlaneOffset(t, p)));
+    refused += std::isnan(quick) ? 1 : 0;
+  }
+  EXPECT_GT(refused, 100);
+  EXPECT_LT(refused, 1900);
+}
+
 TEST(Evaluate, HoldsTheLargestProducts) {
   for (const float size : {0x1.fffffep21F, 0x1p22F, 0x1p32F}) {
     const Corners t = {{-size, -size, -size}, {size, size, -size}, {size, -size, size}};
