@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <bit>
+#include <tuple>
 
 #include "proto/model/contract_limits.h"
 #include "proto/model/errors.h"
@@ -50,6 +51,20 @@ bool IsValid(const Item& item) {
 auto ItemsOf(const auto& kind) { return kind.points; }
 auto ItemsOf(const Raycast& kind) { return kind.segments; }
 
+// These unpack each kind whole, so that a new parameter cannot be forgotten.
+auto ParametersOf(const auto& kind) {
+  const auto& [items, parameter] = kind;
+  return parameter;
+}
+auto ParametersOf(const Ground& kind) {
+  const auto& [items, step_up, max_drop] = kind;
+  return std::pair(step_up, max_drop);
+}
+auto ParametersOf(const Inside& kind) {
+  [[maybe_unused]] const auto& [items] = kind;
+  return std::tuple();
+}
+
 using Points = std::span<const Vec3>;
 
 void Run(Search& search, const Locate& kind, Points points) {
@@ -93,7 +108,28 @@ StatusOr<PreparedQuery> PreparedQuery::Create(const IndexedMesh& mesh, const Que
 
 PreparedQuery::PreparedQuery(const IndexedMesh& mesh, const Query& query,
                              std::optional<TriangleFilter> filter)
-    : mesh_(&mesh), kind_(query.kind), item_count_(ItemCount(query)), filter_(std::move(filter)) {}
+    : mesh_(&mesh),
+      unfiltered_{.kind = query.kind, .details = query.details},
+      item_count_(ItemCount(query)),
+      filter_(std::move(filter)) {}
+
+bool PreparedQuery::DiffersOnlyInItems(const PreparedQuery& other) const {
+  const auto details = [](const Query& query) {
+    const auto [positions, normals, weights, groups] = query.details;
+    return std::tuple(positions, normals, weights, groups);
+  };
+  const auto same_parameters = [&]<typename Kind>(const Kind& kind) {
+    const Kind* const others = std::get_if<Kind>(&other.unfiltered_.kind);
+    return others != nullptr && ParametersOf(kind) == ParametersOf(*others);
+  };
+  return mesh_ == other.mesh_ && std::visit(same_parameters, unfiltered_.kind) &&
+         details(unfiltered_) == details(other.unfiltered_) && filter_ == other.filter_;
+}
+
+void PreparedQuery::ReplaceItems(std::span<const float> coordinates) {
+  SetCoordinates(unfiltered_, coordinates);
+  item_count_ = ItemCount(unfiltered_);
+}
 
 size_t PreparedQuery::Answer(size_t first, size_t last, const ResultView& out,
                              int64_t& work) const {
@@ -104,8 +140,9 @@ size_t PreparedQuery::Answer(size_t first, size_t last, const ResultView& out,
   for (bool tried = false; next < last && (work > 0 || !tried); tried = true) {
     const size_t count = std::min(last - next, batch_items.load(std::memory_order_relaxed));
     const int64_t max_work = std::max(work, batch_work.load(std::memory_order_relaxed));
-    const int64_t spent = std::visit(
-        [&](const auto& kind) { return AnswerBatch(kind, next, count, out, max_work); }, kind_);
+    const int64_t spent =
+        std::visit([&](const auto& kind) { return AnswerBatch(kind, next, count, out, max_work); },
+                   unfiltered_.kind);
     work -= spent;
     if (spent <= max_work) {
       next += count;

@@ -20,6 +20,11 @@ class PreparedQuery {
   static StatusOr<PreparedQuery> Create(const IndexedMesh& mesh, const Query& query);
 
   size_t item_count() const { return item_count_; }
+  // The query, but for its filter.
+  const Query& unfiltered() const { return unfiltered_; }
+
+  bool DiffersOnlyInItems(const PreparedQuery& other) const;
+  void ReplaceItems(std::span<const float> coordinates);
 
   // Answers the items from `first` up to `last` into the same entries of `out`, and returns the
   // first that it did not answer. Takes what it spends from `work`, of which a unit is roughly 10
@@ -36,7 +41,7 @@ class PreparedQuery {
                       int64_t max_work) const;
 
   const IndexedMesh* mesh_;
-  decltype(Query::kind) kind_;
+  Query unfiltered_;
   size_t item_count_;
   std::optional<TriangleFilter> filter_;
   // A batch cannot be suspended. One that takes more than batch_work_, and more than the caller

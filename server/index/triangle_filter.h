@@ -31,10 +31,14 @@ class TriangleFilter {
   // A subtree with none of these holds nothing that is seen.
   Tags tags() const { return tags_; }
 
+  bool operator==(const TriangleFilter&) const = default;
+
  private:
   struct Slope {
     float sine;
     float cosine;
+
+    bool operator==(const Slope&) const = default;
   };
 
   bool IsGentle(const Corners& corners) const;

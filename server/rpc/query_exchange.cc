@@ -51,6 +51,7 @@ Status QueryExchange::Open(std::string_view bytes, Catalog::Reader& meshes) {
       if (first_failure.ok()) first_failure = status;
     }
   }
+  batch_.Seal();
   if (!first_failure.ok()) {
     LogRepeatable(LogLevel::kWarn, "query failed", first_failure.ToString());
   }
@@ -66,7 +67,9 @@ Status QueryExchange::CheckDeadline() const {
 }
 
 const v1::QueryResponse& QueryExchange::Close(const Status& outcome, Counters* counters) {
-  if (!outcome.ok()) {
+  if (outcome.ok()) {
+    batch_.Deliver();
+  } else {
     response_->clear_results();
     EncodeError(outcome, *response_->mutable_error());
   }

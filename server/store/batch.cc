@@ -5,9 +5,27 @@
 namespace trihit {
 
 void Batch::Add(PreparedQuery query, const ResultView& out) {
+  if (query.item_count() == 0) return;
+  for (size_t i = 0; i < std::min(pools_in_use_ + 1, pools_.size()); ++i) {
+    if (pools_[i].Add(query, out)) {
+      pools_in_use_ = std::max(pools_in_use_, i + 1);
+      return;
+    }
+  }
+  AddPart(std::move(query), out);
+}
+
+void Batch::Seal() {
+  for (QueryPool& pool : std::span(pools_).first(pools_in_use_)) {
+    const ResultView& out = pool.Seal();
+    AddPart(pool.query(), out);
+  }
+}
+
+void Batch::AddPart(PreparedQuery query, const ResultView& out) {
   const size_t begin = item_count();
   const size_t end = begin + query.item_count();
-  if (end != begin) parts_.push_back({std::move(query), out, begin, end});
+  parts_.push_back({std::move(query), out, begin, end});
 }
 
 size_t Batch::Answer(size_t first, size_t last, int64_t& work) const {
@@ -20,6 +38,15 @@ size_t Batch::Answer(size_t first, size_t last, int64_t& work) const {
     if (first < stop || work <= 0) break;
   }
   return first;
+}
+
+void Batch::Deliver() const {
+  for (const QueryPool& pool : std::span(pools_).first(pools_in_use_)) pool.Deliver();
+}
+
+void Batch::Clear() {
+  parts_.clear();
+  for (; pools_in_use_ > 0; --pools_in_use_) pools_[pools_in_use_ - 1].Clear();
 }
 
 }  // namespace trihit

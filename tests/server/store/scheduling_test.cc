@@ -76,6 +76,7 @@ TEST(SliceQueue, ThreadsThatShareABatchGiveTheAnswersOfOne) {
   for (size_t i = 0; i < queries.size(); ++i) {
     batch.Add(*PreparedQuery::Create(*indexed, queries[i]), ShapeResult(queries[i], results[i]));
   }
+  batch.Seal();
 
   SliceQueue queue(3);
   std::atomic<int> ends = 0;
@@ -93,6 +94,7 @@ TEST(SliceQueue, ThreadsThatShareABatchGiveTheAnswersOfOne) {
   threads.clear();
 
   EXPECT_EQ(ends, 1);
+  batch.Deliver();
   const Engine engine = *Engine::Create(mesh);
   for (size_t i = 0; i < queries.size(); ++i) {
     EXPECT_EQ(results[i].outcomes, engine.Run(queries[i])->outcomes) << i;
