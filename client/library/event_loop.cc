@@ -70,7 +70,9 @@ void EventLoop::Signal(Event& event) {
 bool EventLoop::Await(Event& event, TimePoint until) {
   Lock lock(mutex_);
   awaited_.push_back(&event);
-  TimePoint now = Clock::now();
+  const TimePoint start = Clock::now();
+  TimePoint now = start;
+  const TimePoint spin_until = start + spin_budget_.Take();
   for (; !event.happened() && now < until; now = Clock::now()) {
     if (driver_ == Driver::kIoThread && polling_ && !interrupt_pending_) {
       InterruptPoll(lock);
@@ -79,12 +81,14 @@ bool EventLoop::Await(Event& event, TimePoint until) {
       event.wake_waiter_.wait_until(lock, until);
     } else {
       driver_ = Driver::kCaller;
-      const bool progressed = Drive(lock, until - kPollSlack);
-      if (!progressed && until - now <= kPollSlack) {
+      const bool progressed = Drive(lock, now < spin_until ? TimePoint() : until - kPollSlack);
+      if (!progressed && now >= spin_until && until - now <= kPollSlack) {
         event.wake_waiter_.wait_until(lock, std::min(until, now + kNap));
       }
     }
   }
+  if (spin_until > start && (event.happened() || now >= spin_until))
+    spin_budget_.Report(now < spin_until);
   std::erase(awaited_, &event);
   left_to_callers_until_ = now + kCallersLease;
   if (!awaited_.empty()) {

@@ -15,6 +15,7 @@
 #include <vector>
 
 #include "client/library/clock.h"
+#include "client/library/spin_budget.h"
 #include "client/library/worker.h"
 
 namespace grpc {
@@ -115,6 +116,7 @@ class EventLoop : public std::enable_shared_from_this<EventLoop> {
   size_t unfinished_ = 0;
   // Until then, an idle I/O thread stays out of the queue, so that callers find it free.
   TimePoint left_to_callers_until_;
+  SpinBudget spin_budget_;
   enum class Driver { kNone, kCaller, kIoThread } driver_ = Driver::kNone;
   bool polling_ = false;
   std::unique_ptr<grpc::Alarm> interrupt_;

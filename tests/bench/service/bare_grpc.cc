@@ -55,25 +55,40 @@ void ServeEcho(int points) {
 
 struct BareStub::State {
   std::unique_ptr<v1::CollisionService::Stub> stub;
+  grpc::CompletionQueue queue;
   grpc::ClientContext context;
-  std::unique_ptr<grpc::ClientReaderWriter<v1::QueryRequest, v1::QueryResponse>> stream;
+  std::unique_ptr<grpc::ClientAsyncReaderWriter<v1::QueryRequest, v1::QueryResponse>> stream;
   v1::QueryRequest request;
   v1::QueryResponse response;
+  gpr_timespec poll_deadline = {};
+
+  bool Completes() {
+    void* tag = nullptr;
+    bool ok = false;
+    while (queue.AsyncNext(&tag, &ok, poll_deadline) == grpc::CompletionQueue::TIMEOUT) {
+    }
+    return ok;
+  }
 };
 
-BareStub::BareStub(const std::string& address) : state_(std::make_unique<State>()) {
+BareStub::BareStub(const std::string& address, Wait wait) : state_(std::make_unique<State>()) {
+  state_->poll_deadline =
+      wait == Wait::kSpin ? gpr_inf_past(GPR_CLOCK_MONOTONIC) : gpr_inf_future(GPR_CLOCK_MONOTONIC);
   state_->stub = v1::CollisionService::NewStub(grpc::CreateCustomChannel(
       "ipv4:" + address, grpc::InsecureChannelCredentials(), ClientChannelArguments()));
-  state_->stream = state_->stub->StreamQueries(&state_->context);
+  state_->stream = state_->stub->AsyncStreamQueries(&state_->context, &state_->queue, this);
+  if (!state_->Completes()) throw std::runtime_error("the bare stub cannot connect");
 }
 
 BareStub::~BareStub() { state_->context.TryCancel(); }
 
 void BareStub::RoundTrip(const MeshQuery& query) {
-  auto& [stub, context, stream, request, response] = *state_;
+  auto& [stub, queue, context, stream, request, response, poll_deadline] = *state_;
   request.Clear();
   EncodeQuery(query.mesh, 0, query.query, *request.add_queries());
-  if (!stream->Write(request) || !stream->Read(&response) || response.results_size() != 1 ||
+  stream->Write(request, this);
+  stream->Read(&response, this);
+  if (!state_->Completes() || !state_->Completes() || response.results_size() != 1 ||
       static_cast<size_t>(response.results(0).triangles_size()) != ItemCount(query.query)) {
     throw std::runtime_error("the bare stub got no answer");
   }

@@ -23,7 +23,10 @@ inline constexpr const char* kEchoFlag = "--echo";
 // The generated blocking stub on one stream, with messages that it uses again.
 class BareStub {
  public:
-  explicit BareStub(const std::string& address);
+  // The client library spins too.
+  enum class Wait { kSpin, kSleep };
+
+  explicit BareStub(const std::string& address, Wait wait = Wait::kSpin);
   ~BareStub();
 
   // Fills in the request, sends it, and reads the response. Throws if that has too few answers.

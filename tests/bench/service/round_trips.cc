@@ -22,21 +22,34 @@ void PrintRow(std::string_view name, double ours, double peer, double most) {
              ours / peer, most, Verdict(ours / peer <= most));
 }
 
+struct Echo {
+  explicit Echo(BareStub::Wait wait) : stub(Address(), wait) {}
+
+  std::string Address() {
+    testing::Eventually([&] { return server.out().ends_with('\n'); });
+    return server.out().substr(0, server.out().find('\n'));
+  }
+
+  testing::Process server{{testing::ProgramPath("bench_service"), kEchoFlag}};
+  BareStub stub;
+};
+
 void PrintAgainstBareGrpc(const Served& served, Cycle<Vec2>& points) {
-  testing::Process echo({testing::ProgramPath("bench_service"), kEchoFlag});
-  testing::Eventually([&] { return echo.out().ends_with('\n'); });
-  BareStub to_echo(echo.out().substr(0, echo.out().find('\n')));
+  Echo echo(BareStub::Wait::kSpin);
+  Echo sleepy_echo(BareStub::Wait::kSleep);
   BareStub to_server(served.server.address());
   const auto next = [&] { return MeshQuery{kMeshName, {Locate{points.Next(kTickPoints)}}}; };
   std::vector<Times> times =
       Race({[&] { served.Run(next().query); }, [&] { to_server.RoundTrip(next()); },
-            [&] { to_echo.RoundTrip(next()); }},
+            [&] { echo.stub.RoundTrip(next()); }, [&] { sleepy_echo.stub.RoundTrip(next()); }},
            kTurns, kCallsATurn);
   Times& library = times[0];
   Times& stub = times[1];
   Times& floor = times[2];
   PrintRow("Median, against the gRPC echo", library.Median(), floor.Median(), 1.2);
   PrintRow("p99, against the gRPC echo", library.Percentile(99), floor.Percentile(99), 1.5);
+  PrintRow("Median, against an echo whose caller sleeps", library.Median(), times[3].Median(), 1.2);
+  PrintRow("p99, against that", library.Percentile(99), times[3].Percentile(99), 1.5);
   PrintRow("Median, against a bare stub to trihitd", library.Median(), stub.Median(), 1.25);
 }
 
