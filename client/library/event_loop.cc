@@ -87,8 +87,9 @@ bool EventLoop::Await(Event& event, TimePoint until) {
       }
     }
   }
-  if (spin_until > start && (event.happened() || now >= spin_until))
-    spin_budget_.Report(now < spin_until);
+  // A wait that its own deadline cut short says nothing about the server.
+  const bool spun_in_vain = now >= spin_until;
+  if (spin_until > start && (spun_in_vain || event.happened())) spin_budget_.Report(!spun_in_vain);
   std::erase(awaited_, &event);
   left_to_callers_until_ = now + kCallersLease;
   if (!awaited_.empty()) {

@@ -42,6 +42,8 @@ grpc::ChannelArguments ClientChannelArguments(bool use_http_proxy) {
   return arguments;
 }
 
+// gRPC's bandwidth probe stays on, though its timers cost a few threads: without it, a request of
+// over 64 KiB takes two round trips.
 void ApplyServerSettings(grpc::ServerBuilder& builder) {
   builder.SetMaxReceiveMessageSize(kMaxMessageBytes);
   // The size limit applies only after decompression, by when the memory is spent.

@@ -35,8 +35,10 @@ struct Box {
   }
 
   bool Holds(const Vec3& p) const {
-    return p.x >= low[0] && p.x <= high[0] && p.y >= low[1] && p.y <= high[1] && p.z >= low[2] &&
-           p.z <= high[2];
+    // One branch, where six could not be predicted.
+    const Float4 at = {p.x, p.y, p.z, 0};
+    const Int4 within = (at >= low) & (at <= high);
+    return (within[0] & within[1] & within[2]) != 0;
   }
 
   float HalfArea() const {

@@ -3,7 +3,8 @@
 // One query alone stalls at every step, on a branch that cannot be predicted or on memory. So here
 // every item takes a step in turn. Each dives to its nearest child and sets the node aside; when
 // all have reached a leaf and tightened their bounds, the nodes set aside give up whichever
-// children are still in reach, and those dive in turn.
+// children are still in reach, and those dive in turn. A step is several short loops, whose turns a
+// processor overlaps far better than those of one long loop.
 //
 // Beside what Shortlist needs, a Kind has:
 //   Floats Reach(item, node, lane)  How far each child's box is: 0 or more, or infinity for none.

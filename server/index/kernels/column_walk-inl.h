@@ -1,8 +1,7 @@
 // Finds the triangles on the vertical line through each point of a batch.
 //
 // The points go round in laps of one sketch each, so that each sketch is fetched several turns
-// before it is read. A lap is several short loops with no branch: a processor overlaps the turns of
-// those far better than of one long loop. A Visitor has:
+// before it is read. As in BvhWalk, a lap is several short loops. A Visitor has:
 //   void Choose(lap)       Gets a cell's sketches in order of index.
 //   void Take(candidates)  Gets the chosen triangles, tested. In a crowded cell, all are chosen.
 // It is for the visitor to apply the filter.
@@ -14,58 +13,14 @@
 #define TRIHIT_SERVER_INDEX_KERNELS_COLUMN_WALK_INL_H_
 #endif
 
-#include <numeric>
 #include <span>
 
 #include "server/index/kernels/candidates-inl.h"
-#include "server/index/kernels/grid_places-inl.h"
+#include "server/index/kernels/lap-inl.h"
 #include "server/index/kernels/line_walk-inl.h"
-#include "server/index/kernels/sketch_tests-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace trihit::HWY_NAMESPACE {
-
-struct Lap {
-  static constexpr size_t kLookAhead = 64;
-  using Words = std::array<uint32_t, kBatchItems + kLanes>;
-
-  const Sketch* const grid;
-  const GridPlaces& places;
-  size_t count;
-  // For each turn.
-  Words items;
-  Words sketches;
-  // The lanes whose triangles are wanted.
-  Words chosen;
-  // The sketch's last id, which may be a link. A visitor that wants no more clears it.
-  Words links;
-
-  Lap(const SketchGrid& sketch_grid, const GridPlaces& grid_places, size_t item_count)
-      : grid(sketch_grid.sketches.data()), places(grid_places), count(item_count) {
-    std::iota(items.begin(), items.begin() + count, 0);
-    for (size_t item = 0; item < count; ++item) sketches[item] = places.cell(item);
-  }
-
-  const Sketch& sketch(size_t turn) const { return grid[sketches[turn]]; }
-
-  // Sets `chosen` to choose(turn, sighting).
-  template <typename Choose>
-  HWY_INLINE void ChooseEach(const Choose& choose) {
-    const size_t turns = count;
-    for (size_t turn = 0; turn < std::min(turns, kLookAhead); ++turn) Prefetch(turn);
-    for (size_t turn = 0; turn < turns; ++turn) {
-      if (turn + kLookAhead < turns) Prefetch(turn + kLookAhead);
-      const Sketch& seen = sketch(turn);
-      links[turn] = seen.ids.back();
-      chosen[turn] = choose(turn, Sighting(seen, places.position(items[turn])));
-    }
-  }
-
-  HWY_INLINE void Prefetch(size_t turn) const {
-    PrefetchFar(&sketch(turn));
-    PrefetchFar(&sketch(turn).ids);
-  }
-};
 
 template <typename Visitor>
 class ColumnWalk {
@@ -126,8 +81,9 @@ class ColumnWalk {
 
   HWY_NOINLINE void HandOver() {
     if (candidates_.size() == 0) return;
-    search_.work_left -= static_cast<int64_t>(candidates_.size());
     candidates_.Test(search_.mesh, points_.data());
+    search_.work_left -=
+        static_cast<int64_t>(candidates_.size() + 2 * candidates_.doubtful().size());
     visitor_.Take(candidates_);
     candidates_.Clear();
   }

@@ -72,6 +72,7 @@ class GroundFinder {
   HWY_INLINE void Take(const Candidates& candidates) {
     std::array<float, Candidates::kRoom> heights;
     std::array<Rank, Candidates::kRoom> ranks;
+    // Both loops vectorize.
     const size_t whole_vectors = (candidates.size() + kLanes - 1) / kLanes * kLanes;
     for (size_t i = 0; i < whole_vectors; ++i) {
       heights[i] = QuickHeightAt(candidates.corners(i), candidates.point(i));
@@ -118,7 +119,8 @@ class GroundFinder {
     const float top = z + step_up_;
     const float bottom = z - max_drop_;
     const Rank rank = RankOf(height, id);
-    return (height <= top) & (height >= bottom) ? rank : kNoGround;
+    const Rank below_top = height <= top ? rank : kNoGround;
+    return height >= bottom ? below_top : kNoGround;
   }
 
   Search& search_;

@@ -25,7 +25,11 @@ class SolidFinder {
   SolidFinder(Search& search, std::span<const Vec3> points) : search_(search), points_(points) {
     holders_.fill(kNotSolid);
     const HeightLevels levels = search.index.sketches.levels;
-    for (size_t item = 0; item < points.size(); ++item) levels_[item] = levels.Of(points[item].z);
+    for (size_t item = 0; item < points.size(); ++item) {
+      // Below the whole mesh the crossings cancel out, so none need be counted.
+      const int16_t level = levels.Of(points[item].z);
+      levels_[item] = level == 0 ? INT16_MAX : level;
+    }
   }
 
   void Choose(Lap& lap) const {
@@ -67,7 +71,8 @@ class SolidFinder {
 
   void Report() {
     if (earlier_.empty()) {
-      AddUp(std::span(latest_).first(points_.size()));
+      for (uint32_t item = 0; item < points_.size(); ++item)
+        Hold(item, latest_[item].winding != 0 ? latest_[item].group : kNotSolid);
     } else {
       std::copy_if(latest_.begin(), latest_.end(), std::back_inserter(earlier_),
                    [](const Tally& t) { return t.winding != 0; });

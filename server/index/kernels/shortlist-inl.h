@@ -1,15 +1,9 @@
-// Finds each item's best triangle: the least key, and among equals the lowest index.
+// Float tests bracket each triangle's key, and only shortlist those that could be best. Finals then
+// settles them. So the answer depends neither on the SIMD target nor on the order in which
+// triangles are met.
 //
-// Float tests bracket each triangle's key, and only shortlist those that could be best. One scalar
-// function then settles each key. So the answer depends neither on the SIMD target nor on the order
-// in which triangles are met.
-//
-// A Kind has:
-//   const Item* items
-//   float first_bound(item)           No greater key counts.
-//   Bracket Test(item, block, lane)   For the vector of triangles that starts at `lane`.
-//   optional<Settled> Settle(Item, corners, passage)
-//   Settled QuickSettle(Item, corners)  The same bits for Passage::kThrough, or a key of NaN.
+// Beside what Finals needs, a Kind has:
+//   Bracket Test(item, block, lane)  For the vector of triangles that starts at `lane`.
 
 #if defined(TRIHIT_SERVER_INDEX_KERNELS_SHORTLIST_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef TRIHIT_SERVER_INDEX_KERNELS_SHORTLIST_INL_H_
@@ -19,14 +13,10 @@
 #endif
 
 #include <algorithm>
-#include <cmath>
-#include <optional>
 #include <utility>
 
 #include "server/index/kernels/cover_tests-inl.h"
-#include "server/index/kernels/lanes-inl.h"
-#include "server/index/kernels/rows.h"
-#include "server/index/search.h"
+#include "server/index/kernels/finals-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace trihit::HWY_NAMESPACE {
@@ -41,25 +31,13 @@ struct Bracket {
   Verdict passage;
 };
 
-struct Settled {
-  double key;
-  float value;
-};
-
 template <typename Kind>
 class Shortlist {
  public:
-  Shortlist(Search& search, const Kind& kind, size_t item_count) : search_(search), kind_(kind) {
-    for (uint32_t item = 0; item < item_count; ++item) {
-      bounds_[item] = kind.first_bound(item);
-      best_keys_[item] = kInfinity;
-      search.outcomes[item] = Outcome::Miss();
-      search.values[item] = kNoValue;
-    }
-  }
+  Shortlist(Search& search, const Kind& kind, size_t item_count)
+      : search_(search), kind_(kind), finals_(search, kind, item_count) {}
 
-  // No triangle with a greater key can be the item's best.
-  float bound(uint32_t item) const { return bounds_[item]; }
+  float bound(uint32_t item) const { return finals_.bound(item); }
 
   // Each leaf is for its own item.
   HWY_INLINE void Offer(std::span<const BvhRef> leaves, const uint32_t* items) {
@@ -77,32 +55,12 @@ class Shortlist {
   }
 
   // Writes the best of what has been offered so far.
-  HWY_NOINLINE void Settle() {
-    std::array<uint32_t, kFinalistRoom> finalists;
-    for (uint32_t i = 0; i < entry_count_;) {
-      uint32_t* end = finalists.data();
-      for (; i < entry_count_ && end < finalists.data() + kFinalistsAtOnce; ++i) {
-        const Entry& entry = entries_[i];
-        end = AppendLanes(entry.possible & LanesAtMost(entry.lower, bounds_[entry.item]), i, end);
-      }
-      SettleEach({finalists.data(), end});
-    }
-    entry_count_ = 0;
-  }
+  HWY_INLINE void Settle() { finals_.Settle({entries_.data(), std::exchange(entry_count_, 0)}); }
 
  private:
   static constexpr size_t kCapacity = 3 * kBatchItems / 2;
   static constexpr size_t kTestedAtOnce = 64;
-  static constexpr size_t kFinalistsAtOnce = 64;
-  static constexpr size_t kFinalistRoom = kFinalistsAtOnce + kLanes;
   using Words = std::array<uint32_t, kTestedAtOnce + kLanes>;
-
-  struct Entry {
-    LaneFloats lower;
-    Block block;
-    uint32_t item;
-    LaneSet possible, maybe_through, surely_through;
-  };
 
   // A Bracket for a whole leaf.
   struct Tested {
@@ -124,7 +82,7 @@ class Shortlist {
         const Bracket bracket = kind.Test(item, block, lane);
         StoreLanes(bracket.lower, &tested_[i].lower[lane]);
         StoreLanes(bracket.upper, &tested_[i].upper[lane]);
-        possible |= ToLanes(hn::And(bracket.possible, bracket.lower <= Splat(bounds_[item])), lane);
+        possible |= ToLanes(hn::And(bracket.possible, bracket.lower <= Splat(bound(item))), lane);
         maybe |= ToLanes(bracket.passage.maybe, lane);
         surely |= ToLanes(bracket.passage.surely, lane);
       }
@@ -135,6 +93,7 @@ class Shortlist {
     std::fill_n(&possible_[count], kLanes, 0);
   }
 
+  // Makes an entry of each tested leaf that has a possible lane.
   HWY_NOINLINE void Keep(std::span<const uint32_t> hopefuls, std::span<const BvhRef> leaves,
                          const uint32_t* items) {
     const Bvh& bvh = search_.index.bvh;
@@ -147,13 +106,13 @@ class Shortlist {
         search_.work_left -= std::popcount(possible);
         possible = filter_->Keep(block, possible);
       }
-      Floats bound = Splat(kInfinity);
+      Floats least = Splat(kInfinity);
       TRIHIT_FOR_EACH_VECTOR(lane) {
-        const Floats upper = hn::Min(bound, LoadLanes(&tested_[i].upper[lane]));
-        bound = hn::IfThenElse(FromLanes(possible, lane), upper, bound);
+        const Floats upper = hn::Min(least, LoadLanes(&tested_[i].upper[lane]));
+        least = hn::IfThenElse(FromLanes(possible, lane), upper, least);
         StoreLanes(LoadLanes(&tested_[i].lower[lane]), &entry->lower[lane]);
       }
-      bounds_[item] = std::min(bounds_[item], Least(bound));
+      finals_.Tighten(item, Least(least));
       entry->block = block;
       entry->item = item;
       entry->possible = possible;
@@ -163,66 +122,11 @@ class Shortlist {
     }
   }
 
-  // A finalist is an entry's index and a lane.
-  HWY_INLINE void SettleEach(std::span<const uint32_t> finalists) {
-    const Kind kind = kind_;
-    Rows<Corners, kFinalistRoom> corners;
-    Rows<typename Kind::Item, kFinalistRoom> items;
-    for (size_t i = 0; i < finalists.size(); ++i) {
-      const Entry& entry = entries_[finalists[i] / kLanes];
-      corners.Set(i, entry.block.corners(finalists[i] % kLanes));
-      items.Set(i, kind.items[entry.item]);
-    }
-    std::array<double, kFinalistRoom> keys;
-    std::array<float, kFinalistRoom> values;
-    for (size_t i = 0; i < finalists.size(); ++i) {
-      const Settled quick = kind.QuickSettle(items[i], corners[i]);
-      keys[i] = quick.key;
-      values[i] = quick.value;
-    }
-    for (size_t i = 0; i < finalists.size(); ++i) {
-      const Entry& entry = entries_[finalists[i] / kLanes];
-      const uint32_t lane = finalists[i] % kLanes;
-      if ((entry.surely_through >> lane & 1) != 0 && !std::isnan(keys[i])) {
-        Consider(entry.item, Outcome::Hit(entry.block.id(lane)), {keys[i], values[i]});
-      } else {
-        SettleWithCare(entry, lane);
-      }
-    }
-    search_.work_left -= static_cast<int64_t>(2 * finalists.size());
-  }
-
-  HWY_NOINLINE void SettleWithCare(const Entry& entry, uint32_t lane) {
-    const uint32_t item = entry.item;
-    const Outcome hit = Outcome::Hit(entry.block.id(lane));
-    // At a corner, many triangles tie at the least possible key.
-    if (!Beats(item, hit, entry.lower[lane])) return;
-    const Passage passage = (entry.surely_through >> lane & 1) != 0  ? Passage::kThrough
-                            : (entry.maybe_through >> lane & 1) != 0 ? Passage::kUnknown
-                                                                     : Passage::kBeside;
-    if (const auto settled = kind_.Settle(kind_.items[item], entry.block.corners(lane), passage))
-      Consider(item, hit, *settled);
-  }
-
-  HWY_INLINE bool Beats(uint32_t item, Outcome hit, double key) const {
-    return key < best_keys_[item] ||
-           (key == best_keys_[item] && hit.triangle() < search_.outcomes[item].triangle());
-  }
-
-  HWY_INLINE void Consider(uint32_t item, Outcome hit, const Settled& settled) {
-    if (!Beats(item, hit, settled.key)) return;
-    best_keys_[item] = settled.key;
-    bounds_[item] = std::min(bounds_[item], static_cast<float>(settled.key));
-    search_.outcomes[item] = hit;
-    search_.values[item] = settled.value;
-  }
-
   Search& search_;
   const Kind kind_;
   const TriangleFilter* const filter_ = search_.filter;
   const BlockPrefetcher<kLeafRows> prefetch_{search_.index.bvh.leaves.bytes()};
-  std::array<float, kBatchItems> bounds_;
-  std::array<double, kBatchItems> best_keys_;
+  Finals<Kind> finals_;
   std::array<Entry, kCapacity> entries_;
   size_t entry_count_ = 0;
   alignas(64) std::array<Tested, kTestedAtOnce> tested_;

@@ -1,0 +1,64 @@
+// One sketch for each point of a batch that is still under way. Each pair is a turn.
+
+#if defined(TRIHIT_SERVER_INDEX_KERNELS_LAP_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef TRIHIT_SERVER_INDEX_KERNELS_LAP_INL_H_
+#undef TRIHIT_SERVER_INDEX_KERNELS_LAP_INL_H_
+#else
+#define TRIHIT_SERVER_INDEX_KERNELS_LAP_INL_H_
+#endif
+
+#include <numeric>
+
+#include "server/index/kernels/grid_places-inl.h"
+#include "server/index/kernels/sketch_tests-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace trihit::HWY_NAMESPACE {
+
+struct Lap {
+  // Turns. Enough to cover a wait for main memory.
+  static constexpr size_t kLookAhead = 64;
+  using Words = std::array<uint32_t, kBatchItems + kLanes>;
+
+  const Sketch* const grid;
+  const GridPlaces& places;
+  size_t count;
+  // For each turn.
+  Words items;
+  Words sketches;
+  // The lanes whose triangles are wanted.
+  Words chosen;
+  // The sketch's last id, which may be a link. A visitor that wants no more clears it.
+  Words links;
+
+  Lap(const SketchGrid& sketch_grid, const GridPlaces& grid_places, size_t item_count)
+      : grid(sketch_grid.sketches.data()), places(grid_places), count(item_count) {
+    std::iota(items.begin(), items.begin() + count, 0);
+    for (size_t item = 0; item < count; ++item) sketches[item] = places.cell(item);
+  }
+
+  const Sketch& sketch(size_t turn) const { return grid[sketches[turn]]; }
+
+  // Sets `chosen` to choose(turn, sighting).
+  template <typename Choose>
+  HWY_INLINE void ChooseEach(const Choose& choose) {
+    const size_t turns = count;
+    for (size_t turn = 0; turn < std::min(turns, kLookAhead); ++turn) Prefetch(turn);
+    for (size_t turn = 0; turn < turns; ++turn) {
+      if (turn + kLookAhead < turns) Prefetch(turn + kLookAhead);
+      const Sketch& seen = sketch(turn);
+      links[turn] = seen.ids.back();
+      chosen[turn] = choose(turn, Sighting(seen, places.position(items[turn])));
+    }
+  }
+
+  HWY_INLINE void Prefetch(size_t turn) const {
+    PrefetchFar(&sketch(turn));
+    PrefetchFar(&sketch(turn).ids);
+  }
+};
+
+}  // namespace trihit::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif  // TRIHIT_SERVER_INDEX_KERNELS_LAP_INL_H_
