@@ -3,26 +3,14 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
-#include <set>
 
+#include "client/common/visible_groups.h"
 #include "proto/model/contract_limits.h"
 #include "proto/model/errors.h"
 #include "proto/model/mesh_validation.h"
 
 namespace trihit::load {
 namespace {
-
-std::vector<bool> VisibleGroups(const Mesh& mesh, const Filter& filter) {
-  const std::set<std::string_view> only(filter.only_groups.begin(), filter.only_groups.end());
-  const std::set<std::string_view> skip(filter.skip_groups.begin(), filter.skip_groups.end());
-  const auto is_visible = [&](std::string_view name) {
-    return (only.empty() || only.contains(name)) && !skip.contains(name);
-  };
-  if (mesh.group_names.empty()) return {is_visible(kDefaultGroupName)};
-  std::vector<bool> visible(mesh.group_names.size());
-  std::transform(mesh.group_names.begin(), mesh.group_names.end(), visible.begin(), is_visible);
-  return visible;
-}
 
 Point RandomDirection(Random& random) {
   while (true) {

@@ -8,6 +8,7 @@
 #include <random>
 #include <vector>
 
+#include "proto/model/filtering.h"
 #include "proto/model/query_kind.h"
 #include "trihit/mesh.h"
 #include "trihit/query.h"
@@ -24,9 +25,6 @@ Point Moved(const Point& from, const Point& direction, double distance);
 double Distance(const Point& a, const Point& b);
 
 inline size_t UpIndex(const Mesh& mesh) { return mesh.up_axis == UpAxis::kY ? 1 : 2; }
-inline uint32_t GroupOf(const Mesh& mesh, uint32_t triangle) {
-  return mesh.groups.empty() ? 0 : mesh.groups[triangle];
-}
 
 // What a query of this kind takes of the segment: the first FloatsPerItem(kind) of these.
 inline std::array<float, 6> CoordinatesFor(Kind kind, const Segment& segment, UpAxis up_axis) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "proto/model/filtering.h"
 #include "server/geometry/orientation.h"
 #include "server/index/search.h"
 

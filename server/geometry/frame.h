@@ -32,10 +32,6 @@ inline Corners CornersOf(const Mesh& mesh, size_t triangle) {
   return {frame.In(mesh.vertices[a]), frame.In(mesh.vertices[b]), frame.In(mesh.vertices[c])};
 }
 
-inline uint32_t GroupOf(const Mesh& mesh, size_t triangle) {
-  return mesh.groups.empty() ? 0 : mesh.groups[triangle];
-}
-
 }  // namespace trihit
 
 #endif  // TRIHIT_SERVER_GEOMETRY_FRAME_H_

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <optional>
 
+#include "proto/model/filtering.h"
 #include "server/geometry/frame.h"
 #include "server/geometry/orientation.h"
 #include "server/index/bvh_collapse.h"

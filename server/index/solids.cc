@@ -5,6 +5,7 @@
 #include <numeric>
 #include <random>
 
+#include "proto/model/filtering.h"
 #include "server/geometry/frame.h"
 
 namespace trihit {

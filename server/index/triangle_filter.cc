@@ -3,16 +3,11 @@
 #include <cmath>
 #include <numbers>
 
+#include "proto/model/filtering.h"
 #include "server/geometry/frame.h"
 #include "server/geometry/orientation.h"
 
 namespace trihit {
-namespace {
-
-// So that a ramp built at 45 degrees passes a limit of 45.
-constexpr double kSpareDegrees = 0.001;
-
-}  // namespace
 
 TriangleFilter::TriangleFilter(const Mesh& mesh, std::vector<uint32_t> only,
                                std::vector<uint32_t> skipped,

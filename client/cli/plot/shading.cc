@@ -6,6 +6,7 @@
 #include "client/cli/mesh_survey.h"
 #include "client/cli/plot/top_view.h"
 #include "proto/model/errors.h"
+#include "proto/model/filtering.h"
 #include "proto/model/mesh_validation.h"
 
 namespace trihit {
@@ -41,10 +42,6 @@ constexpr double kSmallestOutlined = 60;
 // A rise of this many times the run is a ledge.
 constexpr double kLedgeSlope = 4;
 
-uint32_t GroupOf(const Mesh& mesh, const Sight& sight) {
-  return mesh.groups.empty() ? 0 : mesh.groups[sight.triangle];
-}
-
 std::optional<std::array<float, 2>> HeightRange(std::span<const Sight> sights) {
   std::array<float, 2> range = {kUnlimited, -kUnlimited};
   for (const Sight& sight : sights) {
@@ -58,7 +55,7 @@ std::optional<std::array<float, 2>> HeightRange(std::span<const Sight> sights) {
 std::vector<Colour> ColourGroups(const Mesh& mesh, std::span<const Sight> sights, ShadedMap& map) {
   std::vector<size_t> areas(std::max<size_t>(mesh.group_names.size(), 1));
   for (const Sight& sight : sights) {
-    if (sight.is_surface()) ++areas[GroupOf(mesh, sight)];
+    if (sight.is_surface()) ++areas[GroupOf(mesh, sight.triangle)];
   }
   std::vector<size_t> order(areas.size());
   std::iota(order.begin(), order.end(), 0);
@@ -110,7 +107,7 @@ class Shader {
   }
 
   Colour Paint(const Sight& sight) const {
-    if (!group_colours_.empty()) return group_colours_[GroupOf(mesh_, sight)];
+    if (!group_colours_.empty()) return group_colours_[GroupOf(mesh_, sight.triangle)];
     const auto [low, high] = heights_;
     return HeightColour(low < high ? (double{sight.height} - low) / (double{high} - low) : 0.5);
   }

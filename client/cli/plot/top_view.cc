@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <numbers>
-#include <set>
 
 #include "client/cli/mesh_survey.h"
+#include "client/common/visible_groups.h"
 #include "proto/model/errors.h"
-#include "proto/model/mesh_validation.h"
+#include "proto/model/filtering.h"
 
 namespace trihit {
 namespace {
@@ -14,8 +14,6 @@ namespace {
 // A few seconds' work: at the default size, 300 layers over the whole map.
 constexpr int64_t kMaxPixelVisits = 1'000'000'000;
 
-// As Filter::max_slope_degrees has it.
-constexpr double kSpareDegrees = 0.001;
 constexpr double kWallWithinDegrees = 1;
 
 struct Corner {
@@ -30,18 +28,6 @@ Corner Between(const Corner& a, const Corner& b, double share) {
 // The first of `count` pixels whose centre is at or after `at`.
 int FirstPixel(double at, int count) {
   return static_cast<int>(std::clamp<double>(std::ceil(at - 0.5), 0, count));
-}
-
-std::vector<bool> SeenGroups(const Mesh& mesh, const Filter& filter) {
-  const std::set<std::string_view> only(filter.only_groups.begin(), filter.only_groups.end());
-  const std::set<std::string_view> skip(filter.skip_groups.begin(), filter.skip_groups.end());
-  const auto is_seen = [&](std::string_view name) {
-    return (only.empty() || only.contains(name)) && !skip.contains(name);
-  };
-  if (mesh.group_names.empty()) return {is_seen(kDefaultGroupName)};
-  std::vector<bool> seen(mesh.group_names.size());
-  std::transform(mesh.group_names.begin(), mesh.group_names.end(), seen.begin(), is_seen);
-  return seen;
 }
 
 class DepthBuffer {
@@ -130,11 +116,11 @@ Side SideOf(const Mesh& mesh, const Triangle& triangle, const Filter& filter) {
 
 StatusOr<std::vector<Sight>> LookFromAbove(const Mesh& mesh, const Frame& frame,
                                            const Filter& filter, float below) {
-  const std::vector<bool> seen_groups = SeenGroups(mesh, filter);
+  const std::vector<bool> seen_groups = VisibleGroups(mesh, filter);
   DepthBuffer buffer(frame, below);
   for (const bool walls : {false, true}) {
     for (uint32_t index = 0; index < mesh.triangles.size(); ++index) {
-      if (!seen_groups[mesh.groups.empty() ? 0 : mesh.groups[index]]) continue;
+      if (!seen_groups[GroupOf(mesh, index)]) continue;
       const Side side = SideOf(mesh, mesh.triangles[index], filter);
       if (side == Side::kNothing || (walls && side != Side::kWall)) continue;
       std::array<Corner, 3> corners = {};

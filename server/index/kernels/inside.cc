@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "proto/model/filtering.h"
 #include "server/geometry/column.h"
 #include "server/geometry/frame.h"
 #include "server/geometry/proximity.h"

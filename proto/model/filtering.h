@@ -1,0 +1,22 @@
+// What a filter goes by, for the engine and for the programs that draw or aim at what it sees.
+
+#ifndef TRIHIT_PROTO_MODEL_FILTERING_H_
+#define TRIHIT_PROTO_MODEL_FILTERING_H_
+
+#include <cstddef>
+#include <cstdint>
+
+#include "trihit/mesh.h"
+
+namespace trihit {
+
+// Added to a slope limit, so that a ramp built at 45 degrees passes a limit of 45.
+inline constexpr double kSpareDegrees = 0.001;
+
+inline uint32_t GroupOf(const Mesh& mesh, size_t triangle) {
+  return mesh.groups.empty() ? 0 : mesh.groups[triangle];
+}
+
+}  // namespace trihit
+
+#endif  // TRIHIT_PROTO_MODEL_FILTERING_H_
