@@ -3,6 +3,7 @@
 #include <grpcpp/alarm.h>
 #include <grpcpp/completion_queue.h>
 #include <pthread.h>
+#include <sys/resource.h>
 
 namespace trihit::internal {
 namespace {
@@ -20,6 +21,13 @@ constexpr Duration kNap = 30us;
 
 // A cancelled write ends only when its socket does, which a dead peer can put off for seconds.
 constexpr Duration kStopPatience = 100ms;
+
+// How often this thread has had to give its core to another.
+long Preemptions() {
+  rusage usage{};
+  getrusage(RUSAGE_THREAD, &usage);
+  return usage.ru_nivcsw;
+}
 
 void RunAll(std::vector<Task>& tasks) {
   for (Task& task : tasks) std::exchange(task, nullptr)();
@@ -70,9 +78,10 @@ void EventLoop::Signal(Event& event) {
 bool EventLoop::Await(Event& event, TimePoint until) {
   Lock lock(mutex_);
   awaited_.push_back(&event);
-  const TimePoint start = Clock::now();
-  TimePoint now = start;
-  const TimePoint spin_until = start + spin_budget_.Take();
+  TimePoint now = Clock::now();
+  const TimePoint spin_until = now + spin_budget_.Take();
+  // As of the first poll that found nothing, which is when a spin begins.
+  std::optional<long> preemptions;
   for (; !event.happened() && now < until; now = Clock::now()) {
     if (driver_ == Driver::kIoThread && polling_ && !interrupt_pending_) {
       InterruptPoll(lock);
@@ -81,15 +90,18 @@ bool EventLoop::Await(Event& event, TimePoint until) {
       event.wake_waiter_.wait_until(lock, until);
     } else {
       driver_ = Driver::kCaller;
-      const bool progressed = Drive(lock, now < spin_until ? TimePoint() : until - kPollSlack);
-      if (!progressed && now >= spin_until && until - now <= kPollSlack) {
+      const bool spins = now < spin_until;
+      if (Drive(lock, spins ? TimePoint() : until - kPollSlack)) continue;
+      if (spins) {
+        if (!preemptions) preemptions = Preemptions();
+      } else if (until - now <= kPollSlack) {
         event.wake_waiter_.wait_until(lock, std::min(until, now + kNap));
       }
     }
   }
   // A wait that its own deadline cut short says nothing about the server.
-  const bool spun_in_vain = now >= spin_until;
-  if (spin_until > start && (spun_in_vain || event.happened())) spin_budget_.Report(!spun_in_vain);
+  if (preemptions && (now >= spin_until || event.happened()))
+    spin_budget_.Report(now < spin_until && Preemptions() == preemptions);
   std::erase(awaited_, &event);
   left_to_callers_until_ = now + kCallersLease;
   if (!awaited_.empty()) {

@@ -110,11 +110,11 @@ Bvh BuildBvh(const Mesh& mesh, const Survey& survey, BuildTeam& team) {
 }
 
 size_t PeakBvhBytes(size_t triangle_count) {
-  // Leaves hold about fourteen triangles; allow for four.
-  const size_t leaf_count = triangle_count / 4 + 1;
+  constexpr size_t kHeapOverhead = 16;
+  const size_t leaf_count = triangle_count / kFewestInPart + 1;
   const size_t node_bytes = (leaf_count / (kFewestChildren - 1) + 1) * sizeof(BvhNode);
   return (triangle_count + kLanes) * kLeafRows * sizeof(float) +
-         leaf_count * sizeof(Subtree::Fork) +
+         leaf_count * (sizeof(Subtree::Fork) + kHeapOverhead) +
          std::max(triangle_count * sizeof(BoxedTriangle), node_bytes);
 }
 

@@ -108,15 +108,21 @@ Parts Partition(std::span<BoxedTriangle> triangles, const Binning& binning, Cut 
   return {{triangles.first(count), left}, {triangles.subspan(count), right}};
 }
 
-size_t Halve(const TriangleRange& range) {
+// Puts on the left the `count` triangles that come first along `axis`.
+Parts SplitAt(std::span<BoxedTriangle> triangles, int axis, size_t count) {
+  std::ranges::nth_element(
+      triangles, triangles.begin() + count, {},
+      [axis](const BoxedTriangle& triangle) { return Centre(triangle)[axis]; });
+  const std::span left = triangles.first(count);
+  const std::span right = triangles.subspan(count);
+  return {{left, CentresOf(left)}, {right, CentresOf(right)}};
+}
+
+Parts Halve(const TriangleRange& range) {
   const Float4 extent = range.centres.high - range.centres.low;
   const int axis = extent[0] >= std::max(extent[1], extent[2]) ? 0 : extent[1] >= extent[2] ? 1 : 2;
   const size_t half = range.triangles.size() / 2;
-  const size_t left = half > kLanes ? half / kLanes * kLanes : half;
-  std::ranges::nth_element(
-      range.triangles, range.triangles.begin() + left, {},
-      [axis](const BoxedTriangle& triangle) { return Centre(triangle)[axis]; });
-  return left;
+  return SplitAt(range.triangles, axis, half > kLanes ? half / kLanes * kLanes : half);
 }
 
 }  // namespace
@@ -137,11 +143,11 @@ std::pair<TriangleRange, TriangleRange> Split(const TriangleRange& range, int de
     // A sample can miss the few triangles that lie far from the rest.
     if (!cut && stride > 1) cut = BestCut(range.triangles, binning, 1);
   }
-  if (cut) return Partition(range.triangles, binning, *cut);
-  const size_t count = Halve(range);
-  const std::span left = range.triangles.first(count);
-  const std::span right = range.triangles.subspan(count);
-  return {{left, CentresOf(left)}, {right, CentresOf(right)}};
+  if (!cut) return Halve(range);
+  const Parts parts = Partition(range.triangles, binning, *cut);
+  const size_t left = parts.first.triangles.size();
+  const size_t allowed = std::clamp(left, kFewestInPart, range.triangles.size() - kFewestInPart);
+  return left == allowed ? parts : SplitAt(range.triangles, cut->axis, allowed);
 }
 
 }  // namespace trihit

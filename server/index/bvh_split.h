@@ -34,8 +34,11 @@ struct TriangleRange {
 
 Box CentresOf(std::span<const BoxedTriangle> triangles);
 
-// Reorders a range of two or more, and returns two parts that are not empty. From some `depth` on
-// it returns halves, which bounds the tree's depth and the build's time on any mesh.
+// This bounds the number of leaves, and so the memory.
+inline constexpr size_t kFewestInPart = 4;
+
+// Reorders a range of more than kLanes, and returns two parts. From some `depth` on it returns
+// halves, which bounds the tree's depth and the build's time on any mesh.
 std::pair<TriangleRange, TriangleRange> Split(const TriangleRange& range, int depth);
 
 }  // namespace trihit

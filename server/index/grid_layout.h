@@ -17,7 +17,7 @@ namespace trihit {
 inline constexpr uint32_t kTileBits = 6;
 inline constexpr uint32_t kTileSteps = 1U << kTileBits;
 
-// A cell with more triangles is crowded: it holds none, since the BVH is quicker.
+// A cell with more triangles is crowded, and left to the BVH, which is then quicker.
 inline constexpr uint32_t kMaxCellEntries = 512;
 
 // Maps a coordinate to steps. However it rounds, the map never decreases: a point between a
@@ -34,7 +34,7 @@ struct GridAxis {
   double TrueSteps(float coordinate) const {
     return (double{coordinate} - origin) * steps_per_unit;
   }
-  // The two differ by less than this.
+  // The two differ by less than this: two roundings, and a margin.
   double blur() const { return steps * 0x1.1p-23; }
 };
 
@@ -67,8 +67,7 @@ class Tile {
 struct Footprint {
   uint32_t low_x, low_y, high_x, high_y;
 
-  // Or in one column.
-  bool IsInOneRowOfTiles() const { return std::min(low_x ^ high_x, low_y ^ high_y) < kTileSteps; }
+  bool IsInOneLineOfTiles() const { return std::min(low_x ^ high_x, low_y ^ high_y) < kTileSteps; }
 };
 
 struct GridLayout {

@@ -8,6 +8,7 @@ namespace {
 // more in size and it adds up to little.
 size_t MaxGridBytes(size_t vertex_count, size_t triangle_count) {
   const size_t vertex_bytes = std::min(vertex_count, 3 * triangle_count) * sizeof(Vec3);
+  // 256, less 16 for the mesh's indices and groups and 68 for the BVH.
   return std::max((172 * triangle_count - vertex_bytes) / 2,
                   std::min(384 * triangle_count, size_t{12} << 20));
 }
@@ -34,7 +35,7 @@ MeshIndex BuildMeshIndex(const Mesh& mesh, const Survey& survey, BuildTeam& team
 }
 
 size_t PeakIndexBytes(size_t vertex_count, size_t triangle_count) {
-  // The builders also hold a count for each cell, and a load for each tile.
+  // For a cell of 128 bytes or 32, the builders also hold a cursor of 8 or a count of 2.
   const size_t grid_bytes = 2 * MaxGridBytes(vertex_count, triangle_count) / 16 * 17;
   return triangle_count * sizeof(Shape) + PeakBvhBytes(triangle_count) +
          std::max(PeakSolidsBytes(vertex_count, triangle_count), grid_bytes);

@@ -1,7 +1,7 @@
 // A triangle on a grid, and the tiles that it overlaps.
 //
-// This allows for the blur with which a kernel places a point. What that has to spare covers the
-// roundings here, which are in double.
+// This allows for the blur with which a kernel places a point. The roundings here are in double,
+// and far within the margin in blur().
 
 #ifndef TRIHIT_SERVER_INDEX_OUTLINE_H_
 #define TRIHIT_SERVER_INDEX_OUTLINE_H_
@@ -43,7 +43,7 @@ class Outline {
   // Calls visit(tile's index, the part of the footprint in that tile) for each that it may overlap.
   template <typename Visit>
   void ForEachTile(const Visit& visit) const {
-    const bool overlaps_all = footprint_.IsInOneRowOfTiles();
+    const bool overlaps_all = footprint_.IsInOneLineOfTiles();
     layout_.ForEachTile(footprint_, [&](uint32_t index, const Footprint& part) {
       if (overlaps_all || MayOverlap(part)) visit(index, part);
     });

@@ -18,7 +18,7 @@ class RectangleGridBuilder {
 
   RectangleGrid Build(size_t max_bytes) && {
     const std::vector<TileLoad> loads = Loads();
-    // The layout only expects its size. With one cell to a tile it is sure to fit.
+    // CutTiles goes by estimates. This ends, since `tiles` are such that they fit uncut.
     size_t entry_count = 0;
     for (size_t aim = max_bytes - max_bytes / 32; !team_.cancelled(); aim /= 2) {
       CutTiles(loads, kRectangleCosts, aim, grid_.layout);

@@ -24,6 +24,7 @@ struct RectangleGrid {
   size_t bytes() const { return layout.bytes() + starts.bytes() + blocks.bytes(); }
 };
 
+// With one cell to each of the `tiles`, the grid must fit in `max_bytes`.
 RectangleGrid BuildRectangleGrid(const Mesh& mesh, const Survey& survey, const GridLayout& tiles,
                                  size_t max_bytes, const BuildTeam& team);
 

@@ -20,8 +20,8 @@ inline constexpr int kPositionBits = 8;
 // Pen derives it.
 inline constexpr int16_t kSureScore = 512;
 
-// Maps heights to seven bits, and never decreases. A mesh lies between the first level and the
-// last.
+// Maps heights to seven bits, and never decreases. The heights that it is made for get 1 to 126, so
+// level 0 is below them all.
 struct HeightLevels {
   static constexpr int16_t kLast = 127;
 

@@ -26,7 +26,7 @@ class SketchGridBuilder {
 
   SketchGrid Build(size_t max_bytes) && {
     const std::vector<TileLoad> loads = Loads();
-    // The layout only expects its size. With one cell to a tile it is sure to fit.
+    // CutTiles goes by estimates. This ends, since `tiles` are such that they fit uncut.
     for (size_t aim = max_bytes - max_bytes / 16; !team_.cancelled(); aim -= aim / 3) {
       CutTiles(loads, kSketchCosts, aim, grid_.layout);
       if (DrawAll((max_bytes - grid_.layout.bytes()) / sizeof(Sketch))) break;
@@ -55,7 +55,7 @@ class SketchGridBuilder {
     ForEachCover(mesh_, survey_, [&](uint32_t id, const Corners& t) {
       const Footprint whole = layout.FootprintOf(t);
       tiles.clear();
-      if (whole.IsInOneRowOfTiles()) {
+      if (whole.IsInOneLineOfTiles()) {
         layout.ForEachTile(whole, note);
       } else {
         OutlineOf(id, t).ForEachTile(note);
@@ -97,6 +97,7 @@ class SketchGridBuilder {
       pen.ForEachCell([&](uint32_t cell, Float4 c) {
         Cursor& cursor = cursors_[cell];
         if (cursor.entries == kMaxCellEntries) [[unlikely]] {
+          // Its further sketches stay behind, unused.
           grid_.sketches[cell] = Sketch::Crowded();
         } else if (cursor.lane < kSketchLanes || Continue(cursor)) {
           Sketch& sketch = grid_.sketches[cursor.sketch];

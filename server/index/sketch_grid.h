@@ -20,6 +20,7 @@ struct SketchGrid {
   size_t bytes() const { return layout.bytes() + sketches.bytes(); }
 };
 
+// With one cell to each of the `tiles`, the grid must fit in `max_bytes`.
 SketchGrid BuildSketchGrid(const Mesh& mesh, const Survey& survey, const GridLayout& tiles,
                            size_t max_bytes, const BuildTeam& team);
 

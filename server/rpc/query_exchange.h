@@ -33,7 +33,7 @@ class QueryExchange {
   const Batch& batch() const { return batch_; }
 
   // Of the parsed request and its response.
-  uint64_t memory_bytes() const { return arena_.SpaceUsed(); }
+  uint64_t memory_bytes() const { return arena_.SpaceUsed() + batch_.pooled_bytes(); }
 
   std::chrono::microseconds timeout() const { return timeout_; }
 

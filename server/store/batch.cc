@@ -28,6 +28,12 @@ void Batch::AddPart(PreparedQuery query, const ResultView& out) {
   parts_.push_back({std::move(query), out, begin, end});
 }
 
+size_t Batch::pooled_bytes() const {
+  size_t bytes = 0;
+  for (const QueryPool& pool : std::span(pools_).first(pools_in_use_)) bytes += pool.bytes();
+  return bytes;
+}
+
 size_t Batch::Answer(size_t first, size_t last, int64_t& work) const {
   auto part = std::partition_point(parts_.begin(), parts_.end(),
                                    [&](const Part& earlier) { return earlier.end <= first; });

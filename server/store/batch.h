@@ -20,6 +20,9 @@ class Batch {
 
   size_t item_count() const { return parts_.empty() ? 0 : parts_.back().end; }
 
+  // Of its own copies of items and answers.
+  size_t pooled_bytes() const;
+
   // As PreparedQuery::Answer: spends `work` on items [first, last), and returns the first that it
   // has not answered. Threads may answer disjoint ranges at once.
   size_t Answer(size_t first, size_t last, int64_t& work) const;

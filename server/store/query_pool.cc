@@ -5,6 +5,19 @@
 #include "proto/model/query_kind.h"
 
 namespace trihit {
+namespace {
+
+void ForEachColumn(const auto& visit) {
+  visit(&ResultView::outcomes);
+  visit(&ResultView::distances);
+  visit(&ResultView::heights);
+  visit(&ResultView::positions);
+  visit(&ResultView::normals);
+  visit(&ResultView::weights);
+  visit(&ResultView::groups);
+}
+
+}  // namespace
 
 bool QueryPool::Add(const PreparedQuery& query, const ResultView& out) {
   const size_t count = query.item_count();
@@ -26,22 +39,23 @@ const ResultView& QueryPool::Seal() {
   return answers_ = ShapeResult(query_->unfiltered(), result_);
 }
 
+size_t QueryPool::bytes() const {
+  size_t bytes = coordinates_.size() * sizeof(float);
+  ForEachColumn([&](auto column) {
+    if (answers_.*column != nullptr) bytes += item_count_ * sizeof(*(answers_.*column));
+  });
+  return bytes;
+}
+
 void QueryPool::Deliver() const {
-  size_t first = 0;
-  for (const Member& member : members_) {
-    const auto copy = [&](auto ResultView::*column) {
-      if (answers_.*column != nullptr)
-        std::copy_n(answers_.*column + first, member.item_count, member.out.*column);
-    };
-    copy(&ResultView::outcomes);
-    copy(&ResultView::distances);
-    copy(&ResultView::heights);
-    copy(&ResultView::positions);
-    copy(&ResultView::normals);
-    copy(&ResultView::weights);
-    copy(&ResultView::groups);
-    first += member.item_count;
-  }
+  ForEachColumn([&](auto column) {
+    const auto* next = answers_.*column;
+    if (next == nullptr) return;
+    for (const Member& member : members_) {
+      std::copy_n(next, member.item_count, member.out.*column);
+      next += member.item_count;
+    }
+  });
 }
 
 void QueryPool::Clear() {

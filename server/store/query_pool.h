@@ -25,6 +25,7 @@ class QueryPool {
   // Returns where query()'s answers go.
   const ResultView& Seal();
   const PreparedQuery& query() const { return *query_; }
+  size_t bytes() const;
 
   // Copies each member's answers to its own columns.
   void Deliver() const;

@@ -81,8 +81,8 @@ class BvhWalk {
   // Enough to hide the wait for memory. More would start with looser bounds.
   static constexpr size_t kResumedAtOnce = 128;
 
-  // Files each of fresh_ under nodes or leaves.
-  HWY_INLINE void Sort() {
+  // The fresh_ tasks at nodes replace nodes_, and those at leaves join leaves_.
+  HWY_INLINE void FileFresh() {
     nodes_.count = 0;
     std::fill_n(&fresh_.refs[fresh_.count], kLanes, 0);
     for (size_t first = 0; first < fresh_.count; first += kLanes) {
@@ -114,7 +114,7 @@ class BvhWalk {
     fresh_.count = fresh;
     PickNearest(ListNonzero(several.data(), count, list.data()));
     search_.work_left -= static_cast<int64_t>(count);
-    Sort();
+    FileFresh();
   }
 
   HWY_NOINLINE void TestNodes() {
@@ -203,7 +203,7 @@ class BvhWalk {
       const SetAside& aside = stack[children[i] / kLanes];
       fresh_.Set(i, nodes[aside.node].children[children[i] % kLanes], aside.item);
     }
-    Sort();
+    FileFresh();
   }
 
   Search& search_;

@@ -101,6 +101,7 @@ class Candidates {
       surely |= ToLanes(covers.surely, lane);
     }
     maybe &= FirstLanes(count_ - first);
+    surely &= maybe;
     sure_end_ = AppendLanes(surely, first / kLanes, sure_end_);
     if (maybe != surely)
       doubtful_end_ = AppendLanes(maybe & ~surely, first / kLanes, doubtful_end_);

@@ -2,7 +2,7 @@
 //
 // The points go round in laps of one sketch each, so that each sketch is fetched several turns
 // before it is read. As in BvhWalk, a lap is several short loops. A Visitor has:
-//   void Choose(lap)       Gets a cell's sketches in order of index.
+//   void Choose(lap)       Calls lap.ChooseEach. A cell's sketches come in order of index.
 //   void Take(candidates)  Gets the chosen triangles, tested. In a crowded cell, all are chosen.
 // It is for the visitor to apply the filter.
 

@@ -128,7 +128,7 @@ class GroundFinder {
   const size_t count_;
   const float step_up_;
   const float max_drop_;
-  // Each item's window, in HeightLevels.
+  // The HeightLevels between which each item's ground lies. The bottom rises during the search.
   std::array<int16_t, kBatchItems> tops_;
   std::array<int16_t, kBatchItems> bottoms_;
   std::array<Rank, kBatchItems> best_;

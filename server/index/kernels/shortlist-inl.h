@@ -97,7 +97,7 @@ class Shortlist {
   HWY_NOINLINE void Keep(std::span<const uint32_t> hopefuls, std::span<const BvhRef> leaves,
                          const uint32_t* items) {
     const Bvh& bvh = search_.index.bvh;
-    Entry* entry = &entries_[std::exchange(entry_count_, entry_count_ + hopefuls.size())];
+    Entry* entry = entries_.data() + std::exchange(entry_count_, entry_count_ + hopefuls.size());
     for (const uint32_t i : hopefuls) {
       const Block block = bvh.leaf(leaves[i]);
       const uint32_t item = items[i];

@@ -17,7 +17,7 @@ using ShortTag = hn::CappedTag<int16_t, kSketchLanes>;
 using Shorts = hn::Vec<ShortTag>;
 using ShortMask = hn::Mask<ShortTag>;
 
-// One turn, but for the portable target.
+// Only the portable target needs more than one vector.
 #define TRIHIT_FOR_EACH_SKETCH_VECTOR(lane) \
   for (uint32_t lane = 0; (lane) < kSketchLanes; (lane) += hn::MaxLanes(ShortTag()))
 

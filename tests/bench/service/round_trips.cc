@@ -81,6 +81,22 @@ void PrintSubmit(const Served& served, Cycle<Vec2>& points) {
              Verdict(times.Median() < kMostMicros));
 }
 
+// Both ends have been asleep for a tick, and their caches are cold.
+void PrintOnceATick(const Served& served, Cycle<Vec2>& points) {
+  Echo echo(BareStub::Wait::kSpin);
+  Times ours, floor;
+  for (int tick = 0; tick < 150; ++tick) {
+    const MeshQuery query = {kMeshName, {Locate{points.Next(kTickPoints)}}};
+    std::this_thread::sleep_for(16ms);
+    ours.Measure([&] { served.Run(query.query); });
+    std::this_thread::sleep_for(16ms);
+    floor.Measure([&] { echo.stub.RoundTrip(query); });
+  }
+  fmt::print(
+      "| Median after 16 ms of silence, against the echo | {:.1f} | {:.1f} | {:.2f}x | | |\n",
+      ours.Median(), floor.Median(), ours.Median() / floor.Median());
+}
+
 }  // namespace
 
 void PrintRoundTrips(const Subject& subject) {
@@ -95,6 +111,7 @@ void PrintRoundTrips(const Subject& subject) {
   PrintAgainstBareGrpc(served, cycle);
   PrintManyQueries(served, cycle);
   PrintSubmit(served, cycle);
+  PrintOnceATick(served, cycle);
 }
 
 }  // namespace trihit::bench

@@ -5,12 +5,12 @@
 namespace trihit::internal {
 namespace {
 
-int SpinsIn(int waits, bool answered, SpinBudget& budget) {
+int SpinsIn(int waits, bool paid, SpinBudget& budget) {
   int spins = 0;
   for (int i = 0; i < waits; ++i) {
     if (budget.Take() == Duration::zero()) continue;
     ++spins;
-    budget.Report(answered);
+    budget.Report(paid);
   }
   return spins;
 }
@@ -19,12 +19,12 @@ TEST(SpinBudget, AllButStopsForASlowServerAndComesBackForAQuickOne) {
   SpinBudget budget;
   EXPECT_EQ(SpinsIn(1000, true, budget), 1000);
   EXPECT_LE(SpinsIn(1000, false, budget), 25);
-  EXPECT_GE(SpinsIn(1000, true, budget), 1000 - SpinBudget::kLongestPause);
+  EXPECT_GE(SpinsIn(1000, true, budget), 1000 - 64);
 }
 
-TEST(SpinBudget, ForgivesOneLateAnswer) {
+TEST(SpinBudget, ForgivesAFewLateAnswers) {
   SpinBudget budget;
-  SpinsIn(1, false, budget);
+  SpinsIn(3, false, budget);
   EXPECT_EQ(SpinsIn(10, true, budget), 10);
 }
 

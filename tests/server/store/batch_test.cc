@@ -76,6 +76,7 @@ TEST(QueryPool, TakesOnlySmallQueriesThatAreAlike) {
   EXPECT_FALSE(takes({.kind = Ground{few, 1, 2}, .details = {.normals = true}}));
   pool.Seal();
   EXPECT_EQ(pool.query().item_count(), 3);
+  EXPECT_EQ(pool.bytes(), 3 * (sizeof(Vec3) + sizeof(Outcome) + sizeof(float)));
 }
 
 }  // namespace

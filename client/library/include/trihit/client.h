@@ -12,7 +12,8 @@
 // Ownership. A call copies what it needs of its arguments, points included, before it returns.
 //
 // Threads. Any number of threads may use one Client at once. A thread that waits does the network
-// I/O itself; when none does, an IoThread does. Callbacks run on the IoThread.
+// I/O itself, and may spin briefly before it sleeps; when none waits, an IoThread does the I/O.
+// Callbacks run on the IoThread.
 //
 // Failure. Every request ends exactly once, by its deadline. Until then, what a lost, draining or
 // frozen server left unanswered is sent again, to any replica. A late answer is dropped.
