@@ -24,7 +24,7 @@ TEST(SpinBudget, AllButStopsForASlowServerAndComesBackForAQuickOne) {
 
 TEST(SpinBudget, ForgivesAFewLateAnswers) {
   SpinBudget budget;
-  SpinsIn(3, false, budget);
+  EXPECT_EQ(SpinsIn(3, false, budget), 3);
   EXPECT_EQ(SpinsIn(10, true, budget), 10);
 }
 

@@ -15,9 +15,9 @@
 namespace trihit::testing {
 namespace {
 
-class Columns : public ::testing::TestWithParam<SimdLevel> {
+class Columns : public ::testing::TestWithParam<std::string> {
  protected:
-  Columns() { LimitSimd(GetParam()); }
+  Columns() { LimitSimd(*ParseSimdLevel(GetParam())); }
   ~Columns() override { LimitSimd(SimdLevel::kAvx512); }
 };
 
@@ -85,9 +85,8 @@ TEST_P(Columns, FindEachFloorOfATower) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Simd, Columns,
-                         ::testing::Values(SimdLevel::kScalar, SimdLevel::kSse4, SimdLevel::kAvx2,
-                                           SimdLevel::kAvx512));
+INSTANTIATE_TEST_SUITE_P(Simd, Columns, ::testing::Values("scalar", "sse4", "avx2", "avx512"),
+                         [](const auto& test) { return test.param; });
 
 }  // namespace
 }  // namespace trihit::testing
