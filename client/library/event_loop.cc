@@ -3,7 +3,6 @@
 #include <grpcpp/alarm.h>
 #include <grpcpp/completion_queue.h>
 #include <pthread.h>
-#include <sys/resource.h>
 
 namespace trihit::internal {
 namespace {
@@ -21,13 +20,6 @@ constexpr Duration kNap = 30us;
 
 // A cancelled write ends only when its socket does, which a dead peer can put off for seconds.
 constexpr Duration kStopPatience = 100ms;
-
-// How often this thread has had to give its core to another.
-long Preemptions() {
-  rusage usage{};
-  getrusage(RUSAGE_THREAD, &usage);
-  return usage.ru_nivcsw;
-}
 
 void RunAll(std::vector<Task>& tasks) {
   for (Task& task : tasks) std::exchange(task, nullptr)();
@@ -80,8 +72,7 @@ bool EventLoop::Await(Event& event, TimePoint until) {
   awaited_.push_back(&event);
   TimePoint now = Clock::now();
   const TimePoint spin_until = now + spin_budget_.Take();
-  // As of the first poll that found nothing, which is when a spin begins.
-  std::optional<long> preemptions;
+  bool has_spun = false;
   for (; !event.happened() && now < until; now = Clock::now()) {
     if (driver_ == Driver::kIoThread && polling_ && !interrupt_pending_) {
       InterruptPoll(lock);
@@ -92,16 +83,14 @@ bool EventLoop::Await(Event& event, TimePoint until) {
       driver_ = Driver::kCaller;
       const bool spins = now < spin_until;
       if (Drive(lock, spins ? TimePoint() : until - kPollSlack)) continue;
-      if (spins) {
-        if (!preemptions) preemptions = Preemptions();
-      } else if (until - now <= kPollSlack) {
+      has_spun |= spins;
+      if (!spins && until - now <= kPollSlack) {
         event.wake_waiter_.wait_until(lock, std::min(until, now + kNap));
       }
     }
   }
   // A wait that its own deadline cut short says nothing about the server.
-  if (preemptions && (now >= spin_until || event.happened()))
-    spin_budget_.Report(now < spin_until && Preemptions() == preemptions);
+  if (has_spun && (now >= spin_until || event.happened())) spin_budget_.Report(now < spin_until);
   std::erase(awaited_, &event);
   left_to_callers_until_ = now + kCallersLease;
   if (!awaited_.empty()) {

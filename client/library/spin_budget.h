@@ -1,7 +1,7 @@
 // Whether a waiting thread polls without sleeping. On a virtual machine, waking from sleep can take
-// as long as the rest of a round trip. Spinning is waste where the server is far or busy, or where
-// another thread wants the core. After a few such spins in a row, each doubles the number of waits
-// that go without.
+// as long as the rest of a round trip. Spinning is waste where the server is far or busy, so a run
+// of spins without an answer brings a pause, twice as long each time. It takes a run to tell: a
+// server that has been left to sleep is slow at first.
 
 #ifndef TRIHIT_CLIENT_LIBRARY_SPIN_BUDGET_H_
 #define TRIHIT_CLIENT_LIBRARY_SPIN_BUDGET_H_
@@ -15,8 +15,8 @@ namespace trihit::internal {
 class SpinBudget {
  public:
   static constexpr Duration kLongestSpin = std::chrono::microseconds(400);
-  static constexpr int kForgiven = 3;
-  static constexpr int kMostDoublings = 6;
+  static constexpr int kRun = 8;
+  static constexpr int kLongestPause = 128;
 
   // How long the next wait may spin.
   Duration Take() {
@@ -25,16 +25,22 @@ class SpinBudget {
     return {};
   }
 
-  // A spin has paid if it ended with an answer, and kept no other thread waiting.
+  // A spin has paid if it ended with an answer.
   void Report(bool paid) {
-    in_vain_ = paid ? 0 : std::min(in_vain_ + 1, kForgiven + kMostDoublings);
-    waits_to_skip_ = in_vain_ > kForgiven ? 1 << (in_vain_ - kForgiven) : 0;
+    if (paid) {
+      in_vain_ = 0;
+      pause_ = 0;
+    } else if (++in_vain_ == kRun) {
+      in_vain_ = 0;
+      waits_to_skip_ = pause_ = std::clamp(2 * pause_, kRun, kLongestPause);
+    }
   }
 
  private:
-  int waits_to_skip_ = 0;
-  // Spins in a row that have not paid.
   int in_vain_ = 0;
+  // In waits.
+  int pause_ = 0;
+  int waits_to_skip_ = 0;
 };
 
 }  // namespace trihit::internal

@@ -32,6 +32,7 @@ class ColumnWalk {
     const SketchGrid& grid = search_.index.sketches;
     const GridPlaces places(grid.layout, points_);
     Lap lap(grid, places, points_.size());
+    search_.work_left -= static_cast<int64_t>(points_.size() / 4);
     while (lap.count > 0 && search_.work_left >= 0) {
       search_.work_left -= static_cast<int64_t>(lap.count);
       visitor_.Choose(lap);

@@ -80,10 +80,10 @@ class SolidFinder {
       std::ranges::sort(earlier_, {}, &Tally::owner);
       AddUp(earlier_);
     }
+    std::fill_n(search_.outcomes, points_.size(), Outcome::Miss());
     for (size_t item = 0; item < points_.size(); ++item) {
       const uint32_t group = holders_[item];
-      search_.outcomes[item] =
-          group == kNotSolid ? Outcome::Miss() : Outcome::Hit(search_.index.solids[group]);
+      if (group != kNotSolid) search_.outcomes[item] = Outcome::Hit(search_.index.solids[group]);
     }
   }
 

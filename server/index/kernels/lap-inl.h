@@ -34,7 +34,21 @@ struct Lap {
   Lap(const SketchGrid& sketch_grid, const GridPlaces& grid_places, size_t item_count)
       : grid(sketch_grid.sketches.data()), places(grid_places), count(item_count) {
     std::iota(items.begin(), items.begin() + count, 0);
-    for (size_t item = 0; item < count; ++item) sketches[item] = places.cell(item);
+    const uint32_t void_cell = sketch_grid.layout.void_cell();
+    uint32_t beyond = 0;
+    for (size_t item = 0; item < count; ++item) {
+      sketches[item] = places.cell(item);
+      beyond += places.cell(item) == void_cell ? 1 : 0;
+    }
+    // A few points beyond the grid are quicker kept than dropped.
+    if (beyond <= count / 4) return;
+    size_t kept = 0;
+    for (uint32_t item = 0; item < item_count; ++item) {
+      items[kept] = item;
+      sketches[kept] = places.cell(item);
+      kept += places.cell(item) != void_cell ? 1 : 0;
+    }
+    count = kept;
   }
 
   const Sketch& sketch(size_t turn) const { return grid[sketches[turn]]; }

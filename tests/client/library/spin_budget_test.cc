@@ -18,13 +18,13 @@ int SpinsIn(int waits, bool paid, SpinBudget& budget) {
 TEST(SpinBudget, AllButStopsForASlowServerAndComesBackForAQuickOne) {
   SpinBudget budget;
   EXPECT_EQ(SpinsIn(1000, true, budget), 1000);
-  EXPECT_LE(SpinsIn(1000, false, budget), 25);
-  EXPECT_GE(SpinsIn(1000, true, budget), 1000 - 64);
+  EXPECT_LE(SpinsIn(1000, false, budget), 100);
+  EXPECT_GE(SpinsIn(1000, true, budget), 1000 - SpinBudget::kLongestPause);
 }
 
 TEST(SpinBudget, ForgivesAFewLateAnswers) {
   SpinBudget budget;
-  EXPECT_EQ(SpinsIn(3, false, budget), 3);
+  EXPECT_EQ(SpinsIn(7, false, budget), 7);
   EXPECT_EQ(SpinsIn(10, true, budget), 10);
 }
 
