@@ -96,7 +96,8 @@ void CutTiles(std::span<const TileLoad> loads, const CellCosts& costs, size_t ma
     halvings.push_back(BestHalving(loads[i], Tile(), costs));
   }
   // Halve the cells where that pays best, for as long as there is memory.
-  for (float least = 1; least >= kLeastGain; least *= 0.75F) {
+  float least = 1;
+  while (least >= kLeastGain) {
     for (size_t i = 0; i < loads.size(); ++i) {
       for (Halving& next = halvings[i]; next.gain >= least;) {
         const uint32_t new_cells = next.finer.cell_count() / 2;
@@ -108,6 +109,7 @@ void CutTiles(std::span<const TileLoad> loads, const CellCosts& costs, size_t ma
         next = BestHalving(loads[i], next.finer, costs);
       }
     }
+    least *= 0.75F;
   }
   uint32_t first_cell = 0;
   for (Tile& tile : layout.tiles) {

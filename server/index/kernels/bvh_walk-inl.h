@@ -43,7 +43,7 @@ template <typename Kind>
 class BvhWalk {
  public:
   BvhWalk(Search& search, const Kind& kind, size_t item_count)
-      : search_(search), kind_(kind), bvh_(search.index.bvh), shortlist_(search, kind, item_count) {
+      : shortlist_(search, kind, item_count), search_(search), kind_(kind), bvh_(search.index.bvh) {
     for (uint32_t item = 0; item < item_count; ++item) nodes_.Set(item, Bvh::kRoot, item);
     nodes_.count = item_count;
   }
@@ -206,16 +206,16 @@ class BvhWalk {
     FileFresh();
   }
 
-  Search& search_;
-  const Kind& kind_;
-  const Bvh& bvh_;
   Shortlist<Kind> shortlist_;
+  // These two are for each of nodes_.
+  alignas(64) std::array<LaneFloats, kBatchItems> reaches_;
+  Words in_reach_;
   Tasks nodes_;
   Tasks leaves_;
   Tasks fresh_;
-  // For each of nodes_.
-  alignas(64) std::array<LaneFloats, kBatchItems> reaches_;
-  Words in_reach_;
+  Search& search_;
+  const Kind& kind_;
+  const Bvh& bvh_;
   std::vector<SetAside>& stack_ = ThreadStack();
   size_t stack_size_ = 0;
 };

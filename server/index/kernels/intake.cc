@@ -26,8 +26,9 @@ HWY_INLINE bool AreValid(std::span<const float> coordinates) {
 
 template <UpAxis kUp, typename Point>
 HWY_INLINE void Turn(std::span<const Point> given, Vec3* HWY_RESTRICT turned) {
+  const Frame frame(kUp);
   for (size_t i = 0; i < given.size(); ++i) {
-    const Vec3 p = Frame(kUp).In(given[i]);
+    const Vec3 p = frame.In(given[i]);
     turned[i].x = p.x;
     turned[i].y = p.y;
     turned[i].z = p.z;
