@@ -7,7 +7,7 @@ from pathlib import Path
 DOCS = Path(__file__).parents[2] / "docs"
 ROW = re.compile(r"^\| ([^|]+) \| ([\d.]+)x \| ([\d.]+)x \| [^|]+ \| ([\d.]+)x \|", re.MULTILINE)
 LEFT, WIDTH, TOP, ROW_HEIGHT = 170, 500, 56, 34
-TICKS = (1, 2, 5, 10, 20, 30)
+TICKS = (1, 2, 5, 10, 20, 40)
 BEST, AVX2, INK = "#1b5e9e", "#9cc3e6", "#222"
 
 
