@@ -1,3 +1,4 @@
+add_subdirectory(base)
 add_subdirectory(model)
 if(NOT TRIHIT_ENGINE_ONLY)
   add_subdirectory(trihit/v1)

@@ -29,7 +29,7 @@ if(TRIHIT_ENGINE_ONLY)
 endif()
 
 if(TRIHIT_BUILD_TESTS)
-  foreach(folder proto/codec proto/channel server/store server/rpc client/library client/formats
+  foreach(folder proto/codec proto/channel server/store server/daemon client/library client/formats
       client/common client/cli client/load e2e)
     add_subdirectory(${folder})
   endforeach()

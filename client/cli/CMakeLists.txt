@@ -2,11 +2,12 @@ find_package(PNG REQUIRED)
 find_path(TRIHIT_STB_INCLUDE_DIR stb_easy_font.h PATH_SUFFIXES stb REQUIRED)
 
 trihit_add_library(cli
-  SOURCES cell.cc completion.cc flag_values.cc inspect_commands.cc mesh_report.cc mesh_survey.cc
-    names.cc output.cc query_command.cc query_pipeline.cc question.cc record_writer.cc
-    server_commands.cc servers.cc store_commands.cc
-    plot/chart.cc plot/frame.cc plot/lettering.cc plot/marks.cc plot/plot_command.cc
-    plot/png_file.cc plot/shading.cc plot/svg_file.cc plot/top_view.cc
+  SOURCES completion.cc flag_values.cc commands/inspect_commands.cc commands/mesh_summary.cc
+    commands/names.cc commands/query_command.cc commands/query_pipeline.cc commands/query_spec.cc
+    commands/server_commands.cc commands/servers.cc commands/store_commands.cc output/cell.cc
+    output/mesh_report.cc output/output.cc output/record_writer.cc plot/chart.cc plot/frame.cc
+    plot/lettering.cc plot/marks.cc plot/plot_command.cc plot/png_file.cc plot/shading.cc
+    plot/svg_file.cc plot/top_view.cc
   PUBLIC trihit::client trihit::common trihit::formats
   PRIVATE trihit::codec trihit::readers PNG::PNG)
 target_include_directories(trihit_cli SYSTEM PRIVATE ${TRIHIT_STB_INCLUDE_DIR})

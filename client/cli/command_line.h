@@ -1,7 +1,7 @@
 #ifndef TRIHIT_CLIENT_CLI_COMMAND_LINE_H_
 #define TRIHIT_CLIENT_CLI_COMMAND_LINE_H_
 
-#include "client/cli/output.h"
+#include "client/cli/output/output.h"
 
 namespace trihit {
 

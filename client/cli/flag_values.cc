@@ -8,11 +8,11 @@
 
 #include "client/common/lists.h"
 #include "client/common/quantities.h"
-#include "client/formats/number_reader.h"
-#include "client/formats/words.h"
+#include "client/formats/text/number_reader.h"
+#include "client/formats/text/words.h"
 #include "proto/model/contract_limits.h"
-#include "proto/model/errors.h"
-#include "proto/model/text.h"
+#include "proto/base/errors.h"
+#include "proto/base/text.h"
 
 namespace trihit {
 

@@ -4,7 +4,7 @@
 #include <cstdio>
 #include <string>
 
-#include "proto/model/text.h"
+#include "proto/base/text.h"
 
 namespace trihit {
 namespace {

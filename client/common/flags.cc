@@ -9,9 +9,9 @@
 
 #include "client/common/exit_status.h"
 #include "client/common/quantities.h"
-#include "proto/model/errors.h"
-#include "proto/model/release.h"
-#include "proto/model/text.h"
+#include "proto/base/errors.h"
+#include "proto/base/release.h"
+#include "proto/base/text.h"
 
 namespace trihit {
 namespace {

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "proto/model/ascii.h"
+#include "proto/base/ascii.h"
 
 namespace trihit {
 

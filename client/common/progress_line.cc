@@ -7,7 +7,7 @@
 #include <cstdlib>
 #include <string>
 
-#include "proto/model/text.h"
+#include "proto/base/text.h"
 
 namespace trihit {
 namespace {

@@ -5,8 +5,8 @@
 #include <charconv>
 #include <cmath>
 
-#include "proto/model/errors.h"
-#include "proto/model/text.h"
+#include "proto/base/errors.h"
+#include "proto/base/text.h"
 
 namespace trihit {
 namespace {

@@ -1,9 +1,9 @@
 #include "client/common/query_flags.h"
 
 #include "client/common/lists.h"
-#include "proto/model/errors.h"
+#include "proto/base/errors.h"
 #include "proto/model/query_validation.h"
-#include "proto/model/text.h"
+#include "proto/base/text.h"
 
 namespace trihit {
 

@@ -8,11 +8,11 @@
 #include <vector>
 
 #include "client/common/exit_status.h"
-#include "proto/model/ascii.h"
+#include "proto/base/ascii.h"
 #include "proto/model/contract_limits.h"
-#include "proto/model/errors.h"
+#include "proto/base/errors.h"
 #include "proto/model/mesh_validation.h"
-#include "proto/model/text.h"
+#include "proto/base/text.h"
 
 namespace trihit {
 namespace {

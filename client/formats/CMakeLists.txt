@@ -4,10 +4,10 @@ find_path(TRIHIT_JSON_INCLUDE_DIR nlohmann/json.hpp REQUIRED)
 
 # The readers need no protobuf, which keeps their fuzz targets small.
 trihit_add_library(readers INSTALL
-  SOURCES encoding.cc gltf_accessor.cc gltf_loader.cc gltf_reader.cc gltf_scene.cc input.cc
-    line_reader.cc mesh_builder.cc number_reader.cc obj_reader.cc ply_header.cc ply_reader.cc
-    polygon.cc stl_reader.cc table_header.cc table_layout.cc table_reader.cc table_row.cc
-    triangle_table.cc
+  SOURCES input.cc gltf/accessor.cc gltf/loader.cc gltf/reader.cc gltf/scene.cc mesh/mesh_builder.cc
+    mesh/obj_reader.cc mesh/ply_header.cc mesh/ply_reader.cc mesh/polygon.cc mesh/stl_reader.cc
+    mesh/triangle_table.cc table/header.cc table/layout.cc table/reader.cc table/row.cc
+    text/encoding.cc text/line_reader.cc text/number_reader.cc
   PUBLIC trihit::model
   PRIVATE fmt::fmt TinyGLTF::TinyGLTF)
 target_include_directories(trihit_readers SYSTEM PRIVATE

@@ -3,10 +3,10 @@
 #include <array>
 #include <utility>
 
-#include "client/formats/words.h"
+#include "client/formats/text/words.h"
 #include "proto/codec/trimesh.h"
-#include "proto/model/errors.h"
-#include "proto/model/text.h"
+#include "proto/base/errors.h"
+#include "proto/base/text.h"
 
 namespace trihit {
 namespace {

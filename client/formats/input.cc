@@ -9,7 +9,7 @@
 #include <cerrno>
 #include <system_error>
 
-#include "proto/model/errors.h"
+#include "proto/base/errors.h"
 
 namespace trihit {
 namespace {

@@ -2,10 +2,10 @@
 #include <fstream>
 
 #include "client/formats/file_format.h"
-#include "client/formats/mesh_readers.h"
+#include "client/formats/mesh/mesh_readers.h"
 #include "proto/codec/trimesh.h"
-#include "proto/model/errors.h"
-#include "proto/model/text.h"
+#include "proto/base/errors.h"
+#include "proto/base/text.h"
 #include "trihit/formats.h"
 
 namespace trihit {

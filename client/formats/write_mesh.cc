@@ -2,12 +2,12 @@
 
 #include <iterator>
 
-#include "client/formats/obj_notes.h"
-#include "client/formats/words.h"
+#include "client/formats/mesh/obj_notes.h"
+#include "client/formats/text/words.h"
 #include "proto/codec/trimesh.h"
-#include "proto/model/errors.h"
+#include "proto/base/errors.h"
 #include "proto/model/mesh_validation.h"
-#include "proto/model/text.h"
+#include "proto/base/text.h"
 #include "trihit/formats.h"
 
 namespace trihit {

@@ -3,7 +3,7 @@
 #include "trihit/client.h"
 
 #include "client/library/client_state.h"
-#include "proto/model/errors.h"
+#include "proto/base/errors.h"
 
 namespace trihit {
 

@@ -3,11 +3,11 @@
 #include <future>
 
 #include "client/library/client_state.h"
-#include "client/library/mesh_service.h"
-#include "proto/model/errors.h"
+#include "client/library/requests/mesh_service.h"
+#include "proto/base/errors.h"
 #include "proto/model/mesh_validation.h"
 #include "proto/model/mesh_version.h"
-#include "proto/model/text.h"
+#include "proto/base/text.h"
 #include "trihit/client.h"
 
 namespace trihit {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "client/library/replica_pool.h"
+#include "client/library/replicas/replica_pool.h"
 #include "trihit/client.h"
 
 namespace trihit {

@@ -1,13 +1,15 @@
 find_package(nlohmann_json REQUIRED)
 
 trihit_add_library(load
-  SOURCES chart.cc command_line.cc histogram.cc html_report.cc json_report.cc outputs.cc plants.cc
-    preparation.cc recorder.cc replay.cc report.cc script.cc study.cc summary.cc surface.cc tables.cc
-    text_report.cc trial.cc verdict.cc
+  SOURCES command_line.cc report/chart.cc report/html_report.cc report/json_report.cc
+    report/outputs.cc report/report.cc report/summary.cc report/tables.cc report/text_report.cc
+    run/experiment.cc run/histogram.cc run/recorder.cc run/run.cc run/verdict.cc
+    workload/known_answers.cc workload/preparation.cc workload/replay.cc
+    workload/request_generator.cc workload/surface.cc
   PUBLIC trihit::common
   PRIVATE trihit::readers nlohmann_json::nlohmann_json Threads::Threads)
 # These run once, and take longer to optimize than they will ever save.
-set_source_files_properties(chart.cc command_line.cc html_report.cc json_report.cc summary.cc tables.cc
+set_source_files_properties(report/chart.cc command_line.cc report/html_report.cc report/json_report.cc report/summary.cc report/tables.cc
   PROPERTIES COMPILE_OPTIONS -O0)
 
 trihit_add_program(trihit-load INSTALL SOURCES main.cc PRIVATE trihit::load)

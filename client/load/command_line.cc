@@ -12,8 +12,8 @@
 #include "client/common/lists.h"
 #include "client/common/quantities.h"
 #include "proto/model/contract_limits.h"
-#include "proto/model/errors.h"
-#include "proto/model/text.h"
+#include "proto/base/errors.h"
+#include "proto/base/text.h"
 
 namespace trihit::load {
 namespace {

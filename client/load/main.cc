@@ -9,9 +9,9 @@
 
 #include "client/common/exit_status.h"
 #include "client/load/command_line.h"
-#include "client/load/outputs.h"
-#include "client/load/preparation.h"
-#include "client/load/study.h"
+#include "client/load/report/outputs.h"
+#include "client/load/workload/preparation.h"
+#include "client/load/run/experiment.h"
 
 namespace trihit::load {
 namespace {

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "client/common/query_flags.h"
-#include "client/load/histogram.h"
+#include "client/load/run/histogram.h"
 #include "trihit/client.h"
 
 namespace trihit::load {

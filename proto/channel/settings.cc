@@ -4,7 +4,7 @@
 #include <grpcpp/support/channel_arguments.h>
 
 #include "proto/model/contract_limits.h"
-#include "proto/model/text.h"
+#include "proto/base/text.h"
 
 namespace trihit {
 namespace {

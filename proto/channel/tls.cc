@@ -11,9 +11,9 @@
 #include <chrono>
 #include <mutex>
 
-#include "proto/channel/text_file.h"
-#include "proto/model/errors.h"
-#include "proto/model/text.h"
+#include "proto/base/text_file.h"
+#include "proto/base/errors.h"
+#include "proto/base/text.h"
 
 namespace trihit {
 namespace {

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "proto/channel/text_file.h"
-#include "proto/model/ascii.h"
-#include "proto/model/errors.h"
-#include "proto/model/text.h"
+#include "proto/base/text_file.h"
+#include "proto/base/ascii.h"
+#include "proto/base/errors.h"
+#include "proto/base/text.h"
 
 namespace trihit {
 namespace {

@@ -8,8 +8,8 @@
 #include <random>
 #include <system_error>
 
-#include "proto/model/errors.h"
-#include "proto/model/text.h"
+#include "proto/base/errors.h"
+#include "proto/base/text.h"
 
 namespace trihit {
 namespace {

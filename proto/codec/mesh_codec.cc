@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "proto/model/errors.h"
+#include "proto/base/errors.h"
 #include "proto/model/mesh_validation.h"
 #include "trihit/v1/mesh.pb.h"
 

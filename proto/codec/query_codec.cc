@@ -4,9 +4,9 @@
 #include <limits>
 
 #include "proto/model/contract_limits.h"
-#include "proto/model/errors.h"
+#include "proto/base/errors.h"
 #include "proto/model/query_kind.h"
-#include "proto/model/text.h"
+#include "proto/base/text.h"
 #include "trihit/v1/collision.pb.h"
 
 namespace trihit {

@@ -7,7 +7,7 @@
 #include <optional>
 
 #include "proto/model/contract_limits.h"
-#include "proto/model/errors.h"
+#include "proto/base/errors.h"
 
 namespace trihit {
 namespace {

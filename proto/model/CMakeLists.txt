@@ -1,8 +1,7 @@
 find_path(TRIHIT_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 trihit_add_library(model INSTALL
-  SOURCES mesh_validation.cc mesh_version.cc query_kind.cc query_validation.cc release.cc
-    result_view.cc status.cc text.cc
+  SOURCES mesh_validation.cc mesh_version.cc query_kind.cc query_validation.cc result_view.cc
+  PUBLIC trihit::base
   PRIVATE fmt::fmt)
 target_include_directories(trihit_model SYSTEM PRIVATE ${TRIHIT_XXHASH_INCLUDE_DIR})
-set_source_files_properties(release.cc PROPERTIES COMPILE_DEFINITIONS TRIHIT_RELEASE="${PROJECT_VERSION}")

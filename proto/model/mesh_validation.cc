@@ -4,8 +4,8 @@
 #include <unordered_set>
 
 #include "proto/model/contract_limits.h"
-#include "proto/model/errors.h"
-#include "proto/model/text.h"
+#include "proto/base/errors.h"
+#include "proto/base/text.h"
 
 namespace trihit {
 namespace {

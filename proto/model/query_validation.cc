@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "proto/model/errors.h"
+#include "proto/base/errors.h"
 
 namespace trihit {
 namespace {

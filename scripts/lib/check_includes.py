@@ -17,7 +17,7 @@ ALLOWED: dict[str, set[str]] = {
     "server/engine": ENGINE,
     "server/store": ENGINE | {"proto/codec", "protobuf"},
     "server/rpc": ENGINE | {"proto/codec", "proto/channel", "server/store", "protobuf", "grpc"},
-    "server/main.cc": ENGINE | {"server/store", "server/rpc"},
+    "server/daemon/main.cc": ENGINE | {"server/store", "server/rpc"},
     "client/library": {"proto/model", "proto/codec", "proto/channel", "protobuf", "grpc"},
     "client/formats": {"proto/model", "proto/codec"},
     "client/common": PROGRAM,

@@ -29,7 +29,7 @@ def main(build: str, pattern: str) -> int:
     units = sorted({entry["file"] for entry in entries if not entry["file"].endswith(".pb.cc")})
     wanted = [unit for unit in units if re.search(pattern, unit)]
     if not wanted:
-        sys.exit(f"No file matches {pattern!r}; try a folder, such as server/rpc.")
+        sys.exit(f"No file matches {pattern!r}; try a folder, such as server/daemon.")
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         return 0 if all(list(pool.map(lambda unit: check(build, unit), wanted))) else 1
 

@@ -2,7 +2,7 @@
 
 #include <limits>
 
-#include "proto/model/errors.h"
+#include "proto/base/errors.h"
 #include "proto/model/result_view.h"
 #include "server/engine/indexed_mesh.h"
 #include "server/engine/prepared_query.h"

@@ -1,6 +1,6 @@
 #include "server/engine/indexed_mesh.h"
 
-#include "proto/model/errors.h"
+#include "proto/base/errors.h"
 #include "proto/model/mesh_validation.h"
 #include "proto/model/mesh_version.h"
 #include "server/geometry/float_mode.h"

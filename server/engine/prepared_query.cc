@@ -6,11 +6,11 @@
 #include <tuple>
 
 #include "proto/model/contract_limits.h"
-#include "proto/model/errors.h"
+#include "proto/base/errors.h"
 #include "proto/model/query_kind.h"
 #include "proto/model/query_validation.h"
-#include "proto/model/text.h"
-#include "server/engine/details.h"
+#include "proto/base/text.h"
+#include "server/queries/details.h"
 #include "server/geometry/float_mode.h"
 #include "server/geometry/frame.h"
 

@@ -6,7 +6,7 @@
 
 #include "proto/model/result_view.h"
 #include "server/engine/indexed_mesh.h"
-#include "server/index/search.h"
+#include "server/search/search.h"
 #include "trihit/query.h"
 #include "trihit/status.h"
 

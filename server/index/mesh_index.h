@@ -4,9 +4,9 @@
 #include <cstdint>
 #include <vector>
 
-#include "server/index/bvh.h"
-#include "server/index/rectangle_grid.h"
-#include "server/index/sketch_grid.h"
+#include "server/index/bvh/bvh.h"
+#include "server/index/grid/rectangle_grid.h"
+#include "server/index/grid/edge_grid.h"
 #include "server/index/solids.h"
 
 namespace trihit {

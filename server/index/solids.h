@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "server/index/survey.h"
+#include "server/index/mesh_stats.h"
 #include "trihit/mesh.h"
 
 namespace trihit {

@@ -1,7 +1,7 @@
 #include "server/store/catalog.h"
 
-#include "proto/model/errors.h"
-#include "proto/model/text.h"
+#include "proto/base/errors.h"
+#include "proto/base/text.h"
 
 namespace trihit {
 

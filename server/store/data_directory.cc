@@ -7,8 +7,8 @@
 #include <cctype>
 
 #include "proto/codec/trimesh.h"
-#include "proto/model/errors.h"
-#include "proto/model/text.h"
+#include "proto/base/errors.h"
+#include "proto/base/text.h"
 
 namespace trihit {
 namespace {

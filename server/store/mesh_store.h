@@ -12,8 +12,8 @@
 
 #include "server/store/catalog.h"
 #include "server/store/data_directory.h"
-#include "server/store/memory_budget.h"
-#include "server/store/task_pool.h"
+#include "server/runtime/memory_budget.h"
+#include "server/runtime/task_pool.h"
 
 namespace trihit {
 

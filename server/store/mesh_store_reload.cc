@@ -5,10 +5,10 @@
 #include <thread>
 
 #include "proto/codec/trimesh.h"
-#include "proto/model/errors.h"
+#include "proto/base/errors.h"
 #include "proto/model/mesh_validation.h"
 #include "proto/model/mesh_version.h"
-#include "proto/model/text.h"
+#include "proto/base/text.h"
 #include "server/store/mesh_store.h"
 
 namespace trihit {

@@ -4,12 +4,12 @@
 
 #include <algorithm>
 
-#include "client/cli/mesh_report.h"
+#include "client/cli/output/mesh_report.h"
 #include "client/cli/plot/lettering.h"
 #include "client/cli/plot/shading.h"
 #include "client/common/quantities.h"
-#include "proto/model/errors.h"
-#include "proto/model/text.h"
+#include "proto/base/errors.h"
+#include "proto/base/text.h"
 
 namespace trihit {
 namespace {

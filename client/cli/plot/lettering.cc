@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <array>
 
-#include "client/cli/names.h"
-#include "proto/model/text.h"
+#include "client/cli/commands/names.h"
+#include "proto/base/text.h"
 
 namespace trihit {
 namespace {

@@ -6,7 +6,7 @@
 #include <random>
 #include <vector>
 
-#include "client/cli/query_pipeline.h"
+#include "client/cli/commands/query_pipeline.h"
 #include "proto/model/query_kind.h"
 
 namespace trihit {

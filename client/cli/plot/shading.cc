@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <numeric>
 
-#include "client/cli/mesh_survey.h"
+#include "client/cli/commands/mesh_summary.h"
 #include "client/cli/plot/top_view.h"
-#include "proto/model/errors.h"
+#include "proto/base/errors.h"
 #include "proto/model/filtering.h"
 #include "proto/model/mesh_validation.h"
 

@@ -5,8 +5,8 @@
 #include <array>
 
 #include "client/cli/plot/png_file.h"
-#include "client/formats/encoding.h"
-#include "proto/model/text.h"
+#include "client/formats/text/encoding.h"
+#include "proto/base/text.h"
 
 namespace trihit {
 namespace {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <numbers>
 
-#include "client/cli/mesh_survey.h"
+#include "client/cli/commands/mesh_summary.h"
 #include "client/common/visible_groups.h"
-#include "proto/model/errors.h"
+#include "proto/base/errors.h"
 #include "proto/model/filtering.h"
 
 namespace trihit {

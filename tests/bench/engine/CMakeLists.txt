@@ -9,6 +9,6 @@ set_source_files_properties(embree_peer.cc PROPERTIES COMPILE_OPTIONS "-O3;-marc
 
 trihit_add_program(bench_engine
   SOURCES cgal_peer.cc main.cc query_tables.cc scale_table.cc triangle_table.cc
-  PRIVATE trihit::bench_peers trihit::engine trihit::index trihit_simd fmt::fmt gmp mpfr)
+  PRIVATE trihit::bench_peers trihit::engine trihit::queries trihit_simd fmt::fmt gmp mpfr)
 set_source_files_properties(cgal_peer.cc PROPERTIES COMPILE_OPTIONS "-frounding-math")
 set_source_files_properties(triangle_table.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "server/index/simd_target.h"
+#include "server/search/simd_target.h"
 #include "tests/bench/engine/tables.h"
 
 int main(int argc, char** argv) {

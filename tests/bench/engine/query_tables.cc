@@ -4,7 +4,7 @@
 #include <list>
 
 #include "proto/model/query_kind.h"
-#include "server/index/simd_target.h"
+#include "server/search/simd_target.h"
 #include "tests/bench/engine/cgal_peer.h"
 #include "tests/bench/engine/embree_peer.h"
 #include "tests/bench/engine/tables.h"

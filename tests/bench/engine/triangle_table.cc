@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 
 #include "proto/model/query_kind.h"
-#include "server/geometry/column.h"
+#include "server/geometry/vertical_line.h"
 #include "server/geometry/proximity.h"
-#include "server/index/bvh.h"
+#include "server/index/bvh/bvh.h"
 #include "tests/bench/engine/tables.h"
 #include "tests/bench/engine/timing.h"
 #include "tests/support/meshes/classic_tests.h"
@@ -14,7 +14,7 @@
 #define HWY_TARGET_INCLUDE "tests/bench/engine/triangle_table.cc"
 #include <hwy/foreach_target.h>
 
-#include "server/index/kernels/leaf_tests-inl.h"
+#include "server/search/leaf_tests-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace trihit::HWY_NAMESPACE {

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "client/formats/table_reader.h"
+#include "client/formats/table/reader.h"
 
 namespace trihit {
 namespace {

@@ -11,7 +11,7 @@
 #include <set>
 #include <thread>
 
-#include "client/library/addresses.h"
+#include "client/library/replicas/addresses.h"
 #include "proto/codec/query_codec.h"
 #include "proto/model/contract_limits.h"
 #include "tests/client/library/fake_server.h"

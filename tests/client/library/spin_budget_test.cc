@@ -1,4 +1,4 @@
-#include "client/library/spin_budget.h"
+#include "client/library/io/spin_budget.h"
 
 #include <gtest/gtest.h>
 

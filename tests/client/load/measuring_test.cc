@@ -4,10 +4,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "client/load/capacity_search.h"
-#include "client/load/recorder.h"
-#include "client/load/report.h"
-#include "client/load/schedule.h"
+#include "client/load/run/capacity_search.h"
+#include "client/load/run/recorder.h"
+#include "client/load/report/report.h"
+#include "client/load/run/schedule.h"
 
 namespace trihit::load {
 namespace {

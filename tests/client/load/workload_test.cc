@@ -2,7 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "client/load/command_line.h"
-#include "client/load/script.h"
+#include "client/load/workload/request_generator.h"
 #include "trihit/engine.h"
 #include "trihit/formats.h"
 

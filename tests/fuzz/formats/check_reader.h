@@ -5,9 +5,9 @@
 #include <cstdlib>
 #include <string_view>
 
-#include "client/formats/mesh_readers.h"
+#include "client/formats/mesh/mesh_readers.h"
 #include "proto/model/mesh_validation.h"
-#include "proto/model/text.h"
+#include "proto/base/text.h"
 
 namespace trihit {
 

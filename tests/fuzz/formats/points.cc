@@ -1,4 +1,4 @@
-#include "client/formats/table_reader.h"
+#include "client/formats/table/reader.h"
 #include "tests/fuzz/formats/check_reader.h"
 
 namespace trihit {

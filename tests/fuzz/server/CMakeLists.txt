@@ -1,4 +1,4 @@
-trihit_add_library(scripted_server SOURCES scripted_server.cc PUBLIC trihit::handlers)
+trihit_add_library(scripted_server SOURCES scripted_server.cc PUBLIC trihit::service)
 
 trihit_add_fuzzer(request SOURCES request.cc PRIVATE trihit::scripted_server)
 trihit_add_fuzzer(upload SOURCES upload.cc PRIVATE trihit::scripted_server)

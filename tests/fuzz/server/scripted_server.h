@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "server/rpc/handlers.h"
+#include "server/service/handlers.h"
 
 namespace trihit::testing {
 

@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "proto/channel/text_file.h"
+#include "proto/base/text_file.h"
 #include "proto/channel/tls.h"
 #include "proto/channel/token.h"
 #include "tests/support/processes/certificates.h"

@@ -7,7 +7,7 @@
 #include "proto/model/mesh_validation.h"
 #include "proto/model/mesh_version.h"
 #include "proto/model/query_validation.h"
-#include "proto/model/text.h"
+#include "proto/base/text.h"
 
 namespace trihit {
 namespace {

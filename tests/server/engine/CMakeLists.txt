@@ -4,7 +4,7 @@ trihit_add_library(test_oracle SOURCES awkward.cc exact_scan.cc judge.cc
 
 trihit_add_test(engine_threads_test SOURCES threads_test.cc PRIVATE trihit::engine trihit::test_oracle)
 trihit_add_test(engine_test SOURCES columns_test.cc engine_test.cc exactness_test.cc
-  PRIVATE trihit::engine trihit::index trihit::test_oracle)
+  PRIVATE trihit::engine trihit::queries trihit::test_oracle)
 # A sanitizer enlarges every frame.
 if(NOT TRIHIT_SANITIZE)
   target_sources(engine_test PRIVATE stack_test.cc)

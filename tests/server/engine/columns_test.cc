@@ -5,9 +5,9 @@
 #include <cmath>
 #include <numeric>
 
-#include "server/geometry/column.h"
+#include "server/geometry/vertical_line.h"
 #include "server/geometry/frame.h"
-#include "server/index/simd_target.h"
+#include "server/search/simd_target.h"
 #include "tests/support/meshes/generated.h"
 #include "tests/support/meshes/random.h"
 #include "trihit/engine.h"

@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "proto/model/query_kind.h"
-#include "server/index/simd_target.h"
+#include "server/search/simd_target.h"
 #include "tests/server/engine/awkward.h"
 #include "tests/server/engine/judge.h"
 #include "tests/support/meshes/generated.h"

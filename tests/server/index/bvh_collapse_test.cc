@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "server/index/bvh_collapse.h"
+#include "server/index/bvh/collapse.h"
 #include "tests/support/meshes/random.h"
 
 namespace trihit::testing {

@@ -1,4 +1,4 @@
-#include "server/index/bvh_split.h"
+#include "server/index/bvh/split.h"
 
 #include <gtest/gtest.h>
 

@@ -1,4 +1,4 @@
-#include "server/store/batch.h"
+#include "server/scheduling/batch.h"
 
 #include <gtest/gtest.h>
 

@@ -1,0 +1,35 @@
+// Each command reports its own failures, and returns the program's exit status.
+
+#ifndef TRIHIT_CLIENT_CLI_COMMANDS_COMMANDS_H_
+#define TRIHIT_CLIENT_CLI_COMMANDS_COMMANDS_H_
+
+#include "client/cli/arguments.h"
+#include "client/cli/output/output.h"
+
+namespace trihit {
+
+using Command = int (*)(const Arguments& arguments, Output& out);
+
+// store_commands.cc
+int Put(const Arguments& arguments, Output& out);
+int Bake(const Arguments& arguments, Output& out);
+int Remove(const Arguments& arguments, Output& out);
+
+// inspect_commands.cc
+int List(const Arguments& arguments, Output& out);
+int Info(const Arguments& arguments, Output& out);
+int Get(const Arguments& arguments, Output& out);
+
+// server_commands.cc
+int ShowStatus(const Arguments& arguments, Output& out);
+int Health(const Arguments& arguments, Output& out);
+
+// query_command.cc
+int Ask(const Arguments& arguments, Output& out);
+
+// plot/plot_command.cc
+int Plot(const Arguments& arguments, Output& out);
+
+}  // namespace trihit
+
+#endif  // TRIHIT_CLIENT_CLI_COMMANDS_COMMANDS_H_

@@ -1,0 +1,110 @@
+// The commands that read stored meshes: list, info and get.
+
+#include <fmt/format.h>
+
+#include "client/cli/commands/commands.h"
+#include "client/cli/output/mesh_report.h"
+#include "client/cli/output/record_writer.h"
+#include "client/cli/commands/servers.h"
+#include "client/common/exit_status.h"
+#include "client/common/quantities.h"
+#include "proto/model/mesh_version.h"
+#include "proto/base/text.h"
+
+namespace trihit {
+namespace {
+
+Cell MemoryCell(const MeshInfo& info) { return static_cast<int64_t>(info.memory_bytes); }
+
+void WriteMeshTable(std::span<const MeshInfo> meshes, Output& out) {
+  if (meshes.empty()) return out.Write("No meshes. Upload one with `trihit put FILE`.\n");
+  RecordWriter rows(Format::kTable, {"name", "triangles", "up", "memory", "version"}, out);
+  for (const MeshInfo& info : meshes) {
+    rows.Add(std::vector<Cell>{info.name, info.triangle_count, AxisName(info.up_axis),
+                               FormatBytes(info.memory_bytes), FormatVersion(info.version)});
+  }
+  rows.Finish();
+}
+
+std::vector<Cell> GroupCells(const Group& group) {
+  return {group.name, group.triangle_count, group.closed};
+}
+
+void WriteInfoTable(const MeshInfo& info, Output& out) {
+  out.Write(fmt::format("{}\n{}\n", Printable(info.name), DescribeMesh(info)));
+  RecordWriter rows(Format::kTable, {"group", "triangles", "closed"}, out);
+  for (const Group& group : info.groups) rows.Add(GroupCells(group));
+  rows.Finish();
+}
+
+// A row for each group.
+void WriteInfoCsv(const MeshInfo& info, Output& out) {
+  RecordWriter rows(Format::kCsv,
+                    MeshRecord::Names({"memory_bytes", "group", "group_triangles", "closed"}), out);
+  const MeshRecord record(info);
+  for (const Group& group : info.groups) {
+    rows.Add(record.Cells({MemoryCell(info), group.name, group.triangle_count, group.closed}));
+  }
+  rows.Finish();
+}
+
+void WriteInfoJson(const MeshInfo& info, Output& out) {
+  const std::vector<std::string> names = {"name", "triangles", "closed"};
+  std::vector<std::string> groups;
+  groups.reserve(info.groups.size());
+  for (const Group& group : info.groups) groups.push_back(JsonObject(names, GroupCells(group)));
+  const std::string list = fmt::format("[{}]", fmt::join(groups, ", "));
+  WriteOneRecord(Format::kJson, {}, MeshRecord::Names({"memory_bytes", "groups"}),
+                 MeshRecord(info).Cells({MemoryCell(info), Verbatim{list}}), out);
+}
+
+}  // namespace
+
+int List(const Arguments& arguments, Output& out) {
+  const StatusOr<Client> client = Client::Create(arguments.connection);
+  const StatusOr<std::vector<MeshInfo>> meshes =
+      client.ok() ? client->ListMeshes() : client.status();
+  if (!meshes.ok()) return ReportServerFailure(meshes.status());
+  if (arguments.format == Format::kTable) {
+    WriteMeshTable(*meshes, out);
+    return kExitDone;
+  }
+  RecordWriter rows(arguments.format, MeshRecord::Names({"memory_bytes"}), out);
+  for (const MeshInfo& info : *meshes) rows.Add(MeshRecord(info).Cells({MemoryCell(info)}));
+  rows.Finish();
+  return kExitDone;
+}
+
+int Info(const Arguments& arguments, Output& out) {
+  const StatusOr<ServedMesh> served = FindMesh(arguments);
+  if (!served.ok()) return ReportServerFailure(served.status());
+  if (arguments.format == Format::kTable) WriteInfoTable(served->info, out);
+  if (arguments.format == Format::kCsv) WriteInfoCsv(served->info, out);
+  if (arguments.format == Format::kJson) WriteInfoJson(served->info, out);
+  return kExitDone;
+}
+
+int Get(const Arguments& arguments, Output& out) {
+  const StatusOr<ServedMesh> served = FindMesh(arguments);
+  if (!served.ok()) return ReportServerFailure(served.status());
+  const std::string path = arguments.output.empty() ? arguments.mesh + ".obj" : arguments.output;
+  // It may well be the file that was uploaded, with textures that the server does not have.
+  if (std::error_code ignored; arguments.output.empty() && std::filesystem::exists(path, ignored)) {
+    return ReportFailure({StatusCode::kAlreadyExists,
+                          fmt::format("{} exists; to replace it, name it with -o", Quoted(path))});
+  }
+  const StatusOr<Mesh> mesh = served->client.DownloadMesh(arguments.mesh);
+  if (!mesh.ok()) return ReportServerFailure(mesh.status());
+  if (const Status written = WriteMeshFile(path, *mesh); !written.ok())
+    return ReportFailure(written);
+  const std::string version = FormatVersion(MeshVersion(*mesh));
+  WriteOneRecord(arguments.format,
+                 fmt::format("Wrote {}: {}, version {}", path,
+                             Counted(mesh->triangles.size(), "triangle"), version),
+                 {"name", "version", "triangles", "file"},
+                 std::vector<Cell>{arguments.mesh, version, std::ssize(mesh->triangles), path},
+                 out);
+  return kExitDone;
+}
+
+}  // namespace trihit

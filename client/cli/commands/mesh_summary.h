@@ -1,0 +1,25 @@
+// What can be told of a mesh without a server.
+
+#ifndef TRIHIT_CLIENT_CLI_COMMANDS_MESH_SUMMARY_H_
+#define TRIHIT_CLIENT_CLI_COMMANDS_MESH_SUMMARY_H_
+
+#include <array>
+#include <optional>
+#include <string>
+
+#include "trihit/mesh.h"
+
+namespace trihit {
+
+// The triangle's normal, as long as twice its area.
+std::array<double, 3> AreaVector(const Mesh& mesh, const Triangle& triangle);
+
+// As a server would report it, but without the name, the memory and which groups are closed.
+MeshInfo SurveyMesh(const Mesh& mesh);
+
+// Advice, if the mesh looks like a level that lies on its side or faces down.
+std::optional<std::string> OrientationHint(const Mesh& mesh, const MeshInfo& info);
+
+}  // namespace trihit
+
+#endif  // TRIHIT_CLIENT_CLI_COMMANDS_MESH_SUMMARY_H_

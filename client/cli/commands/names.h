@@ -1,0 +1,21 @@
+// Making a mesh's name from a file's.
+
+#ifndef TRIHIT_CLIENT_CLI_COMMANDS_NAMES_H_
+#define TRIHIT_CLIENT_CLI_COMMANDS_NAMES_H_
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace trihit {
+
+// The letter or letters under an accent, the character itself if it is ASCII, or else "?".
+std::string ToAscii(std::string_view text);
+
+// "Château Nord (v2).obj" gives "Chateau-Nord-v2". Letters with no ASCII form are replaced by a
+// hash, so that two such files do not replace each other's mesh.
+std::string MeshNameFor(const std::filesystem::path& file);
+
+}  // namespace trihit
+
+#endif  // TRIHIT_CLIENT_CLI_COMMANDS_NAMES_H_

@@ -1,0 +1,147 @@
+// The six query commands: a row of output for each row of input.
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <set>
+
+#include "client/cli/commands/commands.h"
+#include "client/cli/commands/query_spec.h"
+#include "client/cli/output/record_writer.h"
+#include "client/common/exit_status.h"
+
+namespace trihit {
+namespace {
+
+std::string_view OutcomeName(Outcome outcome) {
+  return outcome.is_hit() ? "hit" : outcome.is_miss() ? "miss" : "invalid";
+}
+
+class AnswerWriter : public AnswerSink {
+ public:
+  AnswerWriter(Format format, const Question& question, UpAxis up_axis, Output& out)
+      : format_(format),
+        kind_(KindOf(question.queries[0])),
+        details_(question.queries[0].details),
+        compares_(question.queries.size() > 1),
+        up_axis_(up_axis),
+        out_(out) {}
+
+  void Start(std::vector<std::string> names) override {
+    extra_count_ = names.size();
+    const std::vector<std::string> own = OwnNames();
+    std::set<std::string> taken(own.begin(), own.end());
+    for (size_t i = 0; i < names.size(); ++i) {
+      if (taken.contains(names[i])) names[i] = "input_" + names[i];
+      while (!taken.insert(names[i]).second) names[i] += fmt::format("_{}", i + 1);
+    }
+    names.insert(names.end(), own.begin(), own.end());
+    rows_.emplace(format_, std::move(names), out_);
+  }
+
+  Status Take(const Batch& batch, std::span<const StatusOr<Result>> results,
+              const MeshInfo& info) override {
+    const size_t width = FloatsPerItem(kind_);
+    for (size_t row = 0; row < batch.rows; ++row) {
+      const auto extras = std::span(batch.extras).subspan(row * extra_count_, extra_count_);
+      const auto coordinates = std::span(batch.coordinates).subspan(row * width, width);
+      cells_.assign(extras.begin(), extras.end());
+      cells_.insert(cells_.end(), coordinates.begin(), coordinates.end());
+      AddOutcomes(results, row);
+      AddMeasures(*results[0], row, info);
+      rows_->Add(cells_);
+    }
+    rows_->Flush();
+    return out_.open() ? Status() : Status(StatusCode::kCancelled, "the output is closed");
+  }
+
+  bool writes_to_terminal() const override { return isatty(STDOUT_FILENO) == 1; }
+
+  void Finish() { rows_->Finish(); }
+
+ private:
+  // Beside the four algorithms, a table has no need to repeat the exact one.
+  bool shows_result() const { return !compares_ || format_ != Format::kTable; }
+
+  std::vector<std::string> OwnNames() const {
+    std::vector<std::string> names = ShapeOf(kind_, up_axis_).ColumnNames();
+    if (shows_result()) names.insert(names.end(), {"result", "triangle"});
+    if (compares_) {
+      for (const Algorithm algorithm : kAllAlgorithms) names.emplace_back(AlgorithmName(algorithm));
+      names.emplace_back("agree");
+    }
+    if (HasDistances(kind_)) names.emplace_back("distance");
+    if (HasHeights(kind_)) names.emplace_back("height");
+    if (details_.groups) names.emplace_back("group");
+    if (details_.positions) names.insert(names.end(), {"position_x", "position_y", "position_z"});
+    if (details_.normals) names.insert(names.end(), {"normal_x", "normal_y", "normal_z"});
+    if (details_.weights) names.insert(names.end(), {"weight_a", "weight_b", "weight_c"});
+    return names;
+  }
+
+  void AddOutcomes(std::span<const StatusOr<Result>> results, size_t row) {
+    const auto triangle_or = [this](Outcome outcome, Cell in_table) {
+      return outcome.is_hit() || format_ != Format::kTable ? Cell(outcome.triangle()) : in_table;
+    };
+    const Outcome first = results[0]->outcomes[row];
+    if (shows_result()) cells_.insert(cells_.end(), {OutcomeName(first), triangle_or(first, {})});
+    if (!compares_) return;
+    bool agree = true;
+    for (const StatusOr<Result>& result : results) {
+      const Outcome outcome = result->outcomes[row];
+      cells_.push_back(triangle_or(outcome, OutcomeName(outcome)));
+      agree &= outcome == first;
+    }
+    cells_.emplace_back(agree);
+  }
+
+  void AddMeasures(const Result& result, size_t row, const MeshInfo& info) {
+    const size_t first = cells_.size();
+    if (HasDistances(kind_)) cells_.emplace_back(result.distances[row]);
+    if (HasHeights(kind_)) cells_.emplace_back(result.heights[row]);
+    if (details_.groups) {
+      const auto group = static_cast<size_t>(result.groups[row]);
+      cells_.push_back(group < info.groups.size() ? Cell(info.groups[group].name) : Cell());
+    }
+    for (const auto* column : {&result.positions, &result.normals, &result.weights}) {
+      if (column->empty()) continue;
+      const auto [x, y, z] = (*column)[row];
+      cells_.insert(cells_.end(), {x, y, z});
+    }
+    if (!result.outcomes[row].is_hit()) std::fill(cells_.begin() + first, cells_.end(), Cell());
+  }
+
+  Format format_;
+  Kind kind_;
+  Details details_;
+  bool compares_;
+  UpAxis up_axis_;
+  Output& out_;
+  size_t extra_count_ = 0;
+  std::optional<RecordWriter> rows_;
+  std::vector<Cell> cells_;
+};
+
+}  // namespace
+
+int Ask(const Arguments& arguments, Output& out) {
+  StatusOr<Question> question = MakeQuestion(arguments);
+  if (!question.ok()) return ReportUsageError(question.status().message());
+  const StatusOr<ServedMesh> served = FindMesh(arguments);
+  if (!served.ok()) return ReportServerFailure(served.status());
+  // The group is Inside's answer. Elsewhere a person likes to see it, but a program's columns
+  // should not depend on the mesh.
+  question->queries[0].details.groups |=
+      arguments.kind == Kind::kInside ||
+      (arguments.format == Format::kTable && served->info.groups.size() > 1);
+
+  AnswerWriter writer(arguments.format, *question, served->info.up_axis, out);
+  const Status asked = AskQuestion(arguments, *question, *served, writer);
+  if (!out.open()) return kExitDone;
+  if (!asked.ok()) return ReportServerFailure(asked);
+  writer.Finish();
+  return kExitDone;
+}
+
+}  // namespace trihit

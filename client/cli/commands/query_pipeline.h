@@ -1,0 +1,81 @@
+#ifndef TRIHIT_CLIENT_CLI_COMMANDS_QUERY_PIPELINE_H_
+#define TRIHIT_CLIENT_CLI_COMMANDS_QUERY_PIPELINE_H_
+
+#include <chrono>
+#include <deque>
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "client/cli/commands/servers.h"
+#include "trihit/client.h"
+
+namespace trihit {
+
+// Some rows of the input.
+struct Batch {
+  size_t rows = 0;
+  std::vector<float> coordinates;
+  // The cells that are not coordinates, row by row.
+  std::vector<std::string> extras;
+};
+
+// Where answers go, in the order of their rows.
+class AnswerSink {
+ public:
+  virtual ~AnswerSink() = default;
+
+  // Called once, before any answer.
+  virtual void Start(std::vector<std::string> extra_names) = 0;
+
+  // A result for each query. If they have groups, `info` is of the version that answered.
+  // kCancelled means that no more are wanted.
+  virtual Status Take(const Batch& batch, std::span<const StatusOr<Result>> results,
+                      const MeshInfo& info) = 0;
+
+  // Whether a progress bar would get in the way of the answers.
+  virtual bool writes_to_terminal() const { return false; }
+};
+
+// Gathers rows into batches, and keeps a few of them in flight while more are read.
+class QueryPipeline {
+ public:
+  // Asks each of `queries`, which have no points yet, about every row.
+  QueryPipeline(const ServedMesh& served, std::span<const Query> queries,
+                std::chrono::nanoseconds timeout, AnswerSink& sink);
+
+  // A row's extras, then its coordinates.
+  void AddExtra(std::string text);
+  Status AddRow(std::span<const float> coordinates);
+
+  // Answers every row added so far. After a failure, it only repeats that.
+  Status Drain();
+
+ private:
+  struct InFlight {
+    Batch batch;
+    Pending pending;
+  };
+
+  Pending Submit(const Batch& batch);
+  void SendFilling();
+  Status FinishOldest();
+  StatusOr<const MeshInfo*> InfoFor(const Result& result);
+
+  const ServedMesh& served_;
+  std::vector<MeshQuery> request_;
+  std::chrono::nanoseconds timeout_;
+  AnswerSink& sink_;
+  Batch filling_;
+  size_t filling_bytes_ = 0;
+  std::deque<InFlight> in_flight_;
+  // Of versions other than served_.info's.
+  std::map<uint64_t, MeshInfo> other_infos_;
+  bool warned_of_version_ = false;
+  Status status_;
+};
+
+}  // namespace trihit
+
+#endif  // TRIHIT_CLIENT_CLI_COMMANDS_QUERY_PIPELINE_H_

@@ -1,0 +1,165 @@
+#include "client/cli/commands/query_spec.h"
+
+#include <unistd.h>
+
+#include "client/common/exit_status.h"
+#include "client/common/progress_line.h"
+#include "client/common/quantities.h"
+#include "client/formats/file_format.h"
+#include "client/formats/table/reader.h"
+#include "client/formats/text/words.h"
+#include "proto/base/errors.h"
+#include "proto/base/text.h"
+
+namespace trihit {
+namespace {
+
+// Empty unless `text` is only numbers.
+std::vector<float> ParseTuple(std::string_view text) {
+  TableRow row;
+  row.SplitNumbers(text);
+  NumberReader reader(ReportWarning);
+  std::vector<float> numbers(row.cells().size());
+  for (size_t i = 0; i < numbers.size(); ++i) {
+    if (!reader.Read(row[i], numbers[i]).ok()) return {};
+  }
+  return numbers;
+}
+
+constexpr std::array<std::string_view, 4> kDetailNames = {"positions", "normals", "weights",
+                                                          "groups"};
+
+StatusOr<std::vector<float>> ParsePoints(std::span<const std::string> texts, Kind kind) {
+  const size_t width = FloatsPerItem(kind);
+  const std::string_view advice =
+      kind == Kind::kLocate    ? "a 2D point; write X,Y for a Z-up mesh and X,Z for a Y-up one"
+      : kind == Kind::kRaycast ? "a segment; write X,Y,Z,X,Y,Z, or its two ends as X,Y,Z X,Y,Z"
+                               : "a point; write X,Y,Z with no spaces";
+  std::vector<float> coordinates;
+  for (const std::string& text : texts) {
+    const std::vector<float> numbers = ParseTuple(text);
+    const bool is_whole = numbers.size() == width && coordinates.size() % width == 0;
+    const bool is_end = kind == Kind::kRaycast && numbers.size() == 3;
+    coordinates.insert(coordinates.end(), numbers.begin(), numbers.end());
+    const bool is_left_over = &text == &texts.back() && coordinates.size() % width != 0;
+    if (numbers.empty() &&
+        std::ranges::count(kDetailNames, Trim(text).substr(0, Trim(text).find(','))) != 0) {
+      return InvalidArgument("{} is not a point; to pick details, write --details={}",
+                             Quoted(Trim(text)), Printable(Trim(text)));
+    }
+    if (std::error_code ignored;
+        numbers.empty() && std::filesystem::is_regular_file(text, ignored)) {
+      return InvalidArgument("{} is a file, not a point; write --points before it", Quoted(text));
+    }
+    if ((!is_whole && !is_end) || is_left_over) {
+      return InvalidArgument("{} is not {}", Quoted(Trim(text)), advice);
+    }
+  }
+  return coordinates;
+}
+
+// Feeds the arguments' points and a table's to a pipeline.
+class PointFeeder {
+ public:
+  PointFeeder(const Question& question, QueryPipeline& pipeline, AnswerSink& sink)
+      : question_(question), pipeline_(pipeline), sink_(sink) {}
+
+  Status Start(std::vector<std::string> extra_names) {
+    if (std::exchange(started_, true)) return {};
+    const size_t extras = extra_names.size();
+    sink_.Start(std::move(extra_names));
+    const size_t width = FloatsPerItem(KindOf(question_.queries[0]));
+    for (size_t at = 0; at < question_.coordinates.size(); at += width) {
+      for (size_t i = 0; i < extras; ++i) pipeline_.AddExtra({});
+      TRIHIT_RETURN_IF_ERROR(pipeline_.AddRow(std::span(question_.coordinates).subspan(at, width)));
+    }
+    return {};
+  }
+
+  Status FeedStandardInput(const RowShape& shape) {
+    is_typed_ = isatty(STDIN_FILENO) == 1;
+    if (is_typed_) fmt::print(stderr, "Type {} to a line. Ctrl-D ends.\n", shape.Describe());
+    Input input = Input::FromDescriptor(STDIN_FILENO, [this] { return pipeline_.Drain(); });
+    return FeedTable(input, "standard input", shape);
+  }
+
+  Status FeedFile(const std::string& path, const RowShape& shape) {
+    const std::string name = Printable(path);
+    StatusOr<Input> input = Input::Open(path, [this] { return pipeline_.Drain(); });
+    TRIHIT_RETURN_IF_ERROR(WithContext(name, input.status()));
+    if (input->size() > 0)
+      TRIHIT_RETURN_IF_ERROR(WithContext(name, RefuseWrappedFile(input->Peek(32))));
+    return FeedTable(*input, name, shape);
+  }
+
+ private:
+  Status FeedTable(Input& input, std::string_view name, const RowShape& shape) {
+    ProgressLine progress;
+    uint64_t rows = 0;
+    input.OnProgress([&](uint64_t read, uint64_t size) {
+      if (!progress.due() || is_typed_ || sink_.writes_to_terminal()) return;
+      const std::string text = FormatCount(rows) + " rows";
+      if (size == 0) return progress.Show(text);
+      progress.Show(static_cast<double>(read) / size, text);
+    });
+    TableReader table(input, shape, [&](std::string_view warning) {
+      progress.Clear();
+      ReportWarning(fmt::format("{}: {}", name, warning));
+    });
+    while (true) {
+      const StatusOr<bool> more = table.Next();
+      if (!more.ok() && is_typed_ && !table.input_failed()) {
+        ReportWarning(more.status().message());
+        continue;
+      }
+      if (!more.ok() || !*more) return WithContext(name, more.status());
+      if (rows++ == 0) TRIHIT_RETURN_IF_ERROR(Start(table.ExtraNames()));
+      for (size_t i = 0; i < table.extra_count(); ++i) pipeline_.AddExtra(table.Extra(i));
+      TRIHIT_RETURN_IF_ERROR(pipeline_.AddRow(table.coordinates()));
+    }
+  }
+
+  const Question& question_;
+  QueryPipeline& pipeline_;
+  AnswerSink& sink_;
+  bool started_ = false;
+  // A slip at the keyboard does not end the session.
+  bool is_typed_ = false;
+};
+
+}  // namespace
+
+StatusOr<Question> MakeQuestion(const Arguments& arguments) {
+  const Kind kind = *arguments.kind;
+  const StatusOr<Query> query = MakeQuery(kind, arguments.query);
+  TRIHIT_RETURN_IF_ERROR(query.status());
+  StatusOr<std::vector<float>> coordinates = ParsePoints(arguments.points, kind);
+  TRIHIT_RETURN_IF_ERROR(coordinates.status());
+  Question question = {{*query}, *std::move(coordinates)};
+  if (kind == Kind::kLocate && arguments.query.all_algorithms) {
+    question.queries.clear();
+    for (const Algorithm algorithm : kAllAlgorithms) {
+      question.queries.push_back({Locate{.algorithm = algorithm}, query->filter, query->details});
+    }
+  }
+  return question;
+}
+
+Status AskQuestion(const Arguments& arguments, const Question& question, const ServedMesh& served,
+                   AnswerSink& sink) {
+  QueryPipeline pipeline(served, question.queries, arguments.timeout, sink);
+  PointFeeder feeder(question, pipeline, sink);
+  const RowShape shape = ShapeOf(*arguments.kind, served.info.up_axis);
+  const std::string& file = arguments.points_file;
+  Status fed;
+  if (file == "-" || (file.empty() && arguments.points.empty())) {
+    fed = feeder.FeedStandardInput(shape);
+  } else if (!file.empty()) {
+    fed = feeder.FeedFile(file, shape);
+  }
+  if (fed.ok()) fed = feeder.Start({});
+  TRIHIT_RETURN_IF_ERROR(pipeline.Drain());
+  return fed;
+}
+
+}  // namespace trihit

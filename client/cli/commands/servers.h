@@ -1,0 +1,47 @@
+// Reaching servers, and putting their failures in words that say what to do next.
+
+#ifndef TRIHIT_CLIENT_CLI_COMMANDS_SERVERS_H_
+#define TRIHIT_CLIENT_CLI_COMMANDS_SERVERS_H_
+
+#include <future>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "client/cli/arguments.h"
+#include "trihit/client.h"
+
+namespace trihit {
+
+// ReportFailure, with a hint for a server that is not running or wants a token.
+int ReportServerFailure(const Status& failure);
+
+struct ServedMesh {
+  Client client;
+  MeshInfo info;
+};
+
+// Finds arguments.mesh, and checks the groups that the filter names.
+StatusOr<ServedMesh> FindMesh(const Arguments& arguments);
+
+StatusOr<std::vector<Client>> FindReplicas(const ClientOptions& options);
+
+// The result of `call` for each replica. They run at once, so silent ones are waited for just once.
+template <typename Call>
+auto CallEach(std::span<const Client> replicas, const Call& call) {
+  std::vector<std::future<decltype(call(replicas[0]))>> calls;
+  for (const Client& replica : replicas) {
+    calls.push_back(std::async(std::launch::async, [&call, &replica] { return call(replica); }));
+  }
+  std::vector<decltype(call(replicas[0]))> results;
+  results.reserve(calls.size());
+  for (auto& pending : calls) results.push_back(pending.get());
+  return results;
+}
+
+// Reports each failure with its replica's address, and returns the exit status.
+int ReportReplicas(std::span<const Client> replicas, std::span<const Status> outcomes);
+
+}  // namespace trihit
+
+#endif  // TRIHIT_CLIENT_CLI_COMMANDS_SERVERS_H_

@@ -1,0 +1,184 @@
+// The commands that change which meshes are stored: put, bake and rm.
+
+#include <algorithm>
+#include <map>
+
+#include "client/cli/commands/commands.h"
+#include "client/cli/output/mesh_report.h"
+#include "client/cli/commands/mesh_summary.h"
+#include "client/cli/commands/names.h"
+#include "client/cli/output/record_writer.h"
+#include "client/cli/commands/servers.h"
+#include "client/common/exit_status.h"
+#include "client/common/progress_line.h"
+#include "client/common/suggestions.h"
+#include "proto/base/errors.h"
+#include "proto/base/text.h"
+
+namespace trihit {
+namespace {
+
+struct LoadedMesh {
+  Mesh mesh;
+  MeshInfo info;
+};
+
+std::string NameFor(const Arguments& arguments, const std::string& file) {
+  return arguments.mesh.empty() ? MeshNameFor(file) : arguments.mesh;
+}
+
+StatusOr<LoadedMesh> Load(const Arguments& arguments, const std::string& file) {
+  ProgressLine progress;
+  ReadOptions options = arguments.read;
+  options.on_warning = [&](std::string_view warning) {
+    progress.Clear();
+    ReportWarning(warning);
+  };
+  options.on_progress = [&](uint64_t read, uint64_t size) {
+    if (progress.due() && size > 0)
+      progress.Show(static_cast<double>(read) / size, "reading " + file);
+  };
+  StatusOr<Mesh> mesh = ReadMeshFile(file, options);
+  TRIHIT_RETURN_IF_ERROR(mesh.status());
+  MeshInfo info = SurveyMesh(*mesh);
+  info.name = NameFor(arguments, file);
+  if (const std::optional<std::string> hint = OrientationHint(*mesh, info)) {
+    options.on_warning(fmt::format("{}: {}", Printable(file), *hint));
+  }
+  return LoadedMesh{*std::move(mesh), std::move(info)};
+}
+
+std::string Describe(const Arguments& arguments, const MeshInfo& info) {
+  if (arguments.read.up_axis) return DescribeMesh(info);
+  const bool is_flat = info.up_axis == UpAxis::kZ && info.bounds_min.z == info.bounds_max.z;
+  return DescribeMesh(info,
+                      is_flat ? " (the mesh is flat in z; --up changes it)" : " (--up changes it)");
+}
+
+Status Upload(const Client& replica, LoadedMesh& loaded) {
+  ProgressLine progress;
+  const PutOptions options = {.on_progress = [&](double sent) {
+    progress.Show(sent, (sent < 1 ? "uploading to " : "indexing on ") + replica.servers());
+  }};
+  const StatusOr<MeshInfo> stored = replica.PutMesh(loaded.info.name, loaded.mesh, options);
+  if (stored.ok()) loaded.info = *stored;
+  return stored.status();
+}
+
+Cell ErrorCell(const Status& outcome) { return outcome.ok() ? Cell() : Cell(outcome.message()); }
+
+void ReportUploads(const Arguments& arguments, const MeshInfo& info,
+                   std::span<const Client> replicas, std::span<const Status> outcomes,
+                   Output& out) {
+  if (arguments.format != Format::kTable) {
+    RecordWriter rows(arguments.format,
+                      MeshRecord::Names({"group_count", "server", "stored", "error"}), out);
+    for (size_t i = 0; i < replicas.size(); ++i) {
+      rows.Add(MeshRecord(info).Cells({std::ssize(info.groups), replicas[i].servers(),
+                                       outcomes[i].ok(), ErrorCell(outcomes[i])}));
+    }
+    return rows.Finish();
+  }
+  for (size_t i = 0; i < replicas.size(); ++i) {
+    if (!outcomes[i].ok()) continue;
+    out.Write(fmt::format("Stored {} on {}\n", info.name, Printable(replicas[i].servers())));
+  }
+  if (std::ranges::any_of(outcomes, &Status::ok)) out.Write(Describe(arguments, info));
+  out.Flush();
+}
+
+Status CheckNamesDiffer(const Arguments& arguments) {
+  std::map<std::string, std::string> files_by_name;
+  for (const std::string& file : arguments.files) {
+    const auto [first, is_new] = files_by_name.emplace(NameFor(arguments, file), file);
+    if (is_new) continue;
+    return InvalidArgument("{} and {} would both be mesh {}; bake one alone, with its own --name",
+                           Quoted(first->second), Quoted(file), Quoted(first->first));
+  }
+  return {};
+}
+
+Status WriteInFolder(const std::filesystem::path& path, const Mesh& mesh) {
+  std::error_code error;
+  std::filesystem::create_directories(path.parent_path(), error);
+  if (!error) return WriteMeshFile(path, mesh);
+  return InvalidArgument("cannot make the folder {}: {}", Quoted(path.parent_path().string()),
+                         error.message());
+}
+
+}  // namespace
+
+int Put(const Arguments& arguments, Output& out) {
+  const StatusOr<std::vector<Client>> replicas = FindReplicas(arguments.connection);
+  if (!replicas.ok()) return ReportServerFailure(replicas.status());
+  // Before a long read, see that there is somewhere to send it.
+  std::vector<Status> outcomes =
+      CallEach(*replicas, [](const Client& replica) { return replica.GetServerInfo().status(); });
+  if (std::ranges::none_of(outcomes, &Status::ok)) return ReportReplicas(*replicas, outcomes);
+
+  StatusOr<LoadedMesh> loaded = Load(arguments, arguments.files[0]);
+  if (!loaded.ok()) return ReportFailure(loaded.status());
+  for (size_t i = 0; i < outcomes.size(); ++i) {
+    if (outcomes[i].ok()) outcomes[i] = Upload((*replicas)[i], *loaded);
+  }
+  ReportUploads(arguments, loaded->info, *replicas, outcomes, out);
+  return ReportReplicas(*replicas, outcomes);
+}
+
+int Bake(const Arguments& arguments, Output& out) {
+  if (const Status names = CheckNamesDiffer(arguments); !names.ok()) {
+    return ReportUsageError(names.message());
+  }
+  std::optional<RecordWriter> rows;
+  if (arguments.format != Format::kTable) {
+    rows.emplace(arguments.format, MeshRecord::Names({"group_count", "file"}), out);
+  }
+  int exit_status = kExitDone;
+  for (const std::string& file : arguments.files) {
+    const std::string path =
+        std::filesystem::path(arguments.output) / (NameFor(arguments, file) + ".trimesh");
+    const StatusOr<LoadedMesh> loaded = Load(arguments, file);
+    const Status baked = loaded.ok() ? WriteInFolder(path, loaded->mesh) : loaded.status();
+    if (!baked.ok()) {
+      exit_status = ReportFailure(baked);
+    } else if (rows) {
+      rows->Add(MeshRecord(loaded->info).Cells({std::ssize(loaded->info.groups), path}));
+    } else {
+      out.Write(fmt::format("Baked {}\n{}", Printable(path), Describe(arguments, loaded->info)));
+    }
+    out.Flush();
+  }
+  if (rows) rows->Finish();
+  return exit_status;
+}
+
+int Remove(const Arguments& arguments, Output& out) {
+  const StatusOr<std::vector<Client>> replicas = FindReplicas(arguments.connection);
+  if (!replicas.ok()) return ReportServerFailure(replicas.status());
+  std::vector<Status> outcomes = CallEach(*replicas, [&](const Client& replica) {
+    return SuggestMesh(replica, arguments.mesh, replica.DeleteMesh(arguments.mesh));
+  });
+  std::optional<RecordWriter> rows;
+  if (arguments.format != Format::kTable) {
+    rows.emplace(arguments.format, std::vector<std::string>{"name", "server", "removed", "error"},
+                 out);
+  }
+  const bool any_removed = std::ranges::any_of(outcomes, &Status::ok);
+  for (size_t i = 0; i < outcomes.size(); ++i) {
+    const std::string& server = (*replicas)[i].servers();
+    const bool removed = outcomes[i].ok();
+    // Repeating a removal that reached only some replicas has to succeed.
+    if (any_removed && outcomes[i].code() == StatusCode::kNotFound) outcomes[i] = {};
+    if (rows) {
+      rows->Add(std::vector<Cell>{arguments.mesh, server, removed, ErrorCell(outcomes[i])});
+    } else if (outcomes[i].ok()) {
+      out.Write(removed ? fmt::format("Removed {} from {}\n", arguments.mesh, Printable(server))
+                        : fmt::format("{} was not on {}\n", arguments.mesh, Printable(server)));
+    }
+  }
+  if (rows) rows->Finish();
+  out.Flush();
+  return ReportReplicas(*replicas, outcomes);
+}
+
+}  // namespace trihit

@@ -1,0 +1,36 @@
+// A MeshInfo, for people and for programs.
+
+#ifndef TRIHIT_CLIENT_CLI_OUTPUT_MESH_REPORT_H_
+#define TRIHIT_CLIENT_CLI_OUTPUT_MESH_REPORT_H_
+
+#include <string>
+#include <vector>
+
+#include "client/cli/output/cell.h"
+#include "trihit/mesh.h"
+
+namespace trihit {
+
+std::string_view AxisName(UpAxis axis);
+
+// Indented lines that give the counts, bounds, up axis and version. `why_up` may explain the axis.
+std::string DescribeMesh(const MeshInfo& info, std::string_view why_up = {});
+
+// The same as cells. They refer to this and to `info`.
+class MeshRecord {
+ public:
+  // With the names of a command's own columns after the mesh's.
+  static std::vector<std::string> Names(const std::vector<std::string>& more);
+
+  explicit MeshRecord(const MeshInfo& info);
+
+  std::vector<Cell> Cells(const std::vector<Cell>& more) const;
+
+ private:
+  const MeshInfo& info_;
+  std::string version_;
+};
+
+}  // namespace trihit
+
+#endif  // TRIHIT_CLIENT_CLI_OUTPUT_MESH_REPORT_H_

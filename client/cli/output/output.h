@@ -1,0 +1,30 @@
+#ifndef TRIHIT_CLIENT_CLI_OUTPUT_OUTPUT_H_
+#define TRIHIT_CLIENT_CLI_OUTPUT_OUTPUT_H_
+
+#include <string>
+#include <string_view>
+
+#include "trihit/status.h"
+
+namespace trihit {
+
+// Standard output. After a failed write it drops the rest.
+class Output {
+ public:
+  void Write(std::string_view text);
+  void Flush();
+
+  // Whether there is any use in writing more.
+  bool open() const { return error_ == 0; }
+
+  // A reader that has seen enough, as `head` does, is not a failure.
+  Status status() const;
+
+ private:
+  std::string buffer_;
+  int error_ = 0;
+};
+
+}  // namespace trihit
+
+#endif  // TRIHIT_CLIENT_CLI_OUTPUT_OUTPUT_H_

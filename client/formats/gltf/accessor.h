@@ -1,0 +1,29 @@
+// Checked access to a glTF model's tables and buffers.
+
+#ifndef TRIHIT_CLIENT_FORMATS_GLTF_ACCESSOR_H_
+#define TRIHIT_CLIENT_FORMATS_GLTF_ACCESSOR_H_
+
+#include <string_view>
+#include <vector>
+
+#include "proto/base/errors.h"
+
+namespace tinygltf {
+class Model;
+}
+
+namespace trihit {
+
+template <typename T>
+Status CheckIndex(const std::vector<T>& table, int index, std::string_view what) {
+  if (index >= 0 && static_cast<size_t>(index) < table.size()) return {};
+  return InvalidArgument("there is no {} {}: the file has {} (0-based)", what, index, table.size());
+}
+
+// An accessor's numbers, `width` to an entry, whether they are packed, interleaved, quantized or
+// sparse. The caller has checked that its count is one that memory can hold.
+StatusOr<std::vector<double>> ReadAccessor(const tinygltf::Model& model, int index, size_t width);
+
+}  // namespace trihit
+
+#endif  // TRIHIT_CLIENT_FORMATS_GLTF_ACCESSOR_H_

@@ -1,0 +1,214 @@
+// tinygltf recurses on nested JSON, trusts GLB chunk lengths, and opens whatever a file names. So
+// it is handed only the JSON that describes geometry, and the buffers are fetched here.
+
+#include "client/formats/gltf/loader.h"
+
+#include <tiny_gltf.h>
+
+#include <map>
+#include <nlohmann/json.hpp>
+
+#include "client/formats/mesh/binary.h"
+#include "client/formats/text/encoding.h"
+#include "client/formats/text/words.h"
+#include "proto/base/errors.h"
+#include "proto/base/text.h"
+
+namespace trihit {
+namespace {
+
+using Json = nlohmann::json;
+using Bytes = std::vector<unsigned char>;
+
+constexpr size_t kMaxBytes = size_t{2} << 30;
+constexpr int kMaxJsonDepth = 128;
+constexpr std::string_view kDataUri = "data:application/octet-stream;base64,";
+
+Status TooLarge() {
+  return MakeError(StatusCode::kResourceExhausted,
+                   "a glTF file and its buffers may each hold {} GiB; export without textures",
+                   kMaxBytes >> 30);
+}
+
+struct Container {
+  std::string_view json;
+  std::string_view binary;
+};
+
+StatusOr<Container> OpenContainer(std::string_view file) {
+  constexpr size_t kHeaderBytes = 12;
+  constexpr size_t kChunkHeaderBytes = 8;
+  if (!file.starts_with("glTF")) return Container{.json = file};
+  const size_t length = file.size() < kHeaderBytes ? kHeaderBytes : Load<uint32_t>(&file[8]);
+  if (file.size() < length) {
+    return AtByte(file.size(),
+                  InvalidArgument("the file is shorter than its header says: {} bytes", length));
+  }
+  if (const auto version = Load<uint32_t>(&file[4]); version != 2) {
+    return AtByte(4, InvalidArgument("GLB {} is not read; export glTF 2.0", version));
+  }
+  Container container;
+  for (size_t at = kHeaderBytes; at + kChunkHeaderBytes <= length;) {
+    const size_t size = Load<uint32_t>(&file[at]);
+    const std::string_view type = file.substr(at + 4, 4);
+    if (at + kChunkHeaderBytes + size > length) {
+      return AtByte(at, InvalidArgument("a chunk of {} bytes runs past the end of the file", size));
+    }
+    const std::string_view chunk = file.substr(at + kChunkHeaderBytes, size);
+    if (type == "JSON") container.json = chunk;
+    if (type.starts_with("BIN")) container.binary = chunk;
+    at += kChunkHeaderBytes + size;
+  }
+  return container;
+}
+
+Status CheckDepth(std::string_view json) {
+  int depth = 0;
+  bool in_string = false;
+  for (size_t i = 0; i < json.size(); ++i) {
+    const char c = json[i];
+    if (c == '\\') ++i;
+    if (c == '"') in_string = !in_string;
+    if (in_string) continue;
+    if (c == '}' || c == ']') --depth;
+    if ((c == '{' || c == '[') && ++depth > kMaxJsonDepth) {
+      return AtByte(i, InvalidArgument("the JSON nests more than {} deep", kMaxJsonDepth));
+    }
+  }
+  return {};
+}
+
+bool CanDoWithout(std::string_view extension) {
+  for (const std::string_view part : {"_materials_", "_texture_", "_lights_", "_technique"}) {
+    if (extension.find(part) != std::string_view::npos) return true;
+  }
+  return extension == "KHR_mesh_quantization" || extension == "EXT_mesh_gpu_instancing";
+}
+
+Status CheckFeatures(Json& root) {
+  const std::string version = root.value("asset", Json::object()).value("version", "");
+  if (!version.starts_with('2')) {
+    return InvalidArgument("the glTF version is {}; export glTF 2.0", Quoted(version));
+  }
+  for (const Json& entry : root["extensionsRequired"]) {
+    const auto& name = entry.get_ref<const std::string&>();
+    if (CanDoWithout(name)) continue;
+    return InvalidArgument(
+        "it needs {}, which is not read; export it without compression, or import it into Blender "
+        "and export it again",
+        Printable(TruncateUtf8(name, 64)));
+  }
+  return {};
+}
+
+StatusOr<Bytes> Prefix(std::string_view bytes, size_t length) {
+  if (bytes.size() >= length) return Bytes(bytes.begin(), bytes.begin() + length);
+  return InvalidArgument("has {} of its {} bytes; is it cut off?", bytes.size(), length);
+}
+
+StatusOr<Bytes> ReadBufferFile(const std::filesystem::path& folder, const std::string& name,
+                               size_t length) {
+  const std::filesystem::path relative = std::filesystem::path(name).lexically_normal();
+  if (folder.empty() || relative.empty() || relative.is_absolute() || *relative.begin() == ".." ||
+      name.find('\0') != std::string::npos) {
+    return InvalidArgument("is outside the glTF file's folder; put it inside, or export GLB");
+  }
+  if (std::error_code ignored; !std::filesystem::is_regular_file(folder / relative, ignored)) {
+    return InvalidArgument("not found; keep it beside the glTF file, or export GLB");
+  }
+  StatusOr<Input> input = Input::Open(folder / relative);
+  TRIHIT_RETURN_IF_ERROR(input.status());
+  const std::string_view bytes = input->Peek(length);
+  TRIHIT_RETURN_IF_ERROR(input->status());
+  return Prefix(bytes, length);
+}
+
+// Fetches each buffer that is not in the JSON itself, and leaves one byte in its place.
+Status FetchBuffers(Json& buffers, const Container& container, const std::filesystem::path& folder,
+                    std::map<size_t, Bytes>& fetched) {
+  size_t total = 0;
+  for (size_t i = 0; i < buffers.size(); ++i) {
+    Json& buffer = buffers.at(i);
+    const std::string uri = buffer.value("uri", "");
+    const size_t length = buffer.value("byteLength", size_t{0});
+    if (length > kMaxBytes - total) return TooLarge();
+    total += length;
+    if (uri.starts_with("data:") && length > 0) {
+      buffer["uri"] = std::string(kDataUri) + uri.substr(uri.find(',') + 1);
+      continue;
+    }
+    const std::string name = PercentDecode(uri);
+    StatusOr<Bytes> bytes = uri.empty() || length == 0
+                                ? Prefix(i == 0 ? container.binary : "", length)
+                                : ReadBufferFile(folder, name, length);
+    if (!bytes.ok()) {
+      return InvalidArgument("buffer {} {}",
+                             uri.empty() ? std::to_string(i) : "file " + Quoted(name),
+                             bytes.status().message());
+    }
+    fetched[i] = *std::move(bytes);
+    buffer = {{"byteLength", 1U}, {"uri", std::string(kDataUri) + "AA=="}};
+  }
+  return {};
+}
+
+Json KeepGeometry(Json& root) {
+  Json kept;
+  for (const char* key :
+       {"asset", "scene", "scenes", "nodes", "meshes", "accessors", "bufferViews", "buffers"}) {
+    kept[key] = std::move(root[key]);
+  }
+  for (const Json& material : root["materials"]) {
+    kept["materials"].push_back({{"name", material.value("name", "")}});
+  }
+  return kept;
+}
+
+Status Malformed(std::string_view cause) {
+  // nlohmann-json starts its messages with a code in brackets.
+  if (cause.starts_with('[')) cause.remove_prefix(cause.find(']') + 1);
+  cause = TruncateUtf8(Trim(cause.substr(0, cause.find('\n'))), 200);
+  return InvalidArgument("this is not valid glTF: {}", Printable(cause));
+}
+
+Status LoadContainer(const Container& container, const std::filesystem::path& folder,
+                     tinygltf::Model& model) {
+  Json root = Json::parse(container.json.begin(), container.json.end());
+  TRIHIT_RETURN_IF_ERROR(CheckFeatures(root));
+  std::map<size_t, Bytes> fetched;
+  TRIHIT_RETURN_IF_ERROR(FetchBuffers(root["buffers"], container, folder, fetched));
+  const std::string json = KeepGeometry(root).dump();
+  if (json.size() > kMaxBytes) return TooLarge();
+
+  tinygltf::TinyGLTF loader;
+  loader.SetFsCallbacks({});
+  std::string error;
+  // It also reports, and then leaves out, a primitive that it cannot read.
+  if (!loader.LoadASCIIFromString(&model, &error, nullptr, json.data(), json.size(), "") ||
+      !error.empty()) {
+    return Malformed(error);
+  }
+  for (auto& [index, bytes] : fetched) model.buffers.at(index).data = std::move(bytes);
+  return {};
+}
+
+}  // namespace
+
+Status LoadGltf(Input& input, const std::filesystem::path& folder, tinygltf::Model& model) {
+  if (input.size() > kMaxBytes) return TooLarge();
+  std::optional<Input> decoded = DecodeWideText(input);
+  Input& source = decoded ? *decoded : input;
+  const std::string_view file = source.Peek(kMaxBytes + 1);
+  TRIHIT_RETURN_IF_ERROR(source.status());
+  if (file.size() > kMaxBytes) return TooLarge();
+  const StatusOr<Container> container = OpenContainer(file);
+  TRIHIT_RETURN_IF_ERROR(container.status());
+  TRIHIT_RETURN_IF_ERROR(CheckDepth(container->json));
+  try {
+    return LoadContainer(*container, folder, model);
+  } catch (const Json::exception& problem) {
+    return Malformed(problem.what());
+  }
+}
+
+}  // namespace trihit

@@ -1,0 +1,145 @@
+#include "client/formats/gltf/scene.h"
+
+#include <tiny_gltf.h>
+
+#include <algorithm>
+
+#include "client/formats/gltf/accessor.h"
+
+namespace trihit {
+namespace {
+
+// With no scene, every node that has no parent.
+StatusOr<std::vector<int>> Roots(const tinygltf::Model& model) {
+  if (!model.scenes.empty()) {
+    const int scene = std::max(model.defaultScene, 0);
+    TRIHIT_RETURN_IF_ERROR(CheckIndex(model.scenes, scene, "scene"));
+    return model.scenes[scene].nodes;
+  }
+  std::vector<bool> is_child(model.nodes.size());
+  for (const tinygltf::Node& node : model.nodes) {
+    for (const int child : node.children) {
+      TRIHIT_RETURN_IF_ERROR(CheckIndex(model.nodes, child, "node"));
+      is_child[child] = true;
+    }
+  }
+  std::vector<int> roots;
+  for (size_t i = 0; i < is_child.size(); ++i) {
+    if (!is_child[i]) roots.push_back(static_cast<int>(i));
+  }
+  return roots;
+}
+
+StatusOr<Transform> LocalTransform(const tinygltf::Node& node) {
+  const auto fits = [](const std::vector<double>& part, size_t size) {
+    return part.empty() || part.size() == size;
+  };
+  if (!fits(node.matrix, 16) || !fits(node.translation, 3) || !fits(node.rotation, 4) ||
+      !fits(node.scale, 3)) {
+    return InvalidArgument("its transform has the wrong count of numbers");
+  }
+  if (!node.matrix.empty()) return Transform::FromMatrix(node.matrix);
+  return Transform::FromParts(node.translation, node.rotation, node.scale);
+}
+
+Status FindCopies(const tinygltf::Model& model, const tinygltf::Node& node, Placement& place) {
+  const auto extension = node.extensions.find("EXT_mesh_gpu_instancing");
+  if (extension == node.extensions.end() || !extension->second.Has("attributes")) return {};
+  const tinygltf::Value& attributes = extension->second.Get("attributes");
+  bool counted = false;
+  for (const auto& [key, accessor] : {std::pair("TRANSLATION", &place.translations),
+                                      {"ROTATION", &place.rotations},
+                                      {"SCALE", &place.scales}}) {
+    if (!attributes.Has(key)) continue;
+    if (attributes.Get(key).IsInt()) *accessor = attributes.Get(key).Get<int>();
+    TRIHIT_RETURN_IF_ERROR(CheckIndex(model.accessors, *accessor, "accessor"));
+    const size_t count = model.accessors[*accessor].count;
+    if (std::exchange(counted, true) && count != place.copies) {
+      return InvalidArgument("the accessors of its instances differ in count");
+    }
+    place.copies = count;
+  }
+  return {};
+}
+
+struct Visit {
+  int node;
+  std::string_view name;
+  Transform transform;
+};
+
+// Turns `visit` from what the node inherits into what its children do.
+Status EnterNode(const tinygltf::Model& model, Visit& visit, std::vector<Placement>& placements) {
+  const tinygltf::Node& node = model.nodes[visit.node];
+  const StatusOr<Transform> local = LocalTransform(node);
+  TRIHIT_RETURN_IF_ERROR(local.status());
+  visit.transform = visit.transform * *local;
+  if (!node.name.empty()) visit.name = node.name;
+  if (node.mesh == -1) return {};
+  TRIHIT_RETURN_IF_ERROR(CheckIndex(model.meshes, node.mesh, "mesh"));
+  const tinygltf::Mesh& mesh = model.meshes[node.mesh];
+  const std::vector<double>& weights = node.weights.empty() ? mesh.weights : node.weights;
+  placements.push_back({
+      .mesh = node.mesh,
+      .name = node.name.empty() && !mesh.name.empty() ? std::string_view{mesh.name} : visit.name,
+      .transform = visit.transform,
+      .posed = node.skin >= 0 || std::ranges::any_of(weights, [](double w) { return w != 0; }),
+  });
+  return FindCopies(model, node, placements.back());
+}
+
+}  // namespace
+
+StatusOr<std::vector<Placement>> PlaceMeshes(const tinygltf::Model& model) {
+  const StatusOr<std::vector<int>> roots = Roots(model);
+  TRIHIT_RETURN_IF_ERROR(roots.status());
+  std::vector<Visit> stack;
+  const auto push = [&stack](const std::vector<int>& nodes, const Visit& parent) {
+    for (size_t i = nodes.size(); i-- > 0;)
+      stack.push_back({nodes[i], parent.name, parent.transform});
+  };
+  push(*roots, {});
+  std::vector<bool> reached(model.nodes.size());
+  std::vector<Placement> placements;
+  while (!stack.empty()) {
+    Visit visit = stack.back();
+    stack.pop_back();
+    TRIHIT_RETURN_IF_ERROR(CheckIndex(model.nodes, visit.node, "node"));
+    if (reached[visit.node]) {
+      return InvalidArgument("node {} is in a cycle or has two parents; nodes must form trees",
+                             visit.node);
+    }
+    reached[visit.node] = true;
+    TRIHIT_RETURN_IF_ERROR(
+        WithContext(fmt::format("node {}", visit.node), EnterNode(model, visit, placements)));
+    push(model.nodes[visit.node].children, visit);
+  }
+  return placements;
+}
+
+StatusOr<std::vector<Transform>> PlaceCopies(const tinygltf::Model& model, const Placement& place) {
+  struct Part {
+    int accessor;
+    size_t width;
+    std::vector<double> numbers = {};
+
+    std::span<const double> Of(size_t copy) const {
+      return accessor < 0 ? std::span(numbers) : std::span(numbers).subspan(copy * width, width);
+    }
+  };
+  std::array<Part, 3> parts = {{{place.translations, 3}, {place.rotations, 4}, {place.scales, 3}}};
+  for (Part& part : parts) {
+    if (part.accessor < 0) continue;
+    StatusOr<std::vector<double>> numbers = ReadAccessor(model, part.accessor, part.width);
+    TRIHIT_RETURN_IF_ERROR(numbers.status());
+    part.numbers = *std::move(numbers);
+  }
+  std::vector<Transform> transforms;
+  for (size_t i = 0; i < place.copies; ++i) {
+    transforms.push_back(place.transform *
+                         Transform::FromParts(parts[0].Of(i), parts[1].Of(i), parts[2].Of(i)));
+  }
+  return transforms;
+}
+
+}  // namespace trihit

@@ -1,0 +1,20 @@
+// What OBJ cannot say, trihit writes in comments that other programs ignore:
+//
+//   # trihit up z
+//   # trihit group door%231
+//
+// Groups are listed in order. In their names, here and after `o`, %XX stands for a byte.
+
+#ifndef TRIHIT_CLIENT_FORMATS_MESH_OBJ_NOTES_H_
+#define TRIHIT_CLIENT_FORMATS_MESH_OBJ_NOTES_H_
+
+#include <string_view>
+
+namespace trihit {
+
+inline constexpr std::string_view kObjUpNote = "# trihit up ";
+inline constexpr std::string_view kObjGroupNote = "# trihit group ";
+
+}  // namespace trihit
+
+#endif  // TRIHIT_CLIENT_FORMATS_MESH_OBJ_NOTES_H_

@@ -1,0 +1,27 @@
+#ifndef TRIHIT_CLIENT_FORMATS_MESH_POLYGON_H_
+#define TRIHIT_CLIENT_FORMATS_MESH_POLYGON_H_
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "trihit/mesh.h"
+
+namespace trihit {
+
+enum class Cut {
+  kClean,
+  // The outline crosses itself, so some of the triangles overlap.
+  kTangled,
+  // Given up, after work in proportion to the number of corners.
+  kTooIntricate,
+};
+
+// Appends the n - 2 triangles of a face with n >= 3 corners, wound as it is. They are a fan around
+// the first corner unless that would fold over.
+Cut CutPolygon(std::span<const Vec3> vertices, std::span<const uint32_t> corners,
+               std::vector<Triangle>& triangles);
+
+}  // namespace trihit
+
+#endif  // TRIHIT_CLIENT_FORMATS_MESH_POLYGON_H_

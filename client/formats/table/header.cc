@@ -1,0 +1,135 @@
+// A name is an axis letter and a stem: "pos_x" is x of "pos". The names of one corner share a stem.
+
+#include "client/formats/table/header.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include "client/formats/text/words.h"
+#include "proto/base/errors.h"
+
+namespace trihit {
+namespace {
+
+constexpr size_t kMaxNameLength = 64;
+
+// The columns named for x, y and z.
+using Corner = std::array<std::vector<size_t>, 3>;
+using Corners = std::map<std::string, Corner>;
+using Stems = std::vector<std::string>;
+
+// Lower-case letters and digits, without a unit in brackets.
+std::string Simplify(std::string_view name) {
+  const size_t bracket = name.find_first_of("([");
+  std::string simple;
+  for (const char c : name.substr(0, bracket == 0 ? name.size() : bracket)) {
+    if (IsLetter(c) || IsDigit(c)) simple += ToLower(c);
+  }
+  return simple;
+}
+
+Corners FindCorners(std::span<const std::string_view> names) {
+  Corners corners;
+  for (size_t column = 0; column < names.size(); ++column) {
+    if (names[column].size() > kMaxNameLength) continue;
+    const std::string name = Simplify(names[column]);
+    for (size_t i = 0; i < name.size(); ++i) {
+      if (name[i] < 'x') continue;
+      corners[name.substr(0, i) + name.substr(i + 1)][name[i] - 'x'].push_back(column);
+    }
+  }
+  return corners;
+}
+
+// Which of the complete stems to use, in order. Empty if that is not clear.
+Stems ChooseStems(const Stems& stems, size_t wanted) {
+  static const std::vector<Stems> kKnown = {
+      {""},           {"pos"},          {"position"},         {"location"},
+      {"loc"},        {"point"},        {"start", "end"},     {"begin", "end"},
+      {"from", "to"}, {"s", "e"},       {"src", "dst"},       {"source", "target"},
+      {"", "end"},    {"", "target"},   {"origin", "target"}, {"eye", "target"},
+      {"", "2"},      {"origin", "end"}};
+  for (const Stems& known : kKnown) {
+    const auto present = [&](const std::string& stem) { return std::ranges::count(stems, stem); };
+    if (known.size() == wanted && std::ranges::all_of(known, present)) return known;
+  }
+  if (stems.size() != wanted) return {};
+  // Otherwise they must count up, as a, b, c or v0, v1, v2 do. Thus dx, dy, dz is never an end.
+  Stems expected = {stems[0]};
+  while (expected.size() < wanted && !stems[0].empty()) {
+    expected.push_back(expected.back());
+    const size_t digit = stems[0].find_last_of("0123456789");
+    ++(digit == std::string::npos ? expected.back().back() : expected.back()[digit]);
+  }
+  return stems == expected ? stems : Stems();
+}
+
+Status Unclear(std::string_view problem, const RowShape& shape) {
+  return InvalidArgument("the header {}; name the coordinates {}", problem,
+                         fmt::join(shape.ColumnNames(), ","));
+}
+
+}  // namespace
+
+std::vector<std::string> RowShape::ColumnNames() const {
+  std::vector<std::string> names;
+  for (size_t corner = 0; corner < corners; ++corner) {
+    for (const char axis : axes[0]) {
+      names.push_back(corners == 1   ? std::string(1, axis)
+                      : corners == 2 ? fmt::format("{}_{}", corner == 0 ? "start" : "end", axis)
+                                     : fmt::format("{}{}", axis, corner + 1));
+    }
+  }
+  return names;
+}
+
+bool RowShape::Takes(size_t numbers) const {
+  return std::ranges::any_of(axes, [&](auto set) { return corners * set.size() == numbers; });
+}
+
+std::string RowShape::Describe() const {
+  const size_t most = corners * axes.front().size();
+  const size_t least = corners * axes.back().size();
+  return fmt::format("{}{} numbers ({})", least == most ? "" : fmt::format("{} or ", least), most,
+                     fmt::join(ColumnNames(), ","));
+}
+
+StatusOr<std::vector<size_t>> FindColumns(std::span<const std::string_view> names,
+                                          const RowShape& shape) {
+  const Corners corners = FindCorners(names);
+  for (const std::string_view axes : shape.axes) {
+    Stems complete;
+    for (const auto& entry : corners) {
+      const auto named = [&](char axis) { return !entry.second[axis - 'x'].empty(); };
+      if (std::ranges::all_of(axes, named)) complete.push_back(entry.first);
+    }
+    if (complete.size() < shape.corners) continue;
+    const Stems chosen = ChooseStems(complete, shape.corners);
+    if (chosen.empty()) return Unclear("leaves open which columns are meant", shape);
+    std::vector<size_t> columns;
+    for (const std::string& stem : chosen) {
+      for (const char axis : axes) {
+        const std::vector<size_t>& named = corners.at(stem)[axis - 'x'];
+        if (named.size() > 1) return Unclear(fmt::format("names {} twice", axis), shape);
+        columns.push_back(named[0]);
+      }
+    }
+    return columns;
+  }
+  for (const auto& [stem, corner] : corners) {
+    const auto axes = std::ranges::count_if(corner, [](auto& columns) { return !columns.empty(); });
+    if (stem.empty() || axes >= 2) return Unclear("lacks a coordinate", shape);
+  }
+  return std::vector<size_t>();
+}
+
+RowShape ShapeOf(Kind kind, UpAxis up_axis) {
+  if (kind != Kind::kLocate) return {.corners = kind == Kind::kRaycast ? size_t{2} : 1};
+  if (up_axis == UpAxis::kY) return {.axes = {"xz", "xy"}};
+  return {.axes = {"xy"}};
+}
+
+}  // namespace trihit

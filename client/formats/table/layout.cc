@@ -1,0 +1,171 @@
+#include "client/formats/table/layout.h"
+
+#include <algorithm>
+#include <array>
+
+#include "client/formats/text/encoding.h"
+#include "client/formats/text/words.h"
+#include "proto/base/errors.h"
+#include "proto/base/text.h"
+
+namespace trihit {
+namespace {
+
+constexpr size_t kMaxTitleLines = 100;
+
+std::vector<std::string> NamesIn(const TableRow& row) {
+  std::vector<std::string> names;
+  for (const std::string_view cell : row.cells()) names.push_back(ToUtf8(cell));
+  return names;
+}
+
+// A title may hold numbers too, as "Level 3 run 2" does.
+bool LooksLikeData(const TableRow& row, char delimiter, const RowShape& shape) {
+  const size_t numbers = row.NumberColumns().size();
+  return 2 * numbers > row.filled_count() || (delimiter != ' ' && shape.Takes(numbers));
+}
+
+// What spreadsheets and scripts write where they have no number. A row of units has none of these.
+bool IsGap(std::string_view cell) {
+  constexpr std::array kGaps = {"", "-", "?", "n/a", "na", "null", "none"};
+  return cell.starts_with('#') ||
+         std::ranges::any_of(kGaps, [cell](const char* gap) { return IsKeyword(cell, gap); });
+}
+
+}  // namespace
+
+StatusOr<std::optional<TableLayout>> LayoutFinder::Offer(std::string_view line,
+                                                         uint64_t line_number) {
+  for (const Heading& heading : headings_) {
+    if (!heading.header) continue;
+    const TableLayout& header = *heading.header;
+    // A header's first name may well be "#", and an id may be "#7".
+    if (IsComment(line) && std::ranges::count(header.coordinates, 0) > 0) continue;
+    row_.Split(line, header.delimiter);
+    const auto is_number = [&](size_t column) { return NumberReader::IsNumber(row_[column]); };
+    const auto is_gap = [&](size_t column) { return IsGap(row_[column]); };
+    const bool lacks_numbers =
+        !IsComment(line) && !heading.is_comment && header.delimiter != ' ' &&
+        std::ranges::count(line, header.delimiter) + 1 >= std::ssize(header.names) &&
+        std::ranges::all_of(header.coordinates, is_gap);
+    if (lacks_numbers || (std::ranges::any_of(header.coordinates, is_number) &&
+                          (header.delimiter != ' ' || row_.width() == header.names.size()))) {
+      return std::optional(Complete(header, &heading));
+    }
+  }
+  const std::string_view trimmed = Trim(line);
+  const bool is_comment = IsComment(line);
+  if (trimmed.size() == 5 && IsKeyword(trimmed.substr(0, 4), "sep=")) {  // Excel's.
+    declared_delimiter_ = trimmed[4];
+    return std::optional<TableLayout>();
+  }
+  if (!is_comment) {
+    if (const char delimiter = row_.SplitNumbers(line);
+        delimiter != 0 && LooksLikeData(row_, delimiter, shape_)) {
+      StatusOr<TableLayout> layout = LayoutOfNumbers(delimiter);
+      TRIHIT_RETURN_IF_ERROR(layout.status());
+      return std::optional(*std::move(layout));
+    }
+    if (IsBrokenRow(line)) {
+      return InvalidArgument("a row needs {}, and this is {}", shape_.Describe(), Quoted(line));
+    }
+  }
+  // As NumPy writes it, a header is a comment: "# x y z".
+  const bool is_marked = is_comment && trimmed.size() > 1 && trimmed[1] == ' ';
+  TRIHIT_RETURN_IF_ERROR(AddHeading(is_marked ? trimmed.substr(2) : line, line_number, is_comment));
+  return std::optional<TableLayout>();
+}
+
+bool LayoutFinder::IsBrokenRow(std::string_view line) {
+  return std::ranges::any_of(kDelimiters, [&](char delimiter) {
+    row_.Split(line, delimiter);
+    return NumberReader::IsNumber(row_[0]) && row_.filled_count() <= (delimiter == ' ' ? 1 : 3);
+  });
+}
+
+Status LayoutFinder::AddHeading(std::string_view text, uint64_t line_number, bool is_comment) {
+  Heading heading = {line_number, std::string(text), is_comment};
+  // Spaces last: names such as "Position X" hold them.
+  for (const char delimiter : {declared_delimiter_, '\t', ';', '|', ',', ' '}) {
+    row_.Split(text, delimiter);
+    const StatusOr<std::vector<size_t>> columns = FindColumns(row_.cells(), shape_);
+    if (!columns.ok() || columns->empty()) continue;
+    heading.header = {.delimiter = delimiter, .names = NamesIn(row_), .coordinates = *columns};
+    break;
+  }
+  if (is_comment && (!heading.header || headings_.size() >= kMaxTitleLines)) return {};
+  if (headings_.size() >= kMaxTitleLines) {
+    return InvalidArgument("none of the first {} lines is a row of {}", kMaxTitleLines,
+                           shape_.Describe());
+  }
+  const auto place =
+      is_comment ? std::ranges::find(headings_, true, &Heading::is_comment) : headings_.begin();
+  headings_.insert(place, std::move(heading));
+  return {};
+}
+
+// `row_` holds numbers, and fits no header as it stands.
+StatusOr<TableLayout> LayoutFinder::LayoutOfNumbers(char delimiter) {
+  TableLayout layout = {.delimiter = delimiter, .coordinates = row_.NumberColumns()};
+  const Heading* unknown_names = nullptr;
+  TableRow names;
+  for (const Heading& heading : headings_) {
+    names.Split(heading.text, heading.header ? heading.header->delimiter : delimiter);
+    const bool fits = names.width() == row_.width();
+    if (heading.header && fits) {
+      layout.names = heading.header->names;
+      layout.coordinates = heading.header->coordinates;
+      return Complete(layout, &heading);
+    }
+    if (heading.is_comment) continue;
+    if (heading.header && (heading.header->delimiter != ' ' || delimiter == ' ')) {
+      return InvalidArgument("the row has {} cells, and the header has {}", row_.width(),
+                             names.width());
+    }
+    if (fits || (delimiter != ' ' && names.width() > 1)) {
+      TRIHIT_RETURN_IF_ERROR(FindColumns(names.cells(), shape_).status());
+    }
+    if (fits && unknown_names == nullptr && delimiter != ' ') {
+      unknown_names = &heading;
+      layout.names = NamesIn(names);
+    }
+  }
+  const size_t numbers = layout.coordinates.size();
+  if (!shape_.Takes(numbers)) {
+    const bool too_many = numbers > shape_.corners * shape_.axes.back().size();
+    return InvalidArgument("a row needs {}, and this has {}{}", shape_.Describe(), numbers,
+                           too_many ? "; add a header line with those names to say which" : "");
+  }
+  if (unknown_names != nullptr && warn_) {
+    warn_(fmt::format("line {} names no axes, so each row is read in order as {}",
+                      unknown_names->line_number, shape_.Describe()));
+  }
+  return Complete(layout, unknown_names);
+}
+
+TableLayout LayoutFinder::Complete(TableLayout layout, const Heading* used) const {
+  if (layout.names.empty()) layout.names.resize(row_.cells().size());
+  for (size_t column = 0; column < layout.names.size(); ++column) {
+    if (std::ranges::count(layout.coordinates, column) > 0) continue;
+    const bool is_spare = layout.names[column].empty() && row_[column].empty();
+    (is_spare ? layout.spare : layout.extras).push_back(column);
+  }
+  for (auto heading = headings_.rbegin(); heading != headings_.rend(); ++heading) {
+    if (&*heading == used || heading->is_comment || !warn_) continue;
+    warn_(fmt::format("line {} is skipped as a title: {}", heading->line_number,
+                      Quoted(heading->text)));
+  }
+  return layout;
+}
+
+char LayoutFinder::likely_delimiter() const {
+  return !headings_.empty() && headings_[0].header ? headings_[0].header->delimiter : '\0';
+}
+
+Status LayoutFinder::Finish() const {
+  if (headings_.empty() || headings_[0].header) return {};
+  return InvalidArgument("no line is a row of {}; line {} is {}", shape_.Describe(),
+                         headings_[0].line_number, Quoted(headings_[0].text));
+}
+
+}  // namespace trihit

@@ -1,0 +1,71 @@
+// Working out a table's layout from its first lines. It never looks past the first row of data, so
+// that a row typed alone can be answered.
+
+#ifndef TRIHIT_CLIENT_FORMATS_TABLE_LAYOUT_H_
+#define TRIHIT_CLIENT_FORMATS_TABLE_LAYOUT_H_
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "client/formats/text/number_reader.h"
+#include "client/formats/table/header.h"
+#include "client/formats/table/row.h"
+#include "trihit/status.h"
+
+namespace trihit {
+
+struct TableLayout {
+  char delimiter = 0;
+  // One for each column; empty for a column that has none.
+  std::vector<std::string> names;
+  std::vector<size_t> coordinates;
+  // The other columns that have a name, or a value in the first row.
+  std::vector<size_t> extras;
+  // The rest, which a spreadsheet leaves beside a table.
+  std::vector<size_t> spare;
+};
+
+class LayoutFinder {
+ public:
+  LayoutFinder(RowShape shape, WarningHandler warn)
+      : shape_(std::move(shape)), warn_(std::move(warn)) {}
+
+  // Takes the next line that is not blank. Returns the layout if that is the first row of data.
+  StatusOr<std::optional<TableLayout>> Offer(std::string_view line, uint64_t line_number);
+
+  // For a text that ends with no row of data: fine if it is empty or has a header.
+  Status Finish() const;
+
+  // The delimiter that the next line is likely to have; 0 if nothing suggests one.
+  char likely_delimiter() const;
+
+  const RowShape& shape() const { return shape_; }
+
+ private:
+  // A line above the data.
+  struct Heading {
+    uint64_t line_number;
+    std::string text;
+    bool is_comment;
+    // Set if it names the coordinates.
+    std::optional<TableLayout> header;
+  };
+
+  Status AddHeading(std::string_view text, uint64_t line_number, bool is_comment);
+  StatusOr<TableLayout> LayoutOfNumbers(char delimiter);
+  TableLayout Complete(TableLayout layout, const Heading* used) const;
+  bool IsBrokenRow(std::string_view line);
+
+  RowShape shape_;
+  WarningHandler warn_;
+  // The likeliest header first.
+  std::vector<Heading> headings_;
+  char declared_delimiter_ = 0;
+  TableRow row_;
+};
+
+}  // namespace trihit
+
+#endif  // TRIHIT_CLIENT_FORMATS_TABLE_LAYOUT_H_

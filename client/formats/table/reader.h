@@ -1,0 +1,60 @@
+#ifndef TRIHIT_CLIENT_FORMATS_TABLE_READER_H_
+#define TRIHIT_CLIENT_FORMATS_TABLE_READER_H_
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "client/formats/input.h"
+#include "client/formats/text/line_reader.h"
+#include "client/formats/text/number_reader.h"
+#include "client/formats/table/layout.h"
+#include "trihit/status.h"
+
+namespace trihit {
+
+// Reads points, segments or triangles from a table as people save or type it, a row at a time and
+// in constant memory. It waits for nothing beyond the row that it returns. docs/files.md lists the
+// forms that it reads.
+class TableReader {
+ public:
+  TableReader(Input& input, RowShape shape, WarningHandler warn);
+
+  // Moves to the next row; false at the end. An error names its line, and unless input_failed(),
+  // reading may go on with the line after it.
+  StatusOr<bool> Next();
+  bool input_failed() const { return !lines_.status().ok(); }
+
+  // The rest describe the current row. Coordinates may be NaN or infinite.
+  std::span<const float> coordinates() const { return coordinates_; }
+  // The columns that are not coordinates, in UTF-8.
+  std::vector<std::string> ExtraNames() const;
+  size_t extra_count() const { return layout_->extras.size(); }
+  std::string Extra(size_t index) const;
+  Status Here(const Status& problem) const { return lines_.Here(problem); }
+
+ private:
+  // Whether `line` was a row of data.
+  StatusOr<bool> ReadLine(std::string_view line);
+  Status JoinQuotedLines(std::string_view& line, char delimiter);
+  Status ReadRow();
+  bool ReadBareNumbers(std::string_view line);
+  bool StartsWithId() const;
+  bool RepeatsHeader() const;
+
+  LineReader lines_;
+  WarningHandler warn_;
+  NumberReader numbers_;
+  LayoutFinder finder_;
+  std::optional<TableLayout> layout_;
+  TableRow row_;
+  std::string joined_;
+  std::vector<float> coordinates_;
+  bool warned_of_spare_ = false;
+};
+
+}  // namespace trihit
+
+#endif  // TRIHIT_CLIENT_FORMATS_TABLE_READER_H_

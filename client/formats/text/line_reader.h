@@ -1,0 +1,50 @@
+#ifndef TRIHIT_CLIENT_FORMATS_TEXT_LINE_READER_H_
+#define TRIHIT_CLIENT_FORMATS_TEXT_LINE_READER_H_
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "client/formats/input.h"
+#include "trihit/status.h"
+
+namespace trihit {
+
+// Holds a face of a million corners.
+inline constexpr size_t kMaxLineBytes = size_t{32} << 20;
+
+// The lines of a text in any Unicode encoding, with any line ending. Waits for nothing beyond the
+// end of the line that it returns.
+class LineReader {
+ public:
+  explicit LineReader(Input& input) : raw_(input) {}
+  LineReader(const LineReader&) = delete;
+  LineReader& operator=(const LineReader&) = delete;
+
+  // False at the end, or on failure. `line` is valid until the next call.
+  bool Next(std::string_view& line);
+
+  // Leaves the input at the first byte after the last line's ending, for binary data.
+  void FinishLine();
+
+  // Of the last line, from 1.
+  uint64_t number() const { return number_; }
+  const Status& status() const { return status_; }
+
+  // `problem`, with the last line's number in front.
+  Status Here(const Status& problem) const { return AtLine(number_, problem); }
+  static Status AtLine(uint64_t number, const Status& problem);
+
+ private:
+  Input& text() { return decoded_ ? *decoded_ : raw_; }
+
+  Input& raw_;
+  std::optional<Input> decoded_;
+  uint64_t number_ = 0;
+  bool after_carriage_return_ = false;
+  Status status_;
+};
+
+}  // namespace trihit
+
+#endif  // TRIHIT_CLIENT_FORMATS_TEXT_LINE_READER_H_

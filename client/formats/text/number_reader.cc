@@ -1,0 +1,132 @@
+#include "client/formats/text/number_reader.h"
+
+#include <fast_float/fast_float.h>
+
+#include <array>
+
+#include "client/formats/text/words.h"
+#include "proto/base/errors.h"
+#include "proto/base/text.h"
+
+namespace trihit {
+namespace {
+
+// How many characters of `text` make a number; 0 if it starts with none.
+size_t ParsePrefix(std::string_view text, float& value) {
+  const char* begin = text.data();
+  return fast_float::from_chars(begin, begin + text.size(), value).ptr - begin;
+}
+
+bool AllDigits(std::string_view text) { return std::ranges::all_of(text, IsDigit); }
+
+// The digits of a whole number such as 1,234,567, if `separator` stands before each group of three.
+std::optional<std::string> Ungroup(std::string_view text, std::string_view separator) {
+  const size_t first = text.find(separator);
+  if (first == 0 || first > 3 || text[0] == '0') return std::nullopt;
+  std::string digits(text.substr(0, first));
+  for (text.remove_prefix(first); !text.empty(); text.remove_prefix(separator.size() + 3)) {
+    if (!text.starts_with(separator) || text.size() < separator.size() + 3) return std::nullopt;
+    digits += text.substr(separator.size(), 3);
+  }
+  return AllDigits(digits) ? std::optional(digits) : std::nullopt;
+}
+
+// Removes a sign, which a word processor may have made a minus or a dash. True if it is negative.
+bool TakeSign(std::string_view& text) {
+  for (const std::string_view sign : {"+", "-", "−", "–"}) {
+    if (!text.starts_with(sign)) continue;
+    text.remove_prefix(sign.size());
+    return sign != "+";
+  }
+  return false;
+}
+
+struct LocalNumber {
+  float value;
+  char mark;  // The decimal mark, or 0.
+};
+
+// A number as a spreadsheet shows it in some locale.
+std::optional<LocalNumber> ParseLocal(std::string_view text) {
+  std::string plain = TakeSign(text) ? "-" : "";
+  if (text.empty() || !IsDigit(text.back()) || (!IsDigit(text[0]) && text[0] != '.')) {
+    return std::nullopt;
+  }
+  size_t at = text.find_last_of(".,");
+  if (at != std::string_view::npos && text.find(text[at]) != at)
+    at = std::string_view::npos;  // A repeated mark is not decimal.
+  const std::string_view whole = text.substr(0, at);
+  std::optional<std::string> digits;
+  for (const std::string_view separator : {",", ".", "'", "’", " ", "\u00A0", "\u202F"}) {
+    if (!digits) digits = Ungroup(whole, separator);
+  }
+  plain += digits ? *digits : whole;
+  if (at != std::string_view::npos) plain.append(".").append(text.substr(at + 1));
+  const std::optional<float> value = ParseFloat(plain);
+  if (!value) return std::nullopt;
+  if (at != std::string_view::npos) return LocalNumber{*value, text[at]};
+  const size_t grouping = whole.find_first_of(".,");
+  return LocalNumber{*value, grouping == std::string_view::npos ? '\0'
+                             : whole[grouping] == '.'           ? ','
+                                                                : '.'};
+}
+
+}  // namespace
+
+std::optional<float> ParseFloat(std::string_view text) {
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+  float value = 0;
+  if (text.empty() || ParsePrefix(text, value) != text.size()) return std::nullopt;
+  return value;
+}
+
+bool NumberReader::IsNumber(std::string_view text) { return ParseFloat(text) || ParseLocal(text); }
+
+Status NumberReader::Read(std::string_view text, float& value) {
+  if (const std::optional<float> plain = ParseFloat(text)) {
+    value = *plain;
+    const bool settled = point_.proven && !comma_.seen();
+    return settled || text.find('.') == std::string_view::npos ? Status() : NoteMark('.', text);
+  }
+  const std::optional<LocalNumber> local = ParseLocal(text);
+  if (!local) {
+    return text.empty() ? InvalidArgument("a number is missing")
+                        : InvalidArgument("{} is not a number", Quoted(text));
+  }
+  value = local->value;
+  return local->mark == 0 ? Status() : NoteMark(local->mark, text);
+}
+
+Status NumberReader::Take(std::string_view& text, float& value) {
+  SkipSpace(text);
+  if (point_.proven && !comma_.seen()) {
+    const size_t length = ParsePrefix(text, value);
+    if (length > 0 && (length == text.size() || IsSpace(text[length]))) {
+      text.remove_prefix(length);
+      return {};
+    }
+  }
+  return Read(TakeWord(text), value);
+}
+
+Status NumberReader::NoteMark(char mark, std::string_view text) {
+  MarkUse& use = mark == '.' ? point_ : comma_;
+  if (mark == ',' && !use.seen() && warn_) {
+    warn_(fmt::format("reading commas as decimal marks, as in {}", Quoted(text)));
+  }
+  std::string_view magnitude = text;
+  TakeSign(magnitude);
+  if (!Ungroup(magnitude, {&mark, 1})) {
+    use.proven = true;
+  } else if (use.doubtful.empty()) {
+    use.doubtful = text;
+  }
+  const std::string& doubtful = comma_.doubtful.empty() ? point_.doubtful : comma_.doubtful;
+  if (!point_.seen() || !comma_.seen() || doubtful.empty()) return {};
+  return InvalidArgument(
+      "the numbers have both points and commas, so {} could be a fraction or thousands; save them "
+      "with one decimal mark and no thousands separator",
+      Quoted(doubtful));
+}
+
+}  // namespace trihit

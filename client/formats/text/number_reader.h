@@ -1,0 +1,59 @@
+#ifndef TRIHIT_CLIENT_FORMATS_TEXT_NUMBER_READER_H_
+#define TRIHIT_CLIENT_FORMATS_TEXT_NUMBER_READER_H_
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "trihit/status.h"
+
+namespace trihit {
+
+using WarningHandler = std::function<void(std::string_view)>;
+
+// The correctly rounded float that fills all of `text`, written as C writes it.
+std::optional<float> ParseFloat(std::string_view text);
+
+// Reads the numbers of one file, which may be written as 1234.5, 1234,5, 1,234.5 or 1.234,5.
+// Alone, 1,234 has a decimal comma and 1.234 a decimal point. In a file that uses the other mark
+// too, either could be a thousand, and is refused.
+class NumberReader {
+ public:
+  explicit NumberReader(WarningHandler warn) : warn_(std::move(warn)) {}
+
+  static bool IsNumber(std::string_view text);
+
+  // NaN and infinity count as numbers.
+  Status Read(std::string_view text, float& value);
+
+  // Removes the first word from `text`, and reads it. Quicker than finding the word first.
+  Status Take(std::string_view& text, float& value);
+
+  bool has_decimal_commas() const { return comma_.seen(); }
+
+  // A number such as 1,234, if no other has yet shown that this file's commas are decimal.
+  std::string_view unproven_comma() const {
+    return comma_.proven ? std::string_view() : comma_.doubtful;
+  }
+
+ private:
+  // How a file has used '.' or ',' as its decimal mark.
+  struct MarkUse {
+    bool proven = false;
+    // The first number in which the mark could also separate thousands.
+    std::string doubtful;
+
+    bool seen() const { return proven || !doubtful.empty(); }
+  };
+
+  Status NoteMark(char mark, std::string_view text);
+
+  WarningHandler warn_;
+  MarkUse point_;
+  MarkUse comma_;
+};
+
+}  // namespace trihit
+
+#endif  // TRIHIT_CLIENT_FORMATS_TEXT_NUMBER_READER_H_

@@ -1,0 +1,41 @@
+// Cutting a line into words.
+
+#ifndef TRIHIT_CLIENT_FORMATS_TEXT_WORDS_H_
+#define TRIHIT_CLIENT_FORMATS_TEXT_WORDS_H_
+
+#include <algorithm>
+#include <charconv>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "proto/base/ascii.h"
+
+namespace trihit {
+
+// Whether `word` is `lower`, in any letter case.
+inline bool IsKeyword(std::string_view word, std::string_view lower) {
+  return std::ranges::equal(word, lower, [](char a, char b) { return ToLower(a) == b; });
+}
+
+// Removes the first word from `text`. Empty if there is none.
+inline std::string_view TakeWord(std::string_view& text) {
+  SkipSpace(text);
+  size_t length = 0;
+  while (length < text.size() && !IsSpace(text[length])) ++length;
+  const std::string_view word(text.data(), length);
+  text.remove_prefix(length);
+  return word;
+}
+
+inline std::optional<int64_t> ParseInteger(std::string_view word) {
+  int64_t value = 0;
+  const char* end = word.data() + word.size();
+  const auto [stop, error] = std::from_chars(word.data(), end, value);
+  return error == std::errc() && stop == end ? std::optional(value) : std::nullopt;
+}
+
+}  // namespace trihit
+
+#endif  // TRIHIT_CLIENT_FORMATS_TEXT_WORDS_H_

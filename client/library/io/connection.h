@@ -1,0 +1,54 @@
+#ifndef TRIHIT_CLIENT_LIBRARY_IO_CONNECTION_H_
+#define TRIHIT_CLIENT_LIBRARY_IO_CONNECTION_H_
+
+#include <memory>
+#include <string>
+
+#include "client/library/replicas/addresses.h"
+#include "client/library/io/clock.h"
+#include "trihit/client.h"
+
+namespace grpc {
+class Channel;
+class ClientContext;
+class Status;
+}  // namespace grpc
+
+namespace trihit::internal {
+
+// A channel to one replica, which connects at its first call.
+struct Connection {
+  // Adds the token and the deadline.
+  void Prepare(grpc::ClientContext& context, TimePoint deadline) const;
+
+  std::shared_ptr<grpc::Channel> channel;
+  // Empty if there is no token.
+  std::string authorization;
+};
+
+// Makes connections with one client's credentials. Any thread may use it.
+class Dialer {
+ public:
+  // Checks the credentials.
+  static StatusOr<std::shared_ptr<const Dialer>> Create(const ClientOptions& options);
+
+  // Without ClientOptions::io_thread, which the dialer must not keep alive.
+  const ClientOptions& options() const { return options_; }
+
+  // Reads the credentials' files, and waits for nothing else.
+  StatusOr<Connection> Dial(const Endpoint& endpoint) const;
+
+ private:
+  explicit Dialer(ClientOptions options);
+
+  StatusOr<std::string> Authorization() const;
+
+  ClientOptions options_;
+};
+
+// A call's status, with gRPC's own accounts of a failed connection put into plain words.
+Status Explain(const grpc::Status& status);
+
+}  // namespace trihit::internal
+
+#endif  // TRIHIT_CLIENT_LIBRARY_IO_CONNECTION_H_

@@ -1,0 +1,245 @@
+#include "client/library/io/event_loop.h"
+
+#include <grpcpp/alarm.h>
+#include <grpcpp/completion_queue.h>
+#include <pthread.h>
+
+namespace trihit::internal {
+namespace {
+
+using std::chrono_literals::operator""ms;
+using std::chrono_literals::operator""us;
+
+// Longer than a tick, so that a game that waits in every tick never has to oust the I/O thread.
+constexpr Duration kCallersLease = 100ms;
+
+// gRPC rounds a poll's deadline to milliseconds, twice. So that a tick is not overrun, a caller
+// spends this last stretch of a wait in short naps.
+constexpr Duration kPollSlack = 2ms;
+constexpr Duration kNap = 30us;
+
+// A cancelled write ends only when its socket does, which a dead peer can put off for seconds.
+constexpr Duration kStopPatience = 100ms;
+
+void RunAll(std::vector<Task>& tasks) {
+  for (Task& task : tasks) std::exchange(task, nullptr)();
+  tasks.clear();
+}
+
+}  // namespace
+
+EventLoop::EventLoop()
+    : queue_(std::make_unique<grpc::CompletionQueue>()),
+      interrupt_(std::make_unique<grpc::Alarm>()) {}
+
+EventLoop::~EventLoop() = default;
+
+void EventLoop::Start() {
+  const Lock lock(mutex_);
+  io_thread_ = std::thread([self = shared_from_this()] { self->Serve(); });
+  io_thread_id_ = io_thread_.get_id();
+}
+
+void EventLoop::Stop() {
+  Lock lock(mutex_);
+  phase_ = Phase::kStopping;
+  Rouse(lock);
+  lock.lock();
+  const bool ended = !OnIoThread() && io_thread_ended_.wait_for(lock, kStopPatience, [this] {
+    return phase_ == Phase::kStopped;
+  });
+  lock.unlock();
+  ended ? io_thread_.join() : io_thread_.detach();
+}
+
+void EventLoop::Begin(Task task, bool will_await) {
+  Lock lock(mutex_);
+  ++unfinished_;
+  Post(lock, std::move(task), will_await);
+}
+
+void EventLoop::Signal(Event& event) {
+  Lock lock(mutex_);
+  --unfinished_;
+  event.wake_waiter_.notify_one();
+  event.happened_.store(true, std::memory_order_release);
+  // The thread that polls may be waiting for just this.
+  if (driver_ == Driver::kCaller || phase_ == Phase::kStopping) InterruptPoll(lock);
+}
+
+bool EventLoop::Await(Event& event, TimePoint until) {
+  Lock lock(mutex_);
+  awaited_.push_back(&event);
+  TimePoint now = Clock::now();
+  const TimePoint spin_until = now + spin_budget_.Take();
+  bool has_spun = false;
+  for (; !event.happened() && now < until; now = Clock::now()) {
+    if (driver_ == Driver::kIoThread && polling_ && !interrupt_pending_) {
+      InterruptPoll(lock);
+      lock.lock();
+    } else if (driver_ != Driver::kNone) {
+      event.wake_waiter_.wait_until(lock, until);
+    } else {
+      driver_ = Driver::kCaller;
+      const bool spins = now < spin_until;
+      if (Drive(lock, spins ? TimePoint() : until - kPollSlack)) continue;
+      has_spun |= spins;
+      if (!spins && until - now <= kPollSlack) {
+        event.wake_waiter_.wait_until(lock, std::min(until, now + kNap));
+      }
+    }
+  }
+  // A wait that its own deadline cut short says nothing about the server.
+  if (has_spun && (now >= spin_until || event.happened())) spin_budget_.Report(now < spin_until);
+  std::erase(awaited_, &event);
+  left_to_callers_until_ = now + kCallersLease;
+  if (!awaited_.empty()) {
+    if (driver_ == Driver::kNone) awaited_.front()->wake_waiter_.notify_one();
+  } else if (unfinished_ > 0 || !tasks_.empty()) {
+    wake_io_thread_.notify_one();
+  }
+  return event.happened();
+}
+
+void EventLoop::PostCallback(Task callback) {
+  Lock lock(mutex_);
+  if (phase_ == Phase::kStopped) {
+    lock.unlock();
+    return callback();
+  }
+  callbacks_.push_back(std::move(callback));
+  if (!OnIoThread()) Rouse(lock);
+}
+
+void* EventLoop::Tag(Completion& completion) {
+  ++operations_;
+  return &completion;
+}
+
+EventLoop::Timers::iterator EventLoop::StartTimer(TimePoint time, Task task) {
+  return timers_.emplace(time, std::move(task));
+}
+
+void EventLoop::Offload(Chore chore, std::function<Task()> job) {
+  Worker& worker = chore == Chore::kLookUp ? *lookup_worker_ : *dial_worker_;
+  worker.Post([weak_self = weak_from_this(), job = std::move(job)] {
+    Task then = job();
+    if (const std::shared_ptr<EventLoop> self = weak_self.lock()) {
+      Lock lock(self->mutex_);
+      if (self->phase_ == Phase::kRunning) self->Post(lock, std::move(then), /*will_await=*/false);
+    }
+  });
+}
+
+void EventLoop::Serve() {
+  pthread_setname_np(pthread_self(), "trihit-io");
+  Lock lock(mutex_);
+  while (true) {
+    RunCallbacks(lock);
+    const bool stopping = phase_ == Phase::kStopping;
+    if (!awaited_.empty()) {
+      if (callbacks_.empty()) wake_io_thread_.wait_for(lock, kCallersLease);
+      continue;
+    }
+    const bool idle = unfinished_ == 0 && tasks_.empty() && callbacks_.empty();
+    if (stopping && idle && operations_ == 0 && !interrupt_pending_) break;
+    if (!stopping && idle && Clock::now() < left_to_callers_until_) {
+      wake_io_thread_.wait_until(lock, TimePoint(left_to_callers_until_));
+      continue;
+    }
+    driver_ = Driver::kIoThread;
+    Drive(lock, kNever);
+    if (!awaited_.empty()) awaited_.front()->wake_waiter_.notify_one();
+  }
+  phase_ = Phase::kStopped;
+  io_thread_ended_.notify_all();
+  lock.unlock();
+  lookup_worker_.reset();
+  dial_worker_.reset();
+  queue_->Shutdown();
+}
+
+void EventLoop::RunCallbacks(Lock& lock) {
+  if (callbacks_.empty()) return;
+  running_callbacks_.swap(callbacks_);
+  lock.unlock();
+  RunAll(running_callbacks_);
+  lock.lock();
+}
+
+// One turn of the thread that has just set `driver_`: the tasks, a completion, and the timers. Says
+// whether there were tasks or a completion.
+bool EventLoop::Drive(Lock& lock, TimePoint until) {
+  const size_t task_count = tasks_.size();
+  const bool had_tasks = task_count > 0;
+  if (had_tasks) {
+    running_tasks_.swap(tasks_);
+    lock.unlock();
+    RunAll(running_tasks_);
+    // A request takes a write and a read. Without its share of them, a flood would starve answers.
+    for (size_t i = 2; i < 2 * task_count && Complete(lock, TimePoint()); ++i) {
+    }
+    lock.lock();
+  }
+  // A task may have been what the driver is waiting for.
+  const bool must_return =
+      had_tasks || (driver_ == Driver::kIoThread && (!callbacks_.empty() || !awaited_.empty()));
+  if (!timers_.empty()) until = std::min(until, timers_.begin()->first);
+  polling_ = !must_return;
+  lock.unlock();
+
+  const bool completed = Complete(lock, must_return ? TimePoint() : until);
+  RunDueTimers();
+  lock.lock();
+  driver_ = Driver::kNone;
+  return had_tasks || completed;
+}
+
+// Handles the next completion, if there is one by `until`. `lock` is not held before or after.
+bool EventLoop::Complete(Lock& lock, TimePoint until) {
+  void* tag = nullptr;
+  bool ok = false;
+  const bool completed =
+      queue_->AsyncNext(&tag, &ok, ToGrpcDeadline(until)) == grpc::CompletionQueue::GOT_EVENT;
+  const bool interrupted = completed && tag == &interrupt_;
+  lock.lock();
+  polling_ = false;
+  if (interrupted) interrupt_pending_ = false;
+  lock.unlock();
+
+  if (completed && !interrupted) {
+    --operations_;
+    (*static_cast<Completion*>(tag))(ok);
+  }
+  return completed;
+}
+
+void EventLoop::RunDueTimers() {
+  const TimePoint now = Clock::now();
+  while (!timers_.empty() && timers_.begin()->first <= now) {
+    timers_.extract(timers_.begin()).mapped()();
+  }
+}
+
+// The next three release `lock`, so that the thread that they wake need not wait for it.
+
+void EventLoop::Post(Lock& lock, Task task, bool will_await) {
+  tasks_.push_back(std::move(task));
+  const bool unattended = driver_ == Driver::kNone && awaited_.empty() && !will_await;
+  InterruptPoll(lock);
+  if (unattended) wake_io_thread_.notify_one();
+}
+
+void EventLoop::Rouse(Lock& lock) {
+  if (driver_ == Driver::kIoThread) return InterruptPoll(lock);
+  lock.unlock();
+  wake_io_thread_.notify_one();
+}
+
+void EventLoop::InterruptPoll(Lock& lock) {
+  const bool needed = polling_ && !std::exchange(interrupt_pending_, true);
+  lock.unlock();
+  if (needed) interrupt_->Set(queue_.get(), gpr_time_0(GPR_CLOCK_MONOTONIC), &interrupt_);
+}
+
+}  // namespace trihit::internal

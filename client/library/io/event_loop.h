@@ -1,0 +1,129 @@
+// One completion queue, driven by one thread at a time: a caller that is waiting anyway or, when
+// none is, the I/O thread. Streams and pools belong to whichever thread drives, and need no locks.
+
+#ifndef TRIHIT_CLIENT_LIBRARY_IO_EVENT_LOOP_H_
+#define TRIHIT_CLIENT_LIBRARY_IO_EVENT_LOOP_H_
+
+#include <atomic>
+#include <condition_variable>
+#include <functional>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <thread>
+#include <vector>
+
+#include "client/library/io/clock.h"
+#include "client/library/io/spin_budget.h"
+#include "client/library/io/worker.h"
+
+namespace grpc {
+class Alarm;
+class CompletionQueue;
+}  // namespace grpc
+
+namespace trihit::internal {
+
+using Task = std::function<void()>;
+
+// Something that happens once, and that one thread may wait for.
+class Event {
+ public:
+  bool happened() const { return happened_.load(std::memory_order_acquire); }
+
+ private:
+  friend class EventLoop;
+
+  std::atomic<bool> happened_ = false;
+  std::condition_variable wake_waiter_;
+};
+
+// The tag of an operation on EventLoop::queue(). Called with gRPC's `ok`.
+using Completion = std::function<void(bool)>;
+
+class EventLoop : public std::enable_shared_from_this<EventLoop> {
+ public:
+  using Timers = std::multimap<TimePoint, Task>;
+
+  EventLoop();
+  ~EventLoop();
+
+  // Starts the I/O thread, which keeps the loop alive until after Stop().
+  void Start();
+  // Call once every pool is closed. Does not wait for operations that the network holds up.
+  void Stop();
+  bool OnIoThread() const { return std::this_thread::get_id() == io_thread_id_; }
+
+  // From any thread.
+
+  // Has the driver run `task`, and see to I/O until Signal(`event`). A caller that goes on to
+  // Await() passes `will_await`, which saves waking the I/O thread.
+  void Begin(Task task, bool will_await);
+  // Ends what one Begin() began.
+  void Signal(Event& event);
+  // Drives until `event` happens or `until` comes, and says whether it happened.
+  bool Await(Event& event, TimePoint until);
+  // Runs `callback` on the I/O thread while that is not driving, or here if it has stopped.
+  void PostCallback(Task callback);
+
+  // From the driver.
+
+  grpc::CompletionQueue& queue() { return *queue_; }
+  // Counts an operation on queue(), which must complete before the loop can end.
+  void* Tag(Completion& completion);
+  Timers::iterator StartTimer(TimePoint time, Task task);
+  void CancelTimer(Timers::iterator timer) { timers_.erase(timer); }
+
+  // Name lookups can hang for seconds, so they do not share a thread with anything else.
+  enum class Chore { kLookUp, kDial };
+  // Runs `job` off the driver, and then on the driver the task that it returns.
+  void Offload(Chore chore, std::function<Task()> job);
+
+ private:
+  using Lock = std::unique_lock<std::mutex>;
+
+  void Serve();
+  void RunCallbacks(Lock& lock);
+  bool Drive(Lock& lock, TimePoint until);
+  bool Complete(Lock& lock, TimePoint until);
+  void RunDueTimers();
+  void Post(Lock& lock, Task task, bool will_await);
+  void Rouse(Lock& lock);
+  void InterruptPoll(Lock& lock);
+
+  // The driver's.
+  std::unique_ptr<grpc::CompletionQueue> queue_;
+  std::vector<Task> running_tasks_;
+  Timers timers_;
+  size_t operations_ = 0;
+  std::optional<Worker> lookup_worker_{std::in_place, "trihit-lookup"};
+  std::optional<Worker> dial_worker_{std::in_place, "trihit-dial"};
+
+  std::thread io_thread_;
+  std::thread::id io_thread_id_;
+  std::vector<Task> running_callbacks_;
+
+  // Guards all that follows.
+  std::mutex mutex_;
+  std::condition_variable wake_io_thread_;
+  std::condition_variable io_thread_ended_;
+  std::vector<Task> tasks_;
+  std::vector<Task> callbacks_;
+  // What the threads in Await() wait for. While there are any, the I/O thread does not drive.
+  std::vector<Event*> awaited_;
+  // Begin() calls that lack their Signal().
+  size_t unfinished_ = 0;
+  // Until then, an idle I/O thread stays out of the queue, so that callers find it free.
+  TimePoint left_to_callers_until_;
+  SpinBudget spin_budget_;
+  enum class Driver { kNone, kCaller, kIoThread } driver_ = Driver::kNone;
+  bool polling_ = false;
+  std::unique_ptr<grpc::Alarm> interrupt_;
+  bool interrupt_pending_ = false;
+  enum class Phase { kRunning, kStopping, kStopped } phase_ = Phase::kRunning;
+};
+
+}  // namespace trihit::internal
+
+#endif  // TRIHIT_CLIENT_LIBRARY_IO_EVENT_LOOP_H_

@@ -1,0 +1,48 @@
+// Whether a waiting thread polls without sleeping. On a virtual machine, waking from sleep can take
+// as long as the rest of a round trip. Spinning is waste where the server is far or busy, so a run
+// of spins without an answer brings a pause, twice as long each time. It takes a run to tell: a
+// server that has been left to sleep is slow at first.
+
+#ifndef TRIHIT_CLIENT_LIBRARY_IO_SPIN_BUDGET_H_
+#define TRIHIT_CLIENT_LIBRARY_IO_SPIN_BUDGET_H_
+
+#include <algorithm>
+
+#include "client/library/io/clock.h"
+
+namespace trihit::internal {
+
+class SpinBudget {
+ public:
+  static constexpr Duration kLongestSpin = std::chrono::microseconds(400);
+  static constexpr int kRun = 8;
+  static constexpr int kLongestPause = 128;
+
+  // How long the next wait may spin.
+  Duration Take() {
+    if (waits_to_skip_ == 0) return kLongestSpin;
+    --waits_to_skip_;
+    return {};
+  }
+
+  // A spin has paid if it ended with an answer.
+  void Report(bool paid) {
+    if (paid) {
+      in_vain_ = 0;
+      pause_ = 0;
+    } else if (++in_vain_ == kRun) {
+      in_vain_ = 0;
+      waits_to_skip_ = pause_ = std::clamp(2 * pause_, kRun, kLongestPause);
+    }
+  }
+
+ private:
+  int in_vain_ = 0;
+  // In waits.
+  int pause_ = 0;
+  int waits_to_skip_ = 0;
+};
+
+}  // namespace trihit::internal
+
+#endif  // TRIHIT_CLIENT_LIBRARY_IO_SPIN_BUDGET_H_

@@ -1,0 +1,32 @@
+#ifndef TRIHIT_CLIENT_LIBRARY_IO_WORKER_H_
+#define TRIHIT_CLIENT_LIBRARY_IO_WORKER_H_
+
+#include <functional>
+#include <memory>
+#include <thread>
+
+namespace trihit::internal {
+
+// Runs jobs that may block, in order, on a thread that starts with the first of them.
+class Worker {
+ public:
+  // `name` is the thread's, and must outlive it.
+  explicit Worker(const char* name);
+  // Drops the jobs that have not begun. One that is stuck is left to end by itself, so a job must
+  // own all that it uses.
+  ~Worker();
+
+  // For one thread at a time.
+  void Post(std::function<void()> job);
+
+ private:
+  struct Shared;
+
+  const char* name_;
+  std::shared_ptr<Shared> shared_;
+  std::thread thread_;
+};
+
+}  // namespace trihit::internal
+
+#endif  // TRIHIT_CLIENT_LIBRARY_IO_WORKER_H_

@@ -1,0 +1,50 @@
+#ifndef TRIHIT_CLIENT_LIBRARY_REPLICAS_QUERY_STREAM_H_
+#define TRIHIT_CLIENT_LIBRARY_REPLICAS_QUERY_STREAM_H_
+
+#include <deque>
+#include <memory>
+
+#include "client/library/requests/call.h"
+#include "client/library/io/connection.h"
+#include "client/library/io/event_loop.h"
+
+namespace trihit::internal {
+
+using CallQueue = std::deque<std::shared_ptr<Call>>;
+
+// One StreamQueries call to one replica, for the loop's driver alone. It starts with an empty
+// request, whose answer proves that the server is there and accepts the credentials.
+class QueryStream {
+ public:
+  // `on_change` is called whenever one of the accessors may have a new answer.
+  QueryStream(EventLoop& loop, Connection connection, Duration connect_timeout, Task on_change);
+  // Cancels the stream, and ends no call.
+  ~QueryStream();
+
+  // Not OK once the stream is of no more use.
+  const Status& failure() const;
+  bool connected() const;
+  size_t unanswered_count() const;
+
+  // Whether the server is behind a deadline. Answers come in order, so more would be late too.
+  bool IsBehind(TimePoint now) const;
+  bool writing() const;
+
+  void Send(std::shared_ptr<Call> call);
+
+  // Fails the stream if its server seems frozen. Returns when to look again.
+  TimePoint CheckSilence(TimePoint now);
+
+  // Moves the calls that still need an answer to the front of `queue`, in their order.
+  void GiveBackCalls(CallQueue& queue);
+
+ private:
+  // Lives on until gRPC has completed its operations.
+  class Rpc;
+
+  std::shared_ptr<Rpc> rpc_;
+};
+
+}  // namespace trihit::internal
+
+#endif  // TRIHIT_CLIENT_LIBRARY_REPLICAS_QUERY_STREAM_H_

@@ -1,0 +1,67 @@
+#ifndef TRIHIT_CLIENT_LIBRARY_REPLICAS_REPLICA_POOL_H_
+#define TRIHIT_CLIENT_LIBRARY_REPLICAS_REPLICA_POOL_H_
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "client/library/replicas/replica_link.h"
+
+namespace trihit::internal {
+
+// One client's replicas, and the calls that wait for one of them. For the loop's driver alone.
+// A call is given to a replica only when that can send it at once.
+class ReplicaPool : public std::enable_shared_from_this<ReplicaPool> {
+ public:
+  // Does nothing until the first call.
+  ReplicaPool(EventLoop& loop, std::shared_ptr<Ledger> ledger, std::shared_ptr<const Dialer> dialer,
+              const std::vector<Address>& addresses);
+
+  void Enqueue(std::shared_ptr<Call> call);
+
+  // Ends every call, now and later, with kCancelled.
+  void Close();
+
+ private:
+  // An address, and the replicas that it last stood for.
+  struct Source {
+    Address address;
+    std::vector<Endpoint> endpoints;
+    Status lookup;
+    // kNever while a lookup is under way, and for an address that needs none.
+    TimePoint next_lookup;
+  };
+
+  struct Member {
+    std::shared_ptr<ReplicaLink> link;
+    // False once no source lists it. It then gets no more calls, and goes when it has answered.
+    bool listed = true;
+  };
+
+  // Brings everything up to date. Follows every change.
+  void Update();
+  void LookUp(size_t source);
+  void OnLookedUp(size_t source, const StatusOr<std::vector<Endpoint>>& endpoints);
+  void MatchMembersToSources();
+  void Dispatch(TimePoint now);
+  QueryStream* ChooseStream(TimePoint now);
+  void ReportOutage();
+  void FinishQueued(const Status& status);
+  void UpdateBy(TimePoint time);
+
+  EventLoop& loop_;
+  const std::shared_ptr<Ledger> ledger_;
+  const std::shared_ptr<const Dialer> dialer_;
+  std::vector<Source> sources_;
+  std::vector<Member> members_;
+  // Where the search for a stream starts, so that idle replicas take turns.
+  size_t next_member_ = 0;
+  CallQueue queue_;
+  std::optional<EventLoop::Timers::iterator> timer_;
+  bool connected_ = false;
+  bool closed_ = false;
+};
+
+}  // namespace trihit::internal
+
+#endif  // TRIHIT_CLIENT_LIBRARY_REPLICAS_REPLICA_POOL_H_

@@ -1,0 +1,102 @@
+#include "client/library/requests/call.h"
+
+#include "client/library/requests/exchange.h"
+#include "proto/base/errors.h"
+
+namespace trihit::internal {
+
+Call::Call(std::shared_ptr<EventLoop> loop, std::shared_ptr<Ledger> ledger, Duration timeout)
+    : loop_(std::move(loop)),
+      ledger_(std::move(ledger)),
+      timeout_(timeout),
+      deadline_(DeadlineAfter(timeout)) {}
+
+Call::~Call() {
+  if (exchange_) ledger_->ReturnExchange(std::move(exchange_));
+}
+
+bool Call::Prepare(std::span<const MeshQuery> request) {
+  query_count_ = request.size();
+  if (const Status refusal = ledger_->Admit(); !refusal.ok()) {
+    SetFailure(refusal);
+    too_late_for_callback_ = true;
+    return false;
+  }
+  ledger_->Owe();
+  exchange_ = ledger_->TakeExchange();
+  exchange_->Encode(request);
+  return true;
+}
+
+bool Call::Poll() {
+  if (!exchange_ || end_.happened()) return true;
+  if (Clock::now() >= deadline_) Expire();
+  return end_.happened();
+}
+
+bool Call::WaitUntil(TimePoint time) {
+  if (!exchange_ || end_.happened() || loop_->Await(end_, std::min(time, deadline_))) return true;
+  // Past the deadline, Poll() fails only while the driver is in the midst of ending the call.
+  return Poll() || (time >= deadline_ && loop_->Await(end_, kNever));
+}
+
+void Call::OnDone(Callback callback) {
+  std::unique_lock lock(callback_mutex_);
+  if (!too_late_for_callback_) {
+    callback_ = std::move(callback);
+    return;
+  }
+  lock.unlock();
+  PostCallback(std::move(callback));
+}
+
+Response& Call::response() { return failure_.status.ok() ? exchange_->response() : failure_; }
+
+void Call::WatchDeadline() {
+  timer_ = loop_->StartTimer(deadline_, [self = shared_from_this()] {
+    self->timer_.reset();
+    self->Expire();
+  });
+}
+
+void Call::Finish(const Status& status) {
+  if (timer_) loop_->CancelTimer(*std::exchange(timer_, std::nullopt));
+  Clock::now() < deadline_ ? End(status) : Expire();
+}
+
+void Call::Expire() {
+  if (ended()) return;
+  const Status outage = ledger_->outage();
+  End(outage.ok() ? MakeError(StatusCode::kDeadlineExceeded, "no answer within {:g} ms",
+                              std::chrono::duration<double, std::milli>(timeout_).count())
+                  : outage);
+}
+
+void Call::End(const Status& status) {
+  if (claimed_.exchange(true)) return;
+  if (!status.ok()) SetFailure(status);
+  ledger_->Discharge();
+  std::unique_lock lock(callback_mutex_);
+  too_late_for_callback_ = true;
+  Callback callback = std::exchange(callback_, nullptr);
+  lock.unlock();
+  PostCallback(std::move(callback));
+  ledger_->Settle();
+  loop_->Signal(end_);
+}
+
+void Call::SetFailure(const Status& status) {
+  failure_.status = status;
+  failure_.results.assign(query_count_, status);
+}
+
+void Call::PostCallback(Callback callback) {
+  if (!callback) return;
+  ledger_->Owe();
+  loop_->PostCallback([self = shared_from_this(), callback = std::move(callback)] {
+    callback(self->response());
+    self->ledger_->Settle();
+  });
+}
+
+}  // namespace trihit::internal

@@ -1,0 +1,76 @@
+#ifndef TRIHIT_CLIENT_LIBRARY_REQUESTS_CALL_H_
+#define TRIHIT_CLIENT_LIBRARY_REQUESTS_CALL_H_
+
+#include <atomic>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <span>
+
+#include "client/library/io/event_loop.h"
+#include "client/library/requests/in_flight.h"
+#include "trihit/client.h"
+
+namespace trihit::internal {
+
+// One request, from Submit to its end, shared by its owner and the loop's driver.
+//
+// Either of them may end it, and the first wins: the owner does so at the deadline, so that a busy
+// driver cannot make it late. The driver may then still be filling in answers, which is why a
+// failure has a Response of its own.
+class Call : public std::enable_shared_from_this<Call> {
+ public:
+  using Callback = std::function<void(Response&)>;
+
+  Call(std::shared_ptr<EventLoop> loop, std::shared_ptr<Ledger> ledger, Duration timeout);
+  ~Call();
+
+  // From the owner.
+
+  // Copies the request. If there is no room for it, ends the call and returns false. Otherwise the
+  // caller must pass it on through EventLoop::Begin().
+  bool Prepare(std::span<const MeshQuery> request);
+  bool Poll();
+  bool WaitUntil(TimePoint time);
+  void OnDone(Callback callback);
+  // Once the call has ended.
+  Response& response();
+
+  // From the driver.
+
+  TimePoint deadline() const { return deadline_; }
+  bool ended() const { return claimed_.load(); }
+  Exchange& exchange() { return *exchange_; }
+  // From now on, the call ends at its deadline unless Finish() comes first.
+  void WatchDeadline();
+  // With OK, the exchange's response is the answer.
+  void Finish(const Status& status);
+
+ private:
+  void Expire();
+  void End(const Status& status);
+  void SetFailure(const Status& status);
+  void PostCallback(Callback callback);
+
+  const std::shared_ptr<EventLoop> loop_;
+  const std::shared_ptr<Ledger> ledger_;
+  const Duration timeout_;
+  const TimePoint deadline_;
+  size_t query_count_ = 0;
+  // Null if the call was refused.
+  std::unique_ptr<Exchange> exchange_;
+  std::optional<EventLoop::Timers::iterator> timer_;
+
+  std::atomic<bool> claimed_ = false;
+  Response failure_;
+  Event end_;
+
+  std::mutex callback_mutex_;
+  Callback callback_;
+  bool too_late_for_callback_ = false;
+};
+
+}  // namespace trihit::internal
+
+#endif  // TRIHIT_CLIENT_LIBRARY_REQUESTS_CALL_H_

@@ -1,0 +1,86 @@
+#ifndef TRIHIT_CLIENT_LIBRARY_REQUESTS_EXCHANGE_H_
+#define TRIHIT_CLIENT_LIBRARY_REQUESTS_EXCHANGE_H_
+
+#include <map>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "proto/model/result_view.h"
+#include "trihit/client.h"
+
+namespace trihit::v1 {
+class QueryRequest;
+class QueryResponse;
+}  // namespace trihit::v1
+
+namespace trihit::internal {
+
+// A request cut into parts that each fit one message, and the response put together from their
+// answers. Used again, it keeps its memory.
+class Exchange {
+ public:
+  Exchange();
+  ~Exchange();
+
+  // A query that is wrong in itself is not sent, and fails alone. There is always one part.
+  void Encode(std::span<const MeshQuery> request);
+
+  size_t part_count() const { return part_count_; }
+  v1::QueryRequest& message(size_t part) { return *parts_[part].message; }
+
+  // Takes the answers to all parts in order. Part 0 starts afresh. A failure is the whole
+  // request's.
+  Status Absorb(size_t part, const v1::QueryResponse& answer);
+
+  // After the last part: makes response() whole, unless a mesh was replaced between two parts and
+  // it is worth sending them all again.
+  bool Complete();
+
+  Response& response() { return response_; }
+
+ private:
+  // The items [first, first + count) of one query.
+  struct Piece {
+    size_t query;
+    size_t first;
+    size_t count;
+  };
+
+  struct Part {
+    std::unique_ptr<v1::QueryRequest> message;
+    // One for each query of the message.
+    std::vector<Piece> pieces;
+    size_t items = 0;
+    size_t filter_names = 0;
+  };
+
+  // Where the answers to one query go.
+  struct Slot {
+    ResultView columns;
+    Status failure;
+  };
+
+  void AddQuery(size_t index, const MeshQuery& query);
+  Part& AddPart();
+  void NoteVersion(const std::string& mesh, uint64_t version);
+
+  // Those past `part_count_` are spare.
+  std::vector<Part> parts_;
+  size_t part_count_ = 0;
+  std::vector<Slot> slots_;
+  Response response_;
+
+  // Kept only for several parts. A mesh that is absent has version 0.
+  struct SeenMesh {
+    uint64_t version;
+    bool changed;
+  };
+  std::map<std::string, SeenMesh> seen_meshes_;
+  int attempts_ = 0;
+};
+
+}  // namespace trihit::internal
+
+#endif  // TRIHIT_CLIENT_LIBRARY_REQUESTS_EXCHANGE_H_

@@ -1,0 +1,55 @@
+#include "client/library/requests/in_flight.h"
+
+#include "client/library/requests/exchange.h"
+#include "proto/base/errors.h"
+
+namespace trihit::internal {
+namespace {
+
+// Enough for a steady pipeline. The buffers of a burst, or of a request in several parts, are
+// freed.
+constexpr size_t kMaxSpareExchanges = 8;
+
+}  // namespace
+
+Ledger::Ledger(size_t max_in_flight)
+    : max_in_flight_(max_in_flight),
+      outage_(StatusCode::kUnavailable, "no server has been reached yet") {}
+
+Ledger::~Ledger() = default;
+
+Status Ledger::Admit() {
+  size_t count = in_flight_.load();
+  while (count < max_in_flight_) {
+    if (in_flight_.compare_exchange_weak(count, count + 1)) return {};
+  }
+  return MakeError(StatusCode::kResourceExhausted,
+                   "{} requests are already in flight; wait for one, or raise max_in_flight",
+                   count);
+}
+
+std::unique_ptr<Exchange> Ledger::TakeExchange() {
+  const std::lock_guard lock(mutex_);
+  if (spare_exchanges_.empty()) return std::make_unique<Exchange>();
+  std::unique_ptr<Exchange> exchange = std::move(spare_exchanges_.back());
+  spare_exchanges_.pop_back();
+  return exchange;
+}
+
+void Ledger::ReturnExchange(std::unique_ptr<Exchange> exchange) {
+  if (exchange->part_count() > 1) return;
+  const std::lock_guard lock(mutex_);
+  if (spare_exchanges_.size() < kMaxSpareExchanges) spare_exchanges_.push_back(std::move(exchange));
+}
+
+Status Ledger::outage() const {
+  const std::lock_guard lock(mutex_);
+  return outage_;
+}
+
+void Ledger::set_outage(Status outage) {
+  const std::lock_guard lock(mutex_);
+  outage_ = std::move(outage);
+}
+
+}  // namespace trihit::internal

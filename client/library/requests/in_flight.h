@@ -1,0 +1,53 @@
+#ifndef TRIHIT_CLIENT_LIBRARY_REQUESTS_IN_FLIGHT_H_
+#define TRIHIT_CLIENT_LIBRARY_REQUESTS_IN_FLIGHT_H_
+
+#include <atomic>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "trihit/status.h"
+
+namespace trihit::internal {
+
+class Exchange;
+
+// What a client shares with its calls, which may outlive it. Any thread may use it.
+class Ledger {
+ public:
+  explicit Ledger(size_t max_in_flight);
+  ~Ledger();
+
+  size_t max_in_flight() const { return max_in_flight_; }
+
+  // Counts one more request in flight, unless there is no room.
+  Status Admit();
+  void Discharge() { --in_flight_; }
+
+  // Buffers, used ones if there are any.
+  std::unique_ptr<Exchange> TakeExchange();
+  void ReturnExchange(std::unique_ptr<Exchange> exchange);
+
+  // Why no server is connected; OK while one is.
+  Status outage() const;
+  void set_outage(Status outage);
+
+  // A debt is a request that has not ended, or a callback that has not returned. Each is owed
+  // before the one that it follows from is settled, so the count never passes through 0 in between.
+  void Owe() { ++debts_; }
+  void Settle() { --debts_; }
+  bool settled() const { return debts_ == 0; }
+
+ private:
+  const size_t max_in_flight_;
+  std::atomic<size_t> in_flight_ = 0;
+  std::atomic<size_t> debts_ = 0;
+
+  mutable std::mutex mutex_;
+  std::vector<std::unique_ptr<Exchange>> spare_exchanges_;
+  Status outage_;
+};
+
+}  // namespace trihit::internal
+
+#endif  // TRIHIT_CLIENT_LIBRARY_REQUESTS_IN_FLIGHT_H_

@@ -1,0 +1,64 @@
+// All that one invocation found out. Text, JSON and HTML are made from this alone.
+
+#ifndef TRIHIT_CLIENT_LOAD_REPORT_REPORT_H_
+#define TRIHIT_CLIENT_LOAD_REPORT_REPORT_H_
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "client/load/run/measurement.h"
+#include "client/load/settings.h"
+#include "client/load/run/verdict.h"
+#include "trihit/client.h"
+
+namespace trihit::load {
+
+struct Run {
+  uint64_t players(uint32_t points_per_player) const {
+    return uint64_t{load.clients} * load.points / points_per_player;
+  }
+  // Whether it shows that the server carries this load.
+  bool carried() const {
+    return !measurement.stopped_early && !verdict.invalid_because && verdict.passed() &&
+           measurement.tally.wrong == 0;
+  }
+
+  Load load;
+  Algorithm algorithm = Algorithm::kDefault;
+  Measurement measurement;
+  Verdict verdict;
+};
+
+// What ended the capacity search.
+enum class Ceiling { kServer, kTester, kInterrupted };
+
+struct Report {
+  // The search's highest load that was carried, or else the last run; the comparison's exact run.
+  const Run& headline() const { return runs[headline_index]; }
+
+  Settings settings;
+  std::string started_at;  // RFC 3339, in UTC.
+  ServerInfo server;
+  size_t replicas = 1;
+  MeshInfo mesh;
+
+  std::vector<Run> runs;  // Never empty.
+  size_t headline_index = 0;
+  Ceiling ceiling = Ceiling::kServer;
+  bool interrupted = false;
+};
+
+inline constexpr int kExitThresholdFailed = 3;
+inline constexpr int kExitInvalidRun = 4;
+
+// For a report that was not interrupted.
+int ExitStatusOf(const Report& report);
+
+std::string RenderText(const Report& report);
+std::string RenderJson(const Report& report);
+std::string RenderHtml(const Report& report);
+
+}  // namespace trihit::load
+
+#endif  // TRIHIT_CLIENT_LOAD_REPORT_REPORT_H_

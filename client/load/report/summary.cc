@@ -1,0 +1,173 @@
+#include "client/load/report/summary.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "client/common/quantities.h"
+#include "proto/model/mesh_version.h"
+#include "proto/base/text.h"
+
+namespace trihit::load {
+namespace {
+
+std::string RunLabel(const Report& report, const Run& run) {
+  if (report.settings.mode != Mode::kCompareAlgorithms) return "";
+  return fmt::format(" ({})", AlgorithmName(run.algorithm));
+}
+
+void AddAlerts(const Report& report, const Run& run, std::vector<std::string>& alerts) {
+  const std::string label = RunLabel(report, run);
+  if (run.verdict.invalid_because) {
+    alerts.push_back(fmt::format(
+        "INVALID RUN{}: {}. Give it more CPUs and --threads, fewer clients, or a quieter machine.",
+        label, *run.verdict.invalid_because));
+  }
+  for (const Check& check : run.verdict.checks) {
+    if (check.passed) continue;
+    alerts.push_back(fmt::format("FAILED{}: --{} {}; measured {}.", label, check.name, check.limit,
+                                 check.measured));
+  }
+}
+
+std::vector<std::string> Alerts(const Report& report) {
+  std::vector<std::string> alerts;
+  if (report.interrupted) alerts.emplace_back("INTERRUPTED: this report is partial.");
+  for (const Run& run : report.runs) {
+    if (report.settings.mode != Mode::kFindCapacity || &run == &report.headline()) {
+      AddAlerts(report, run, alerts);
+    }
+    if (const Tally& tally = run.measurement.tally; tally.wrong > 0) {
+      alerts.push_back(fmt::format("WRONG ANSWERS{}: {} of {}. The first: {}.",
+                                   RunLabel(report, run), FormatCount(tally.wrong),
+                                   Counted(tally.planted, "planted point"), tally.first_wrong));
+    }
+  }
+  return alerts;
+}
+
+std::string CapacityLine(const Report& report) {
+  const Run& run = report.headline();
+  if (!run.carried()) return "No load that was tried met the target. The last one follows.";
+  const char* caveat = report.ceiling == Ceiling::kServer ? ""
+                       : report.ceiling == Ceiling::kTester
+                           ? " The tester reached its limit before the server did."
+                           : " The search was not finished.";
+  return fmt::format("Capacity: {}{} at {} Hz.{}", *caveat == '\0' ? "" : "at least ",
+                     Counted(run.players(report.settings.points_per_player), "player"),
+                     run.load.rate, caveat);
+}
+
+std::vector<std::string> Headline(const Report& report) {
+  const Run& run = report.headline();
+  const Measurement& measured = run.measurement;
+  std::vector<std::string> lines;
+  if (report.settings.mode == Mode::kFindCapacity) lines.push_back(CapacityLine(report));
+  if (measured.ticks.planned == 0) {
+    lines.emplace_back("Nothing was measured.");
+  } else if (run.load.closed_loop) {
+    lines.push_back(fmt::format(
+        "Closed loop{}: a peak throughput of {} points a second.", RunLabel(report, run),
+        FormatCount(std::llround(measured.PerSecond(measured.tally.answered_points())))));
+    lines.emplace_back("Each client waited for its answer, so a game would see longer latencies.");
+  } else {
+    lines.push_back(fmt::format("{} of ticks were answered within {}{}.",
+                                FormatPercent(measured.ticks.on_time_share()),
+                                FormatDuration(run.load.budget), RunLabel(report, run)));
+    lines.push_back(fmt::format(
+        "{} of {} missed; the longest run of misses was {}.", FormatCount(measured.ticks.missed()),
+        FormatCount(measured.ticks.planned), Counted(measured.longest_missed_run, "tick")));
+    if (measured.missed_by_tester > 0) {
+      lines.push_back(fmt::format("The tester's own late sends account for {} of the misses.",
+                                  FormatCount(measured.missed_by_tester)));
+    }
+  }
+  return lines;
+}
+
+std::string DescribeLoad(const Run& run, uint32_t points_per_player) {
+  const Load& load = run.load;
+  if (load.closed_loop) {
+    return fmt::format("closed loop, {} x {}", Counted(load.clients, "client"),
+                       Counted(load.points, "point"));
+  }
+  return fmt::format("{} x {} Hz x {}, {} ({} at {} each)", Counted(load.clients, "client"),
+                     load.rate, Counted(load.points, "point"), load.aligned ? "aligned" : "spread",
+                     Counted(run.players(points_per_player), "player"),
+                     Counted(points_per_player, "point"));
+}
+
+std::string DescribeParameters(Kind kind, const Report& report) {
+  const QueryFlags& query = report.settings.query;
+  const auto limit = [](std::string_view name, float value) {
+    return value == kUnlimited ? "" : fmt::format(" --{} {:.3g}", name, value);
+  };
+  switch (kind) {
+    case Kind::kLocate:
+      if (query.all_algorithms) return " --algorithm all";
+      return fmt::format(" --algorithm {}", AlgorithmName(query.algorithm == Algorithm::kDefault
+                                                              ? report.server.default_algorithm
+                                                              : query.algorithm));
+    case Kind::kThick:
+      return limit("half-thickness", *query.half_thickness);
+    case Kind::kNearest:
+      return limit("max-distance", query.max_distance);
+    case Kind::kGround:
+      return fmt::format(" --step-up {:.3g}{}", *query.step_up, limit("max-drop", query.max_drop));
+    case Kind::kRaycast:
+      return (query.any_hit ? " --any-hit" : "") +
+             limit("segment-length", report.settings.segment_length.value_or(kUnlimited));
+    case Kind::kInside:
+      break;
+  }
+  return "";
+}
+
+std::string DescribeFilter(const Filter& filter) {
+  std::string text;
+  for (const std::string& name : filter.only_groups) text += " --only-group " + Quoted(name);
+  for (const std::string& name : filter.skip_groups) text += " --skip-group " + Quoted(name);
+  if (filter.max_slope_degrees) text += fmt::format(" --max-slope {}", *filter.max_slope_degrees);
+  return text;
+}
+
+std::vector<Table::Row> Setup(const Report& report) {
+  const Settings& settings = report.settings;
+  const Run& run = report.headline();
+  const std::string warmup = run.load.warmup > Duration(0)
+                                 ? FormatDuration(run.load.warmup) + " of warm-up"
+                                 : "no warm-up";
+  std::vector<Table::Row> rows = {
+      {"Load", DescribeLoad(run, settings.points_per_player)},
+      {"Time", fmt::format("{}, after {}", FormatDuration(run.measurement.span), warmup)}};
+  for (const KindShare& part : settings.mix) {
+    rows.push_back({&part == settings.mix.data() ? "Queries" : "",
+                    fmt::format("{} {}{}", FormatPercent(part.share), KindName(part.kind),
+                                DescribeParameters(part.kind, report))});
+  }
+  if (const std::string filter = DescribeFilter(settings.query.filter); !filter.empty()) {
+    rows.push_back({"Filter", filter.substr(1)});
+  }
+  rows.push_back({"Points", settings.replay_file.empty()
+                                ? fmt::format("drawn from the mesh with seed {}", settings.seed)
+                                : "replayed from " + Printable(settings.replay_file)});
+  rows.push_back({"Mesh", fmt::format("{}, {}, version {}", Printable(settings.mesh),
+                                      Counted(report.mesh.triangle_count, "triangle"),
+                                      FormatVersion(report.mesh.version))});
+  rows.push_back(
+      {"Server",
+       Printable(fmt::format("{}: {}release {}, {}, {}", settings.connection.servers,
+                             report.replicas > 1 ? Counted(report.replicas, "replica") + ", " : "",
+                             report.server.release, Counted(report.server.query_threads, "thread"),
+                             report.server.simd_target))});
+  return rows;
+}
+
+}  // namespace
+
+Summary Summarize(const Report& report) {
+  return {Alerts(report), Headline(report), Setup(report), Tabulate(report)};
+}
+
+}  // namespace trihit::load

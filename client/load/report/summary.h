@@ -1,0 +1,42 @@
+// A report in words and tables, which the text and the page each lay out in their own way.
+
+#ifndef TRIHIT_CLIENT_LOAD_REPORT_SUMMARY_H_
+#define TRIHIT_CLIENT_LOAD_REPORT_SUMMARY_H_
+
+#include <string>
+#include <vector>
+
+#include "client/load/report/report.h"
+
+namespace trihit::load {
+
+struct Table {
+  using Row = std::vector<std::string>;
+
+  Row header;
+  std::vector<Row> rows;
+  // Columns from this one on hold words. Those before it, but for the first, hold numbers.
+  size_t first_text_column = SIZE_MAX;
+  std::string note;
+
+  bool IsNumeric(size_t column) const { return column > 0 && column < first_text_column; }
+};
+
+// Every string is printable.
+struct Summary {
+  // What a reader must know before believing the rest.
+  std::vector<std::string> alerts;
+  std::vector<std::string> headline;
+  // Pairs of a name and what was asked.
+  std::vector<Table::Row> setup;
+  std::vector<Table> tables;
+};
+
+Summary Summarize(const Report& report);
+
+// The tables of Summarize.
+std::vector<Table> Tabulate(const Report& report);
+
+}  // namespace trihit::load
+
+#endif  // TRIHIT_CLIENT_LOAD_REPORT_SUMMARY_H_

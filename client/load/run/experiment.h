@@ -1,0 +1,20 @@
+// The runs that each mode is made of.
+
+#ifndef TRIHIT_CLIENT_LOAD_RUN_EXPERIMENT_H_
+#define TRIHIT_CLIENT_LOAD_RUN_EXPERIMENT_H_
+
+#include <atomic>
+
+#include "client/load/report/report.h"
+#include "client/load/workload/request_generator.h"
+#include "trihit/status.h"
+
+namespace trihit::load {
+
+// Adds the runs that `report.settings` asks for, with a progress line on a terminal. Once
+// `interrupted` is set, it soon returns with what it has, which is at least one run.
+Status RunStudy(Workload workload, const std::atomic<bool>& interrupted, Report& report);
+
+}  // namespace trihit::load
+
+#endif  // TRIHIT_CLIENT_LOAD_RUN_EXPERIMENT_H_

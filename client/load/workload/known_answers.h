@@ -1,0 +1,47 @@
+// Points whose answers follow from how they were made, so that checking them takes no second
+// collision engine: corners and centres of triangles, points clear of the mesh, and NaNs.
+
+#ifndef TRIHIT_CLIENT_LOAD_WORKLOAD_KNOWN_ANSWERS_H_
+#define TRIHIT_CLIENT_LOAD_WORKLOAD_KNOWN_ANSWERS_H_
+
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "client/load/workload/surface.h"
+#include "trihit/mesh.h"
+#include "trihit/query.h"
+
+namespace trihit::load {
+
+struct Plant {
+  enum class Answer { kHit, kMiss, kInvalid };
+
+  // Kinds that take points use the start.
+  Segment segment;
+  Answer answer = Answer::kHit;
+
+  // Another triangle may rightly win, so a hit is held to what is true of any winner.
+  // The distance or height, if the kind has one, lies in this range.
+  double least = 0;
+  double most = 0;
+  // The triangle's bounding box comes this close to the start. For Locate and Ground, from above.
+  double reach = std::numeric_limits<double>::infinity();
+  // Where the lowest index wins.
+  uint32_t last_triangle = UINT32_MAX;
+  uint32_t last_group = UINT32_MAX;
+};
+
+// Never empty. `info` is that of `mesh`, with its groups.
+std::vector<Plant> MakePlants(const Mesh& mesh, const MeshInfo& info, const Query& query,
+                              uint64_t seed);
+
+// What is wrong with entry `index` of the result, if anything.
+std::optional<std::string> FindFault(const Plant& plant, const Mesh& mesh, const Query& query,
+                                     const Result& result, size_t index);
+
+}  // namespace trihit::load
+
+#endif  // TRIHIT_CLIENT_LOAD_WORKLOAD_KNOWN_ANSWERS_H_

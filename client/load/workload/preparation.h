@@ -1,0 +1,18 @@
+// From settings and a served mesh to a workload.
+
+#ifndef TRIHIT_CLIENT_LOAD_WORKLOAD_PREPARATION_H_
+#define TRIHIT_CLIENT_LOAD_WORKLOAD_PREPARATION_H_
+
+#include "client/load/report/report.h"
+#include "client/load/workload/request_generator.h"
+#include "trihit/status.h"
+
+namespace trihit::load {
+
+// Asks the server about itself and the mesh, and fills in what `report.settings` left open. What
+// would fail every request, such as an unknown group, fails here instead.
+StatusOr<Workload> PrepareWorkload(Report& report);
+
+}  // namespace trihit::load
+
+#endif  // TRIHIT_CLIENT_LOAD_WORKLOAD_PREPARATION_H_

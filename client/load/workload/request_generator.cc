@@ -1,0 +1,121 @@
+#include "client/load/workload/request_generator.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace trihit::load {
+namespace {
+
+const Plant* PlantAt(const Workload::Part& part, size_t place) {
+  if (part.plants.empty() || place % kPlantEvery != 0) return nullptr;
+  return &part.plants[place / kPlantEvery % part.plants.size()];
+}
+
+// Long enough for every point and every plant.
+size_t RingSize(const Workload& workload, const Workload::Part& part) {
+  const size_t points = workload.segments.size();
+  if (part.plants.empty()) return points;
+  return kPlantEvery * std::max(part.plants.size(), (points + kPlantEvery - 2) / (kPlantEvery - 1));
+}
+
+const Segment& ItemAt(const Workload& workload, const Workload::Part& part, size_t place) {
+  if (const Plant* plant = PlantAt(part, place)) return plant->segment;
+  const size_t plants_before = part.plants.empty() ? 0 : place / kPlantEvery + 1;
+  return workload.segments[(place - plants_before) % workload.segments.size()];
+}
+
+void Append(const Segment& item, Kind kind, UpAxis up_axis, std::vector<float>& coordinates) {
+  const std::array all = CoordinatesFor(kind, item, up_axis);
+  for (size_t i = 0; i < FloatsPerItem(kind); ++i) coordinates.push_back(all[i]);
+}
+
+}  // namespace
+
+void Tally::Add(const Tally& other) {
+  for (size_t i = 0; i < kinds.size(); ++i) {
+    kinds[i].points += other.kinds[i].points;
+    kinds[i].hits += other.kinds[i].hits;
+    kinds[i].invalid += other.kinds[i].invalid;
+  }
+  planted += other.planted;
+  wrong += other.wrong;
+  if (first_wrong.empty()) first_wrong = other.first_wrong;
+}
+
+Tally::Counts Tally::total() const {
+  Counts sum;
+  for (const Counts& kind : kinds) {
+    sum = {sum.points + kind.points, sum.hits + kind.hits, sum.invalid + kind.invalid};
+  }
+  return sum;
+}
+
+Script::Script(const Workload& workload, uint32_t points_per_request) : workload_(workload) {
+  const double points = points_per_request;
+  double from = 0;
+  for (const Workload::Part& part : workload.parts) {
+    const bool last = &part == &workload.parts.back();
+    // Snapped to a binary grid, so that WindowOf's sums are exact and whole shares stay whole.
+    const double to = last ? points : std::round((from + part.share * points) * 0x1p16) / 0x1p16;
+    Track track = {.part = &part,
+                   .ring_size = RingSize(workload, part),
+                   .stride = static_cast<size_t>(std::ceil(to - from)),
+                   .from = from,
+                   .to = to};
+    for (size_t place = 0; place < track.ring_size + track.stride; ++place) {
+      Append(ItemAt(workload, part, place % track.ring_size), KindOf(part.query.query),
+             workload.mesh.up_axis, track.coordinates);
+    }
+    tracks_.push_back(std::move(track));
+    from = to;
+  }
+}
+
+Script::Window Script::WindowOf(const Track& track, uint64_t number) {
+  // Shares seldom come out whole. Shifting all cuts by multiples of the golden ratio keeps each
+  // request at its size, and gives every part its share in the long run.
+  const double shift = static_cast<double>(number * 0x9E3779B97F4A7C15 >> 48) / 0x1p16;
+  return {.first = number % track.ring_size * track.stride % track.ring_size,
+          .count = static_cast<size_t>(track.to + shift) - static_cast<size_t>(track.from + shift)};
+}
+
+void Script::Fill(uint64_t number, std::vector<MeshQuery>& request) const {
+  for (size_t i = 0; i < tracks_.size(); ++i) {
+    const Track& track = tracks_[i];
+    if (i == request.size()) request.push_back(track.part->query);
+    const size_t floats = FloatsPerItem(KindOf(request[i].query));
+    const auto [first, count] = WindowOf(track, number);
+    SetCoordinates(request[i].query,
+                   std::span(track.coordinates).subspan(first * floats, count * floats));
+  }
+}
+
+Tally Script::Count(uint64_t number, const Response& response) const {
+  Tally tally;
+  for (size_t i = 0; i < tracks_.size(); ++i) {
+    const Track& track = tracks_[i];
+    const Query& query = track.part->query.query;
+    const Result& result = *response.results[i];
+    Tally::Counts counts = {.points = result.outcomes.size()};
+    for (const Outcome outcome : result.outcomes) {
+      counts.hits += outcome.is_hit();
+      counts.invalid += outcome.is_invalid();
+    }
+    const size_t first = WindowOf(track, number).first;
+    for (size_t entry = (kPlantEvery - first % kPlantEvery) % kPlantEvery;
+         entry < result.outcomes.size() && !track.part->plants.empty(); entry += kPlantEvery) {
+      --counts.points;
+      counts.hits -= result.outcomes[entry].is_hit();
+      counts.invalid -= result.outcomes[entry].is_invalid();
+      ++tally.planted;
+      const Plant& plant = *PlantAt(*track.part, (first + entry) % track.ring_size);
+      if (auto fault = FindFault(plant, workload_.mesh, query, result, entry)) {
+        if (tally.wrong++ == 0) tally.first_wrong = *std::move(fault);
+      }
+    }
+    tally.kinds[static_cast<size_t>(KindOf(query))] = counts;
+  }
+  return tally;
+}
+
+}  // namespace trihit::load

@@ -1,0 +1,90 @@
+// What each tick asks, and what its answers add up to.
+
+#ifndef TRIHIT_CLIENT_LOAD_WORKLOAD_REQUEST_GENERATOR_H_
+#define TRIHIT_CLIENT_LOAD_WORKLOAD_REQUEST_GENERATOR_H_
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "client/load/workload/known_answers.h"
+#include "proto/model/query_kind.h"
+#include "trihit/client.h"
+
+namespace trihit::load {
+
+// With --verify, one point in this many is planted.
+inline constexpr size_t kPlantEvery = 16;
+
+// Everything that is asked, at any load.
+struct Workload {
+  struct Part {
+    MeshQuery query;  // With no points yet.
+    double share = 1;
+    std::vector<Plant> plants;  // Empty unless answers are verified.
+  };
+
+  Mesh mesh;
+  // Never empty. Kinds that take points use the starts.
+  std::vector<Segment> segments;
+  std::vector<Part> parts;
+};
+
+struct Tally {
+  struct Counts {
+    uint64_t points = 0;
+    uint64_t hits = 0;
+    uint64_t invalid = 0;
+  };
+
+  void Add(const Tally& other);
+  Counts total() const;
+  uint64_t answered_points() const { return total().points + planted; }
+
+  // Indexed by Kind. Planted points are left out.
+  std::array<Counts, kAllKinds.size()> kinds;
+  uint64_t planted = 0;
+  uint64_t wrong = 0;
+  std::string first_wrong;
+};
+
+// A workload cut into requests of one size. Requests are numbered, and a number alone decides what
+// is asked, so a run repeats exactly. Any thread may use it; the workload must outlive it.
+class Script {
+ public:
+  Script(const Workload& workload, uint32_t points_per_request);
+
+  // One query for each part, whose points stay valid as long as this does. Reuse `request`.
+  void Fill(uint64_t number, std::vector<MeshQuery>& request) const;
+
+  // For a response in which every query succeeded.
+  Tally Count(uint64_t number, const Response& response) const;
+
+ private:
+  // One part's items as a ring, whose start is repeated at its end so that no request wraps.
+  struct Track {
+    const Workload::Part* part = nullptr;
+    std::vector<float> coordinates;
+    size_t ring_size = 0;
+    size_t stride = 0;  // Items from one request's first to the next one's.
+    // Where the part begins and ends within a request, in points.
+    double from = 0;
+    double to = 0;
+  };
+
+  struct Window {
+    size_t first = 0;
+    size_t count = 0;
+  };
+
+  static Window WindowOf(const Track& track, uint64_t number);
+
+  const Workload& workload_;
+  std::vector<Track> tracks_;
+};
+
+}  // namespace trihit::load
+
+#endif  // TRIHIT_CLIENT_LOAD_WORKLOAD_REQUEST_GENERATOR_H_

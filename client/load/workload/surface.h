@@ -1,0 +1,80 @@
+// The part of a mesh that a query sees, and seeded points on it.
+
+#ifndef TRIHIT_CLIENT_LOAD_WORKLOAD_SURFACE_H_
+#define TRIHIT_CLIENT_LOAD_WORKLOAD_SURFACE_H_
+
+#include <array>
+#include <cstdint>
+#include <random>
+#include <vector>
+
+#include "proto/model/filtering.h"
+#include "proto/model/query_kind.h"
+#include "trihit/mesh.h"
+#include "trihit/query.h"
+#include "trihit/status.h"
+
+namespace trihit::load {
+
+using Point = std::array<double, 3>;
+
+inline Point ToPoint(Vec3 v) { return {v.x, v.y, v.z}; }
+// Rounds to the nearest valid coordinates.
+Vec3 ToVec3(const Point& point);
+Point Moved(const Point& from, const Point& direction, double distance);
+double Distance(const Point& a, const Point& b);
+
+inline size_t UpIndex(const Mesh& mesh) { return mesh.up_axis == UpAxis::kY ? 1 : 2; }
+
+// What a query of this kind takes of the segment: the first FloatsPerItem(kind) of these.
+inline std::array<float, 6> CoordinatesFor(Kind kind, const Segment& segment, UpAxis up_axis) {
+  const auto& [start, end] = segment;
+  const bool x_and_z = kind == Kind::kLocate && up_axis == UpAxis::kY;
+  return {start.x, x_and_z ? start.z : start.y, start.z, end.x, end.y, end.z};
+}
+
+// One triangle, measured.
+struct Facet {
+  Facet(const Mesh& mesh, uint32_t triangle);
+
+  // Of the corners b and c; a has the rest.
+  Point AtWeights(double b, double c) const;
+
+  std::array<Point, 3> corners;
+  double area = 0;
+  Point normal = {};  // Of unit length, if there is an area.
+};
+
+// The triangles that have an area and pass the filter.
+std::vector<uint32_t> VisibleTriangles(const Mesh& mesh, const Filter& filter);
+
+// The standard fixes this generator's output but not its distributions', so a seed keeps its
+// meaning only with a conversion of our own.
+class Random {
+ public:
+  explicit Random(uint64_t seed) : bits_(seed) {}
+
+  // From 0 up to, but not including, 1.
+  double Fraction() { return static_cast<double>(bits_() >> 11) * 0x1p-53; }
+  double Signed() { return 2 * Fraction() - 1; }
+  size_t Below(size_t count) { return bits_() % count; }
+
+ private:
+  std::mt19937_64 bits_;
+};
+
+struct Drawing {
+  size_t count = 0;
+  uint64_t seed = 0;
+  // How far a start is moved off the surface, at the most, on each axis.
+  double scatter = 0;
+  double segment_length = 0;
+};
+
+// Segments in random directions, whose starts are spread by area over the visible triangles.
+StatusOr<std::vector<Segment>> DrawSegments(const Mesh& mesh, const Filter& filter,
+                                            const Drawing& drawing);
+
+}  // namespace trihit::load
+
+#endif  // TRIHIT_CLIENT_LOAD_WORKLOAD_SURFACE_H_

@@ -1,0 +1,34 @@
+// Letters, digits and white space, the same in every locale.
+
+#ifndef TRIHIT_PROTO_BASE_ASCII_H_
+#define TRIHIT_PROTO_BASE_ASCII_H_
+
+#include <string>
+#include <string_view>
+
+namespace trihit {
+
+constexpr bool IsSpace(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
+constexpr bool IsDigit(char c) { return c >= '0' && c <= '9'; }
+constexpr char ToLower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c + 32) : c; }
+constexpr bool IsLetter(char c) { return ToLower(c) >= 'a' && ToLower(c) <= 'z'; }
+
+inline std::string ToLower(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) c = ToLower(c);
+  return lower;
+}
+
+inline void SkipSpace(std::string_view& text) {
+  while (!text.empty() && IsSpace(text.front())) text.remove_prefix(1);
+}
+
+inline std::string_view Trim(std::string_view text) {
+  SkipSpace(text);
+  while (!text.empty() && IsSpace(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+}  // namespace trihit
+
+#endif  // TRIHIT_PROTO_BASE_ASCII_H_

@@ -1,0 +1,37 @@
+// Making and passing on a Status.
+
+#ifndef TRIHIT_PROTO_BASE_ERRORS_H_
+#define TRIHIT_PROTO_BASE_ERRORS_H_
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "trihit/status.h"
+
+// Takes a Status; pass `x.status()` for a StatusOr.
+#define TRIHIT_RETURN_IF_ERROR(expression)                                      \
+  do {                                                                          \
+    if (::trihit::Status failure = (expression); !failure.ok()) return failure; \
+  } while (false)
+
+namespace trihit {
+
+template <typename... Args>
+Status MakeError(StatusCode code, fmt::format_string<Args...> format, Args&&... args) {
+  return {code, fmt::format(format, std::forward<Args>(args)...)};
+}
+
+template <typename... Args>
+Status InvalidArgument(fmt::format_string<Args...> format, Args&&... args) {
+  return MakeError(StatusCode::kInvalidArgument, format, std::forward<Args>(args)...);
+}
+
+// "context: message", with the same code. Leaves success alone.
+inline Status WithContext(std::string_view context, const Status& status) {
+  return status.ok() ? status : MakeError(status.code(), "{}: {}", context, status.message());
+}
+
+}  // namespace trihit
+
+#endif  // TRIHIT_PROTO_BASE_ERRORS_H_

@@ -1,0 +1,7 @@
+#include "proto/base/release.h"
+
+namespace trihit {
+
+std::string_view Release() { return TRIHIT_RELEASE; }
+
+}  // namespace trihit

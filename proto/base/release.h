@@ -1,0 +1,13 @@
+#ifndef TRIHIT_PROTO_BASE_RELEASE_H_
+#define TRIHIT_PROTO_BASE_RELEASE_H_
+
+#include <string_view>
+
+namespace trihit {
+
+// Such as "0.1.0".
+std::string_view Release();
+
+}  // namespace trihit
+
+#endif  // TRIHIT_PROTO_BASE_RELEASE_H_

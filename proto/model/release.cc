@@ -1,7 +1,0 @@
-#include "proto/model/release.h"
-
-namespace trihit {
-
-std::string_view Release() { return TRIHIT_RELEASE; }
-
-}  // namespace trihit

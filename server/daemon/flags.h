@@ -1,0 +1,23 @@
+#ifndef TRIHIT_SERVER_DAEMON_FLAGS_H_
+#define TRIHIT_SERVER_DAEMON_FLAGS_H_
+
+#include <string>
+
+#include "server/service/settings.h"
+#include "trihit/status.h"
+
+namespace trihit {
+
+struct Invocation {
+  Settings settings;
+  // If not empty, the answer to --help or --version: print it instead of serving.
+  std::string printout;
+};
+
+// Takes each setting from the first that has it: the flags, the TRIHIT_* variables, the --config
+// file, the defaults. A failure is wrong usage.
+StatusOr<Invocation> ParseInvocation(int argc, const char* const* argv);
+
+}  // namespace trihit
+
+#endif  // TRIHIT_SERVER_DAEMON_FLAGS_H_

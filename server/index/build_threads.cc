@@ -1,0 +1,32 @@
+#include "server/index/build_threads.h"
+
+#include <future>
+
+namespace trihit {
+
+bool BuildTeam::TakeThread() {
+  int spare = spare_threads_.load();
+  while (spare > 0 && !spare_threads_.compare_exchange_weak(spare, spare - 1)) {
+  }
+  return spare > 0;
+}
+
+void BuildTeam::RunBoth(const std::function<void()>& first, const std::function<void()>& second) {
+  if (!TakeThread()) {
+    first();
+    second();
+    return;
+  }
+  // Whichever finishes first gives up its place, so that the other can fork again.
+  std::atomic<bool> one_finished = false;
+  const auto run = [&](const std::function<void()>& job) {
+    job();
+    if (!one_finished.exchange(true)) ++spare_threads_;
+  };
+  // Deferred if the system has no thread to give.
+  std::future<void> other = std::async(std::launch::async | std::launch::deferred, run, second);
+  run(first);
+  other.get();
+}
+
+}  // namespace trihit

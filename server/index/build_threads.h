@@ -1,0 +1,33 @@
+#ifndef TRIHIT_SERVER_INDEX_BUILD_THREADS_H_
+#define TRIHIT_SERVER_INDEX_BUILD_THREADS_H_
+
+#include <atomic>
+#include <functional>
+
+namespace trihit {
+
+// The threads that one build may use, and whether it is still wanted.
+class BuildTeam {
+ public:
+  // `threads` includes the caller's. `cancelled` may be null.
+  BuildTeam(int threads, const std::atomic<bool>* cancelled)
+      : spare_threads_(threads - 1), cancelled_(cancelled) {}
+
+  // Runs both, at the same time if a thread is to spare.
+  void RunBoth(const std::function<void()>& first, const std::function<void()>& second);
+
+  // Once true, a builder may return anything that can be destroyed.
+  bool cancelled() const {
+    return cancelled_ != nullptr && cancelled_->load(std::memory_order_relaxed);
+  }
+
+ private:
+  bool TakeThread();
+
+  std::atomic<int> spare_threads_;
+  const std::atomic<bool>* cancelled_;
+};
+
+}  // namespace trihit
+
+#endif  // TRIHIT_SERVER_INDEX_BUILD_THREADS_H_

@@ -1,0 +1,121 @@
+// Splits triangles in two until each part fits a leaf, and then collapses that tree.
+
+#include "server/index/bvh/bvh.h"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+#include "proto/model/filtering.h"
+#include "server/geometry/frame.h"
+#include "server/geometry/orientation.h"
+#include "server/index/bvh/collapse.h"
+#include "server/index/bvh/split.h"
+
+namespace trihit {
+namespace {
+
+// Smaller ranges are not worth a thread.
+constexpr size_t kSmallestFork = 8192;
+
+// At least one float further out, and at least kBoxMargin.
+float Margin(float side) { return std::abs(side) * 0x1p-22F + 2 * kBoxMargin; }
+
+class BvhBuilder {
+ public:
+  BvhBuilder(const Mesh& mesh, const Survey& survey, BuildTeam& team)
+      : mesh_(mesh),
+        survey_(survey),
+        team_(team),
+        triangles_(mesh.triangles.size() - survey.degenerate_count) {}
+
+  Bvh Build() && {
+    size_t count = 0;
+    for (uint32_t id = 0; id < mesh_.triangles.size(); ++id) {
+      if (survey_.shapes[id] != Shape::kDegenerate)
+        triangles_[count++] = BoxedTriangle::Of(id, CornersOf(mesh_, id));
+    }
+    bvh_.leaves = LargeArray<float>(count * kLeafRows + kLanes);
+    const std::span all(triangles_.data(), count);
+    std::optional<PricedSubtree> top;
+    if (count > 0) top = Divide({all, CentresOf(all)}, 0);
+    triangles_ = {};
+    if (!team_.cancelled()) bvh_.nodes = Collapse(top ? &top->tree : nullptr);
+    return std::move(bvh_);
+  }
+
+ private:
+  PricedSubtree Divide(const TriangleRange& range, int depth) {
+    if (team_.cancelled()) return {};
+    if (range.triangles.size() <= kLanes) return MakeLeaf(range.triangles);
+    const auto parts = Split(range, depth);
+    PricedSubtree left, right;
+    const auto divide_left = [&] { left = Divide(parts.first, depth + 1); };
+    const auto divide_right = [&] { right = Divide(parts.second, depth + 1); };
+    if (range.triangles.size() >= kSmallestFork) {
+      team_.RunBoth(divide_left, divide_right);
+    } else {
+      divide_left();
+      divide_right();
+    }
+    return PricedSubtree::Join(std::move(left), std::move(right));
+  }
+
+  PricedSubtree MakeLeaf(std::span<const BoxedTriangle> triangles) {
+    const auto first = static_cast<uint32_t>(triangles.data() - triangles_.data());
+    const auto count = static_cast<uint32_t>(triangles.size());
+    std::array<uint32_t, kLanes> ids;
+    ids.fill(UINT32_MAX);
+    std::ranges::transform(triangles, ids.begin(), &BoxedTriangle::id);
+
+    Box box;
+    Tags tags = 0;
+    for (const BoxedTriangle& triangle : triangles) {
+      const uint32_t id = triangle.id();
+      uint32_t rank = 0;
+      for (const uint32_t other : ids) rank += other < id;
+      float* const lane = &bvh_.leaves[size_t{first} * kLeafRows + rank];
+      const Corners corners = CornersOf(mesh_, id);
+      const Vector<double> normal = UnitNormal(corners);
+      const Float4 extent = triangle.box.high - triangle.box.low;
+      WriteFlatLane(lane, count, id, corners);
+      lane[kAz * count] = corners.a.z;
+      lane[kBz * count] = corners.b.z;
+      lane[kCz * count] = corners.c.z;
+      lane[kNormalX * count] = static_cast<float>(normal.x);
+      lane[kNormalY * count] = static_cast<float>(normal.y);
+      lane[kNormalZ * count] = static_cast<float>(normal.z);
+      lane[kSize * count] = extent[0] + extent[1] + extent[2];
+      box.Include(triangle.box);
+      tags |= GroupTag(GroupOf(mesh_, id)) | (survey_.shapes[id] == Shape::kWall ? kWallTag : 0);
+    }
+    for (int axis = 0; axis < 3; ++axis) {
+      box.low[axis] -= Margin(box.low[axis]);
+      box.high[axis] += Margin(box.high[axis]);
+    }
+    return PricedSubtree::OfLeaf(box, tags, kLeafBit + first * kLanes + count - 1);
+  }
+
+  const Mesh& mesh_;
+  const Survey& survey_;
+  BuildTeam& team_;
+  LargeArray<BoxedTriangle> triangles_;
+  Bvh bvh_;
+};
+
+}  // namespace
+
+Bvh BuildBvh(const Mesh& mesh, const Survey& survey, BuildTeam& team) {
+  return BvhBuilder(mesh, survey, team).Build();
+}
+
+size_t PeakBvhBytes(size_t triangle_count) {
+  constexpr size_t kHeapOverhead = 16;
+  const size_t leaf_count = triangle_count / kFewestInPart + 1;
+  const size_t node_bytes = (leaf_count / (kFewestChildren - 1) + 1) * sizeof(BvhNode);
+  return (triangle_count + kLanes) * kLeafRows * sizeof(float) +
+         leaf_count * (sizeof(Subtree::Fork) + kHeapOverhead) +
+         std::max(triangle_count * sizeof(BoxedTriangle), node_bytes);
+}
+
+}  // namespace trihit

@@ -1,0 +1,58 @@
+// A bounding volume hierarchy with 16 children to a node and up to 16 triangles to a leaf.
+
+#ifndef TRIHIT_SERVER_INDEX_BVH_BVH_H_
+#define TRIHIT_SERVER_INDEX_BVH_BVH_H_
+
+#include <array>
+#include <cstdint>
+
+#include "server/index/block.h"
+#include "server/index/build_threads.h"
+#include "server/index/large_array.h"
+#include "server/index/mesh_stats.h"
+
+namespace trihit {
+
+// A node's index; or, with kLeafBit, a leaf's first triangle (27 bits) and its count less one (4).
+using BvhRef = uint32_t;
+inline constexpr BvhRef kLeafBit = 1U << 31;
+
+// A summary of what lies under a child, so that a search can skip it.
+using Tags = uint32_t;
+inline constexpr Tags kWallTag = 1U << 31;
+constexpr Tags GroupTag(uint32_t group) { return 1U << group % 31; }
+
+// Each box is larger than its triangles by at least this, on every side. So a segment that runs in
+// a box's face is strictly inside it.
+inline constexpr float kBoxMargin = 0x1p-60F;
+
+// An unused lane has an empty box: from +infinity to -infinity.
+struct alignas(64) BvhNode {
+  // Low x, y and z, then high x, y and z.
+  std::array<std::array<float, kLanes>, 6> sides;
+  std::array<BvhRef, kLanes> children;
+  std::array<Tags, kLanes> tags;
+};
+static_assert(sizeof(BvhNode) == 512);
+
+struct Bvh {
+  // Always a node.
+  static constexpr BvhRef kRoot = 0;
+
+  LargeArray<BvhNode> nodes;
+  LargeArray<float> leaves;
+
+  Block leaf(BvhRef ref) const {
+    return {leaves.data() + size_t{(ref & ~kLeafBit) / kLanes} * kLeafRows, ref % kLanes + 1};
+  }
+  size_t bytes() const { return nodes.bytes() + leaves.bytes(); }
+};
+
+Bvh BuildBvh(const Mesh& mesh, const Survey& survey, BuildTeam& team);
+
+// The most that BuildBvh holds at once, its result included.
+size_t PeakBvhBytes(size_t triangle_count);
+
+}  // namespace trihit
+
+#endif  // TRIHIT_SERVER_INDEX_BVH_BVH_H_

@@ -1,0 +1,52 @@
+// Turns a binary tree into one of 16-wide nodes, so that their boxes have the least area in all
+// (Ylitie, Karras and Laine, "Efficient incoherent ray traversal on GPUs through compressed wide
+// BVHs", 2017).
+
+#ifndef TRIHIT_SERVER_INDEX_BVH_COLLAPSE_H_
+#define TRIHIT_SERVER_INDEX_BVH_COLLAPSE_H_
+
+#include <array>
+#include <memory>
+
+#include "server/index/bvh/bvh.h"
+
+namespace trihit {
+
+// Every node but the root has at least this many children, which bounds the nodes' memory.
+inline constexpr uint32_t kFewestChildren = 5;
+
+// A binary tree of leaves.
+struct Subtree {
+  struct Fork;
+
+  Box box;
+  Tags tags = 0;
+  // One or the other.
+  BvhRef leaf = 0;
+  std::unique_ptr<Fork> fork;
+};
+
+struct Subtree::Fork {
+  Subtree left, right;
+  // For each number of lanes that it may fill in a node, how many go to the left.
+  std::array<uint8_t, kLanes + 1> left_lanes;
+  // How many it fills in a node of its own.
+  uint8_t own_lanes;
+};
+
+// A subtree that has no parent yet.
+struct PricedSubtree {
+  Subtree tree;
+  // For each number of lanes that it may fill in a node, the area of the nodes below those.
+  std::array<float, kLanes + 1> costs;
+
+  static PricedSubtree OfLeaf(const Box& box, Tags tags, BvhRef leaf);
+  static PricedSubtree Join(PricedSubtree left, PricedSubtree right);
+};
+
+// The root comes first. `tree` may be null.
+LargeArray<BvhNode> Collapse(const Subtree* tree);
+
+}  // namespace trihit
+
+#endif  // TRIHIT_SERVER_INDEX_BVH_COLLAPSE_H_

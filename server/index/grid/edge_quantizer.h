@@ -1,0 +1,113 @@
+// Draws one triangle's edges in the cells of one tile. Each vector has a lane for each edge.
+//
+// An edge is scaled so that where exactly a point lies within its position moves the true score by
+// at most kPlay. Rounding a and b moves it by at most kMiddle / 2 each, from the cell's middle to
+// its sides. The floats here are off by under kSlip. c is raised by all of these, and then by up to
+// 128 more to carry a level. So a score is always too high, and by less than kSureScore.
+
+#ifndef TRIHIT_SERVER_INDEX_GRID_EDGE_QUANTIZER_H_
+#define TRIHIT_SERVER_INDEX_GRID_EDGE_QUANTIZER_H_
+
+#include <array>
+#include <bit>
+
+#include "server/index/grid/triangle_setup.h"
+#include "server/index/grid/edge_block.h"
+
+namespace trihit {
+
+class Pen {
+ public:
+  // `part` is of the triangle's footprint. The levels are its lowest corner's and its highest's.
+  Pen(const Outline& outline, const Tile& tile, const Footprint& part, int low_level,
+      int high_level)
+      : first_cell_(tile.Cell(part.low_x, part.low_y)),
+        cells_in_row_(kTileSteps >> tile.shift_x()),
+        columns_((part.high_x >> tile.shift_x()) - (part.low_x >> tile.shift_x()) + 1),
+        rows_((part.high_y >> tile.shift_y()) - (part.low_y >> tile.shift_y()) + 1) {
+    levels_[Sketch::kLowEdge] = low_level;
+    levels_[Sketch::kHighEdge] = high_level;
+    // In steps.
+    const uint32_t width = 1U << tile.shift_x(), depth = 1U << tile.shift_y();
+    const float unit_x = static_cast<float>(width) / kPositions;
+    const float unit_y = static_cast<float>(depth) / kPositions;
+    const auto play_x = static_cast<float>(unit_x / 2 + outline.layout().x.blur());
+    const auto play_y = static_cast<float>(unit_y / 2 + outline.layout().y.blur());
+
+    const auto each = [&](const auto& of) {
+      const auto lane = [&](size_t i) { return static_cast<float>(of(outline.edges()[i])); };
+      return Float4{lane(0), lane(1), lane(2), lane(2)};
+    };
+    const Float4 normal_x = each([](const Outline::Edge& edge) { return edge.a; });
+    const Float4 normal_y = each([](const Outline::Edge& edge) { return edge.b; });
+    const Float4 at_start = each([&](const Outline::Edge& edge) {
+      return edge.At(part.low_x & -width, part.low_y & -depth);
+    });
+
+    const Float4 scale = kPlay / (Size(normal_x) * play_x + Size(normal_y) * play_y);
+    const Float4 true_a = normal_x * unit_x * scale, true_b = normal_y * unit_y * scale;
+    const Int4 whole_a = RoundDown(true_a + 0.5F), whole_b = RoundDown(true_b + 0.5F);
+    const auto a = __builtin_convertvector(whole_a, Float4);
+    const auto b = __builtin_convertvector(whole_b, Float4);
+    const Float4 to_middle = kPositions / 2 * (true_a + true_b) - kMiddle * (a + b);
+    const Float4 error = kPlay + kSlip + kMiddle * (Size(true_a - a) + Size(true_b - b));
+    slopes_ = whole_b * 256 + (whole_a & 255);
+    first_c_ = at_start * scale + (to_middle + error);
+    c_per_column_ = true_a * kPositions;
+    c_per_row_ = true_b * kPositions;
+    least_c_ = -(kPositions - 1) * (Greater(a, Float4{}) + Greater(b, Float4{}));
+    most_c_ = kSureScore - (kPositions - 1) * (Lesser(a, Float4{}) + Lesser(b, Float4{}));
+  }
+
+  // Calls visit(cell, c) for each cell that the triangle may overlap.
+  template <typename Visit>
+  void ForEachCell(const Visit& visit) const {
+    for (uint32_t row = 0; row < rows_; ++row) {
+      const Float4 row_c = first_c_ + static_cast<float>(row) * c_per_row_;
+      for (uint32_t column = 0; column < columns_; ++column) {
+        const Float4 c = row_c + static_cast<float>(column) * c_per_column_;
+        const auto outside = std::bit_cast<std::array<uint64_t, 2>>(c < least_c_);
+        if ((outside[0] | outside[1]) == 0) visit(first_cell_ + row * cells_in_row_ + column, c);
+      }
+    }
+  }
+
+  void Draw(Float4 c, uint32_t lane, Sketch& sketch) const {
+    const Int4 above = RoundDown(Lesser(c, most_c_)) + 1;
+    const Int4 carrying = above + ((levels_ - above) & HeightLevels::kLast);
+    for (size_t i = 0; i < sketch.edges.size(); ++i) {
+      sketch.edges[i].slopes[lane] = static_cast<int16_t>(slopes_[i]);
+      sketch.edges[i].c[lane] = static_cast<int16_t>(carrying[i]);
+    }
+  }
+
+ private:
+  static constexpr float kPositions = 1 << kPositionBits;
+  static constexpr float kMiddle = (kPositions - 1) / 2;
+  static constexpr float kPlay = 59;
+  // A score changes by under 2^21 across a tile. So where c matters, its terms are under 2^22, and
+  // each of their sixteen roundings is under a quarter.
+  static constexpr float kSlip = 4;
+  static_assert(2 * (kPlay + kMiddle + kSlip) + 128 < kSureScore);
+  // |a| + |b| is at most 2 kPlay + 1, so between least_c_ and most_c_ every score fits.
+  static_assert((2 * kPlay + 1) * kPositions + kSureScore + 128 <= INT16_MAX);
+
+  static Float4 Size(Float4 values) { return Greater(values, -values); }
+
+  static Int4 RoundDown(Float4 values) {
+    const auto toward_zero = __builtin_convertvector(values, Int4);
+    // True is -1.
+    return toward_zero + (__builtin_convertvector(toward_zero, Float4) > values);
+  }
+
+  uint32_t first_cell_, cells_in_row_, columns_, rows_;
+  Int4 slopes_;
+  Int4 levels_ = {};
+  Float4 first_c_, c_per_column_, c_per_row_;
+  // Below the first the whole cell is outside the edge, and at the second surely inside.
+  Float4 least_c_, most_c_;
+};
+
+}  // namespace trihit
+
+#endif  // TRIHIT_SERVER_INDEX_GRID_EDGE_QUANTIZER_H_

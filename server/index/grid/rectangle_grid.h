@@ -1,0 +1,33 @@
+// The grid for Locate's classic tests. They can accept a point outside a triangle, so a cell holds
+// every triangle whose bounding rectangle touches it, as flat Blocks in order of index.
+
+#ifndef TRIHIT_SERVER_INDEX_GRID_RECTANGLE_GRID_H_
+#define TRIHIT_SERVER_INDEX_GRID_RECTANGLE_GRID_H_
+
+#include <cstdint>
+
+#include "server/index/block.h"
+#include "server/index/build_threads.h"
+#include "server/index/grid/layout.h"
+#include "server/index/large_array.h"
+
+namespace trihit {
+
+inline constexpr uint32_t kCrowdedBit = 1U << 31;
+
+struct RectangleGrid {
+  GridLayout layout;
+  // For each cell and one more: how many triangles the cells before it hold, and its kCrowdedBit.
+  LargeArray<uint32_t> starts;
+  LargeArray<float> blocks;
+
+  size_t bytes() const { return layout.bytes() + starts.bytes() + blocks.bytes(); }
+};
+
+// With one cell to each of the `tiles`, the grid must fit in `max_bytes`.
+RectangleGrid BuildRectangleGrid(const Mesh& mesh, const Survey& survey, const GridLayout& tiles,
+                                 size_t max_bytes, const BuildTeam& team);
+
+}  // namespace trihit
+
+#endif  // TRIHIT_SERVER_INDEX_GRID_RECTANGLE_GRID_H_

@@ -1,0 +1,44 @@
+// A first look at every triangle, which the builders share.
+
+#ifndef TRIHIT_SERVER_INDEX_MESH_STATS_H_
+#define TRIHIT_SERVER_INDEX_MESH_STATS_H_
+
+#include <cstdint>
+#include <vector>
+
+#include "server/geometry/frame.h"
+#include "server/index/box.h"
+#include "trihit/mesh.h"
+
+namespace trihit {
+
+enum class Shape : uint8_t {
+  kDegenerate,  // No area. In no index.
+  kWall,        // No area seen from above. Only in the BVH.
+  kFacingUp,    // These two are covers, and in the grids too.
+  kFacingDown,
+};
+
+struct Survey {
+  std::vector<Shape> shapes;
+  uint32_t degenerate_count = 0;
+  uint32_t cover_count = 0;
+  // In the mesh's Frame.
+  Box bounds;
+  Box cover_bounds;
+  Box wall_bounds;
+};
+
+Survey SurveyMesh(const Mesh& mesh);
+
+// Calls visit(id, corners), in order of index.
+template <typename Visit>
+void ForEachCover(const Mesh& mesh, const Survey& survey, const Visit& visit) {
+  for (uint32_t id = 0; id < mesh.triangles.size(); ++id) {
+    if (survey.shapes[id] >= Shape::kFacingUp) visit(id, CornersOf(mesh, id));
+  }
+}
+
+}  // namespace trihit
+
+#endif  // TRIHIT_SERVER_INDEX_MESH_STATS_H_

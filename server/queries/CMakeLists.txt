@@ -1,0 +1,7 @@
+trihit_add_library(queries INSTALL
+  SOURCES details.cc ground.cc inside.cc locate/classic.cc locate/exact.cc proximity.cc raycast.cc
+  PUBLIC trihit::search
+  PRIVATE trihit_simd)
+trihit_optimize_loops(trihit_queries)
+# A source that includes itself once for each SIMD target cannot join a unity build.
+set_target_properties(trihit_queries PROPERTIES UNITY_BUILD OFF)

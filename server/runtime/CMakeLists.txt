@@ -1,0 +1,6 @@
+find_package(spdlog REQUIRED)
+
+trihit_add_library(runtime
+  SOURCES log.cc machine.cc memory_budget.cc task_pool.cc
+  PUBLIC trihit::base fmt::fmt Threads::Threads
+  PRIVATE spdlog::spdlog)

@@ -1,0 +1,49 @@
+#ifndef TRIHIT_SERVER_RUNTIME_MEMORY_BUDGET_H_
+#define TRIHIT_SERVER_RUNTIME_MEMORY_BUDGET_H_
+
+#include <algorithm>
+#include <atomic>
+#include <cstdint>
+#include <optional>
+#include <utility>
+
+namespace trihit {
+
+// Counts bytes against a limit. Any thread may use it.
+class MemoryBudget {
+ public:
+  // Holds bytes until it is destroyed, which must be before its budget is.
+  class Reservation {
+   public:
+    Reservation() = default;
+    Reservation(Reservation&& other) noexcept { *this = std::move(other); }
+    Reservation& operator=(Reservation&& other) noexcept;
+    ~Reservation() { Settle(0); }
+
+    // Replaces an estimate by the bytes that are really in use.
+    void Settle(uint64_t bytes);
+
+   private:
+    friend MemoryBudget;
+
+    MemoryBudget* budget_ = nullptr;
+    uint64_t bytes_ = 0;
+  };
+
+  explicit MemoryBudget(uint64_t limit) : limit_(limit) {}
+
+  // Nothing if fewer than `bytes` are free.
+  std::optional<Reservation> Reserve(uint64_t bytes);
+
+  uint64_t used() const { return used_; }
+  uint64_t limit() const { return limit_; }
+  uint64_t free() const { return limit_ - std::min(used(), limit_); }
+
+ private:
+  const uint64_t limit_;
+  std::atomic<uint64_t> used_ = 0;
+};
+
+}  // namespace trihit
+
+#endif  // TRIHIT_SERVER_RUNTIME_MEMORY_BUDGET_H_

@@ -1,0 +1,64 @@
+#include "server/runtime/task_pool.h"
+
+#include <pthread.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <future>
+
+namespace trihit {
+namespace {
+
+// Beside a thread that is busy with queries, this leaves a tenth of the core: a build is slow then,
+// but it ends.
+constexpr int kNiceness = 10;
+
+}  // namespace
+
+TaskPool::~TaskPool() {
+  {
+    const std::lock_guard lock(mutex_);
+    stopping_ = true;
+  }
+  changed_.notify_all();
+  for (std::thread& thread : threads_) thread.join();
+}
+
+void TaskPool::Post(std::function<void()> task) {
+  const std::lock_guard lock(mutex_);
+  tasks_.push_back(std::move(task));
+  if (tasks_.size() > idle_ && threads_.size() < max_threads_ && !stopping_) {
+    threads_.emplace_back([this] { Work(); });
+  }
+  changed_.notify_one();
+}
+
+void TaskPool::Flush() {
+  const auto reached = std::make_shared<std::promise<void>>();
+  const std::future<void> future = reached->get_future();
+  Post([reached] { reached->set_value(); });
+  future.wait();
+}
+
+void TaskPool::Work() {
+  pthread_setname_np(pthread_self(), "trihit-task");
+  // On Linux a nice value belongs to one thread.
+  setpriority(PRIO_PROCESS, gettid(), getpriority(PRIO_PROCESS, getpid()) + kNiceness);
+  std::unique_lock lock(mutex_);
+  while (true) {
+    ++idle_;
+    changed_.wait(lock, [&] { return stopping_ || !tasks_.empty(); });
+    --idle_;
+    if (tasks_.empty()) return;
+    std::function<void()> task = std::move(tasks_.front());
+    tasks_.pop_front();
+    lock.unlock();
+    ++running_;
+    task();
+    task = nullptr;
+    --running_;
+    lock.lock();
+  }
+}
+
+}  // namespace trihit

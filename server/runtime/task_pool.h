@@ -1,0 +1,48 @@
+#ifndef TRIHIT_SERVER_RUNTIME_TASK_POOL_H_
+#define TRIHIT_SERVER_RUNTIME_TASK_POOL_H_
+
+#include <atomic>
+#include <condition_variable>
+#include <deque>
+#include <functional>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+namespace trihit {
+
+// Threads for slow work that queries must not wait for. They run at a low priority, which the
+// threads that they start inherit. Tasks begin in the order posted.
+class TaskPool {
+ public:
+  // Starts threads only as they are needed.
+  explicit TaskPool(size_t max_threads) : max_threads_(max_threads) {}
+
+  // Runs the tasks that are left.
+  ~TaskPool();
+
+  void Post(std::function<void()> task);
+
+  // Returns once a thread has reached the end of the queue as it is now. With one thread, all tasks
+  // posted so far have then ended.
+  void Flush();
+
+  // Whether a task is running. Takes no lock.
+  bool busy() const { return running_ != 0; }
+
+ private:
+  void Work();
+
+  const size_t max_threads_;
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::deque<std::function<void()>> tasks_;
+  size_t idle_ = 0;
+  std::atomic<int> running_ = 0;
+  bool stopping_ = false;
+  std::vector<std::thread> threads_;
+};
+
+}  // namespace trihit
+
+#endif  // TRIHIT_SERVER_RUNTIME_TASK_POOL_H_

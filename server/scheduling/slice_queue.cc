@@ -1,0 +1,69 @@
+#include "server/scheduling/slice_queue.h"
+
+#include <algorithm>
+
+namespace trihit {
+namespace {
+
+// Items taken at once. Fewer would not pay for the lock, and a slice seldom gets through more.
+constexpr size_t kSmallestShare = 128;
+constexpr size_t kLargestShare = 4096;
+
+}  // namespace
+
+void SliceQueue::Push(Job job, Range items) {
+  const std::lock_guard lock(mutex_);
+  GiveBack(taken_.insert(taken_.end(), {std::move(job)}), items);
+}
+
+void SliceQueue::RunSlice(int64_t work) {
+  std::unique_lock lock(mutex_);
+  while (work > 0 && !ready_.empty()) {
+    const auto entry = ready_.begin();
+    Range range = Take(entry);
+    ++entry->workers;
+    lock.unlock();
+    Status status = entry->job.check();
+    if (status.ok()) range.first = entry->job.run(range, work);
+    lock.lock();
+    --entry->workers;
+    if (!status.ok()) Abandon(entry, std::move(status));
+    if (entry->status.ok() && range.first < range.last) GiveBack(entry, range);
+    if (entry->waiting.empty() && entry->workers == 0) {
+      Entries finished;
+      finished.splice(finished.end(), taken_, entry);
+      lock.unlock();
+      return entry->job.finish(std::move(entry->status));
+    }
+  }
+}
+
+// Shares shrink towards the end of a job, so that its threads finish together.
+SliceQueue::Range SliceQueue::Take(Entries::iterator entry) {
+  Range& from = entry->waiting.back();
+  const size_t size = from.last - from.first;
+  const size_t share = std::min(size, std::clamp(size / threads_, kSmallestShare, kLargestShare));
+  const Range range{from.first, from.first + share};
+  from.first = range.last;
+  if (share == size) entry->waiting.pop_back();
+  waiting_items_ -= share;
+  Entries& queue = entry->waiting.empty() ? taken_ : ready_;
+  queue.splice(queue.end(), ready_, entry);
+  return range;
+}
+
+void SliceQueue::GiveBack(Entries::iterator entry, Range range) {
+  if (entry->waiting.empty()) ready_.splice(ready_.end(), taken_, entry);
+  entry->waiting.push_back(range);
+  waiting_items_ += range.last - range.first;
+}
+
+void SliceQueue::Abandon(Entries::iterator entry, Status failure) {
+  entry->status = std::move(failure);
+  if (entry->waiting.empty()) return;
+  for (const Range& range : entry->waiting) waiting_items_ -= range.last - range.first;
+  entry->waiting.clear();
+  taken_.splice(taken_.end(), ready_, entry);
+}
+
+}  // namespace trihit

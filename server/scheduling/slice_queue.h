@@ -1,0 +1,69 @@
+#ifndef TRIHIT_SERVER_SCHEDULING_SLICE_QUEUE_H_
+#define TRIHIT_SERVER_SCHEDULING_SLICE_QUEUE_H_
+
+#include <atomic>
+#include <cstdint>
+#include <functional>
+#include <list>
+#include <mutex>
+#include <vector>
+
+#include "trihit/status.h"
+
+namespace trihit {
+
+// Long jobs, worked on in short slices by threads that have other things to do in between. Jobs
+// take turns, and several threads may share one. Any thread may call any method.
+class SliceQueue {
+ public:
+  struct Range {
+    size_t first = 0;
+    size_t last = 0;
+  };
+
+  struct Job {
+    // Does at least one item of the range, and returns the first that is left. Threads call this at
+    // once, on disjoint ranges.
+    std::function<size_t(Range, int64_t& work)> run;
+    // Asked before each run. A failure ends the job.
+    std::function<Status()> check;
+    // Called once, from RunSlice, when no thread is in `run` or `check` any more.
+    std::function<void(Status)> finish;
+  };
+
+  // How many threads call RunSlice.
+  explicit SliceQueue(int threads) : threads_(threads) {}
+
+  // `items` is not empty.
+  void Push(Job job, Range items);
+
+  // How many items no thread has taken. Takes no lock, and sees each Push that has returned.
+  size_t waiting_items() const { return waiting_items_; }
+
+  // Works until `work` is spent, a job has ended or nothing waits.
+  void RunSlice(int64_t work);
+
+ private:
+  struct Entry {
+    Job job;
+    std::vector<Range> waiting;
+    int workers = 0;
+    Status status = {};
+  };
+  using Entries = std::list<Entry>;
+
+  Range Take(Entries::iterator entry);
+  void GiveBack(Entries::iterator entry, Range range);
+  void Abandon(Entries::iterator entry, Status failure);
+
+  const size_t threads_;
+  std::mutex mutex_;
+  // Jobs with items waiting, in turn; and jobs whose last items are being worked on.
+  Entries ready_;
+  Entries taken_;
+  std::atomic<size_t> waiting_items_ = 0;
+};
+
+}  // namespace trihit
+
+#endif  // TRIHIT_SERVER_SCHEDULING_SLICE_QUEUE_H_

@@ -1,0 +1,44 @@
+#include "server/search/simd_target.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "server/search/simd_target.cc"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+namespace trihit::HWY_NAMESPACE {
+
+int64_t CurrentTarget() { return HWY_TARGET; }
+
+}  // namespace trihit::HWY_NAMESPACE
+
+#if HWY_ONCE
+namespace trihit {
+
+HWY_EXPORT(CurrentTarget);
+
+std::optional<SimdLevel> ParseSimdLevel(std::string_view name) {
+  if (name == "scalar") return SimdLevel::kScalar;
+  if (name == "sse4") return SimdLevel::kSse4;
+  if (name == "avx2") return SimdLevel::kAvx2;
+  if (name == "avx512" || name == "auto") return SimdLevel::kAvx512;
+  return std::nullopt;
+}
+
+void LimitSimd(SimdLevel most) {
+  int64_t disabled = 0;
+  if (most < SimdLevel::kAvx512) disabled |= HWY_AVX3;
+  if (most < SimdLevel::kAvx2) disabled |= HWY_AVX2;
+  if (most < SimdLevel::kSse4) disabled |= HWY_SSE4 | HWY_NEON;
+  hwy::DisableTargets(disabled);
+  hwy::GetChosenTarget().Update(hwy::SupportedTargets());
+}
+
+std::string_view SimdTargetName() {
+  const int64_t target = HWY_DYNAMIC_DISPATCH(CurrentTarget)();
+  if (target == HWY_AVX3) return "AVX-512";
+  if (target == HWY_SCALAR || target == HWY_EMU128) return "scalar";
+  return hwy::TargetName(target);
+}
+
+}  // namespace trihit
+#endif

@@ -1,0 +1,24 @@
+// Which vector instructions the kernels use. The answers are the same bits with each.
+
+#ifndef TRIHIT_SERVER_SEARCH_SIMD_TARGET_H_
+#define TRIHIT_SERVER_SEARCH_SIMD_TARGET_H_
+
+#include <optional>
+#include <string_view>
+
+namespace trihit {
+
+enum class SimdLevel { kScalar, kSse4, kAvx2, kAvx512 };
+
+// "scalar", "sse4", "avx2", "avx512", or "auto" for no limit.
+std::optional<SimdLevel> ParseSimdLevel(std::string_view name);
+
+// Sets the most that this process may use. Call it while no query runs.
+void LimitSimd(SimdLevel most);
+
+// The instructions in use, such as "AVX2".
+std::string_view SimdTargetName();
+
+}  // namespace trihit
+
+#endif  // TRIHIT_SERVER_SEARCH_SIMD_TARGET_H_

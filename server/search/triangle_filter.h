@@ -1,0 +1,56 @@
+#ifndef TRIHIT_SERVER_SEARCH_TRIANGLE_FILTER_H_
+#define TRIHIT_SERVER_SEARCH_TRIANGLE_FILTER_H_
+
+#include <algorithm>
+#include <optional>
+#include <vector>
+
+#include "server/index/block.h"
+#include "server/index/bvh/bvh.h"
+#include "trihit/mesh.h"
+
+namespace trihit {
+
+// Which triangles one query sees. Refers to the mesh.
+class TriangleFilter {
+ public:
+  // If `only` is empty, all groups are seen but the `skipped`.
+  TriangleFilter(const Mesh& mesh, std::vector<uint32_t> only, std::vector<uint32_t> skipped,
+                 std::optional<float> max_slope_degrees);
+
+  bool Sees(uint32_t id, const Corners& corners) const;
+
+  // Those of `lanes` that are seen.
+  LaneSet Keep(const Block& block, LaneSet lanes) const;
+
+  bool SeesGroup(uint32_t group) const {
+    return (only_.empty() || std::ranges::binary_search(only_, group)) &&
+           !std::ranges::binary_search(skipped_, group);
+  }
+
+  // A subtree with none of these holds nothing that is seen.
+  Tags tags() const { return tags_; }
+
+  bool operator==(const TriangleFilter&) const = default;
+
+ private:
+  struct Slope {
+    float sine;
+    float cosine;
+
+    bool operator==(const Slope&) const = default;
+  };
+
+  bool IsGentle(const Corners& corners) const;
+
+  const Mesh* mesh_;
+  // Sorted. A filter costs what its names do, however many groups the mesh has.
+  std::vector<uint32_t> only_;
+  std::vector<uint32_t> skipped_;
+  Tags tags_ = 0;
+  std::optional<Slope> steepest_;
+};
+
+}  // namespace trihit
+
+#endif  // TRIHIT_SERVER_SEARCH_TRIANGLE_FILTER_H_

@@ -1,0 +1,27 @@
+#include "server/service/call.h"
+
+#include <exception>
+#include <new>
+
+namespace trihit {
+
+void Handler::Promise::EndCall::await_suspend(std::coroutine_handle<Promise> handler) noexcept {
+  Call& call = handler.promise().call_;
+  Status status = std::move(handler.promise().status_);
+  handler.destroy();
+  call.End(std::move(status));
+}
+
+void Handler::Promise::unhandled_exception() {
+  try {
+    throw;
+  } catch (const std::bad_alloc&) {
+    status_ = {StatusCode::kResourceExhausted, "the server is out of memory"};
+  } catch (const std::exception& error) {
+    status_ = {StatusCode::kInternal, error.what()};
+  }
+}
+
+Status CallIsOver() { return {StatusCode::kCancelled, "the client has gone"}; }
+
+}  // namespace trihit

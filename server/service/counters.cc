@@ -1,0 +1,37 @@
+#include "server/service/counters.h"
+
+#include <algorithm>
+
+namespace trihit {
+
+void Counters::CountRequest(StatusCode code, std::chrono::nanoseconds time) {
+  requests[static_cast<size_t>(code)].Add(1);
+  const int64_t micros = std::chrono::ceil<std::chrono::microseconds>(time).count();
+  const auto* bound = std::lower_bound(kLatencyBounds.begin(), kLatencyBounds.end(), micros);
+  latencies[bound - kLatencyBounds.begin()].Add(1);
+  latency_nanoseconds.Add(time.count());
+}
+
+void Counters::CountQuery(size_t kind, StatusCode code, std::span<const int32_t> triangles) {
+  OfKind& counts = kinds[kind];
+  counts.queries[static_cast<size_t>(code)].Add(1);
+  counts.points.Add(triangles.size());
+  uint32_t hits = 0;
+  uint32_t invalid = 0;
+  const auto count = [&](auto block) {
+    for (const int32_t triangle : block) {
+      hits += triangle >= 0 ? 1 : 0;
+      invalid += triangle < Outcome::Miss().triangle() ? 1 : 0;
+    }
+  };
+  // At -O2, only a loop of a known length is vectorized.
+  constexpr size_t kBlock = 64;
+  for (; triangles.size() >= kBlock; triangles = triangles.subspan(kBlock)) {
+    count(triangles.first<kBlock>());
+  }
+  count(triangles);
+  counts.hits.Add(hits);
+  counts.invalid_points.Add(invalid);
+}
+
+}  // namespace trihit

@@ -1,0 +1,66 @@
+// What the handlers share.
+
+#ifndef TRIHIT_SERVER_SERVICE_SERVICE_H_
+#define TRIHIT_SERVER_SERVICE_SERVICE_H_
+
+#include <atomic>
+#include <memory>
+#include <vector>
+
+#include "server/service/counters.h"
+#include "server/service/settings.h"
+#include "server/store/mesh_store.h"
+#include "server/scheduling/slice_queue.h"
+#include "server/runtime/task_pool.h"
+
+namespace trihit {
+
+class QueryExchange;
+
+// A server only ever moves down this list.
+enum class Phase {
+  kLoading,
+  kServing,
+  // Health says NOT_SERVING, and all else goes on while load balancers notice.
+  kDraining,
+  // New calls are refused, and streams end between requests.
+  kClosing,
+  // What is still under way is cancelled.
+  kAborting,
+};
+
+// What a call ends with when the server goes, so that its client tries another.
+Status ShuttingDown();
+
+// What one query thread keeps to itself, so that it needs no lock.
+struct Worker {
+  explicit Worker(const Catalog& catalog);
+  ~Worker();
+
+  // Of the calling thread, which must have called MakeCurrent. Ask again after each co_await.
+  static Worker& Current();
+  void MakeCurrent();
+
+  Catalog::Reader meshes;
+  std::unique_ptr<QueryExchange> spare_exchange;
+  Counters counters;
+};
+
+struct Service {
+  Service(const Settings& settings, MeshStore& store);
+
+  const Settings& settings;
+  MeshStore& store;
+  std::atomic<Phase> phase = Phase::kLoading;
+  std::vector<std::unique_ptr<Worker>> workers;
+  // Large requests, from when they are parsed until their responses have left.
+  MemoryBudget request_memory;
+  // Requests too long to answer in one go.
+  SliceQueue slices;
+  // A thread for each upload and one more, so that none waits behind another's build.
+  TaskPool changes;
+};
+
+}  // namespace trihit
+
+#endif  // TRIHIT_SERVER_SERVICE_SERVICE_H_

@@ -1,0 +1,56 @@
+#ifndef TRIHIT_SERVER_TRANSPORT_EVENT_LOOP_H_
+#define TRIHIT_SERVER_TRANSPORT_EVENT_LOOP_H_
+
+#include <grpcpp/alarm.h>
+#include <grpcpp/completion_queue.h>
+
+#include <atomic>
+#include <functional>
+#include <memory>
+#include <thread>
+#include <vector>
+
+#include "server/service/service.h"
+
+namespace trihit {
+
+// Every tag on the completion queue points to one of these.
+struct Completion {
+  std::function<void(bool ok)> handle;
+  // Whether the completion that it causes may skip the queue. That of a response's write does, so
+  // that no second thread is woken for it. That of a read waits its turn.
+  bool keeps_thread = false;
+};
+
+// The query threads. Each handles completions and, in between, works on slices of long requests.
+//
+// They share one queue. gRPC lets one thread at a time wait on the sockets, so with a queue each,
+// most requests would be read by one thread and answered by another.
+class EventLoop {
+ public:
+  EventLoop(std::unique_ptr<grpc::ServerCompletionQueue> queue, Service& service);
+
+  // Every call must have ended.
+  ~EventLoop();
+
+  grpc::ServerCompletionQueue* queue() { return queue_.get(); }
+
+ private:
+  void Run(Worker& worker);
+  void RunSlice();
+  int RestingThreads() const;
+  void WakeHelper();
+
+  std::unique_ptr<grpc::ServerCompletionQueue> queue_;
+  Service& service_;
+  // Threads that found no slice to work on, and may be asleep.
+  std::atomic<int> idle_ = 0;
+  std::atomic<bool> waking_ = false;
+  std::unique_ptr<grpc::Alarm> wake_alarm_;
+  Completion woken_{[this](bool) { waking_ = false; }};
+  std::vector<std::thread> threads_;
+};
+
+}  // namespace trihit
+
+#endif  // TRIHIT_SERVER_TRANSPORT_EVENT_LOOP_H_

@@ -1,0 +1,38 @@
+#ifndef TRIHIT_SERVER_TRANSPORT_METRICS_H_
+#define TRIHIT_SERVER_TRANSPORT_METRICS_H_
+
+#include <memory>
+#include <string>
+
+#include "server/transport/routes.h"
+#include "server/service/service.h"
+#include "trihit/status.h"
+
+namespace prometheus {
+class Collectable;
+class Exposer;
+}  // namespace prometheus
+
+namespace trihit {
+
+// Serves /metrics for Prometheus. All the adding up is done at each scrape, on threads of its own.
+class MetricsEndpoint {
+ public:
+  static StatusOr<std::unique_ptr<MetricsEndpoint>> Start(const Service& service,
+                                                          const Routes& routes);
+  ~MetricsEndpoint();
+
+  // With the port that was picked.
+  const std::string& address() const { return address_; }
+
+ private:
+  MetricsEndpoint() = default;
+
+  std::string address_;
+  std::shared_ptr<prometheus::Collectable> collector_;
+  std::unique_ptr<prometheus::Exposer> exposer_;
+};
+
+}  // namespace trihit
+
+#endif  // TRIHIT_SERVER_TRANSPORT_METRICS_H_

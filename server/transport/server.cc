@@ -1,0 +1,156 @@
+#include "server/transport/server.h"
+
+#include <absl/synchronization/mutex.h>
+#include <grpcpp/resource_quota.h>
+#include <grpcpp/security/server_credentials.h>
+#include <grpcpp/server.h>
+#include <grpcpp/server_builder.h>
+
+#include <condition_variable>
+#include <thread>
+
+#include "proto/channel/settings.h"
+#include "proto/base/errors.h"
+#include "server/transport/grpc_call.h"
+#include "server/transport/listener.h"
+#include "server/transport/metrics.h"
+#include "server/runtime/machine.h"
+
+namespace trihit {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using std::chrono::milliseconds;
+
+constexpr milliseconds kSweepInterval(100);
+constexpr milliseconds kDrainSweepInterval(5);
+
+// From the start of a drain: when work is cancelled, and when its clients must have been told.
+constexpr milliseconds kAbortAfter(3500);
+constexpr milliseconds kHangUpAfter(3800);
+// For clients to acknowledge that their connection closes. An idle one may never.
+constexpr milliseconds kGoodbye(200);
+
+// Calls that can arrive at once without queueing inside gRPC.
+constexpr int kAcceptsAheadPerThread = 4;
+
+// A backstop for gRPC's buffers. Past it gRPC ends calls at random, so it lies far above real use.
+uint64_t TransportMemory() { return std::max(UsableMemory() / 4, uint64_t{128} << 20); }
+
+void LogTlsReload(const Status& status) {
+  if (status.ok()) return LogText(LogLevel::kInfo, "took up the renewed TLS files");
+  LogRepeatable(LogLevel::kError, "keeping the TLS files read before", status.message());
+}
+
+class GrpcServer final : public Server {
+ public:
+  GrpcServer(const Settings& settings, MeshStore& store, std::unique_ptr<Listener> listener,
+             const Access& access)
+      : service_(settings, store), routes_(service_, access), listener_(std::move(listener)) {}
+
+  ~GrpcServer() override {
+    if (server_) Drain();
+  }
+
+  Status Prepare() {
+    const Settings& settings = service_.settings;
+    if (!settings.tls.certificate.empty()) {
+      auto credentials = TlsServerCredentials(settings.tls, LogTlsReload);
+      TRIHIT_RETURN_IF_ERROR(credentials.status());
+      credentials_ = *credentials;
+    }
+    if (settings.metrics_listen.empty()) return {};
+    auto metrics = MetricsEndpoint::Start(service_, routes_);
+    if (metrics.ok()) metrics_ = std::move(*metrics);
+    return metrics.status();
+  }
+
+  Status Start() override {
+    grpc::ServerBuilder builder;
+    ApplyServerSettings(builder);
+    builder.SetResourceQuota(grpc::ResourceQuota("trihitd").Resize(TransportMemory()));
+    builder.RegisterAsyncGenericService(&generic_);
+    acceptor_ = builder.experimental().AddExternalConnectionAcceptor(
+        grpc::ServerBuilder::experimental_type::ExternalConnectionType::FROM_FD, credentials_);
+    std::unique_ptr<grpc::ServerCompletionQueue> queue = builder.AddCompletionQueue();
+    server_ = builder.BuildAndStart();
+    if (!server_) return {StatusCode::kInternal, "gRPC did not start; the lines above say why"};
+
+    service_.phase = Phase::kServing;
+    loop_.emplace(std::move(queue), service_);
+    calls_.emplace(generic_, loop_->queue(), routes_, service_);
+    for (int i = 0; i < kAcceptsAheadPerThread * service_.settings.threads; ++i) {
+      calls_->AcceptNext();
+    }
+    sweeper_ = std::jthread([this](const std::stop_token& stop) { SweepUntil(stop); });
+    return listener_->Start([this](int listening_socket, int connection) {
+      grpc::experimental::ExternalConnectionAcceptor::NewConnectionParameters parameters{
+          .listener_fd = listening_socket, .fd = connection};
+      acceptor_->HandleNewConnection(&parameters);
+    });
+  }
+
+  std::string address() const override { return listener_->address(); }
+  std::string metrics_address() const override { return metrics_ ? metrics_->address() : ""; }
+
+ private:
+  void SweepUntil(const std::stop_token& stop) {
+    std::mutex mutex;
+    std::unique_lock lock(mutex);
+    std::condition_variable_any sleep;
+    while (!sleep.wait_for(lock, stop, kSweepInterval, [&] { return stop.stop_requested(); })) {
+      calls_->Sweep();
+      LogHeldBackCounts();
+    }
+  }
+
+  // Holds `phase` until `end`; from kClosing on, only while calls are open.
+  void Enter(Phase phase, Clock::time_point end) {
+    service_.phase = phase;
+    do {
+      calls_->Sweep();
+      if (phase >= Phase::kClosing && !calls_->busy()) return;
+      std::this_thread::sleep_for(kDrainSweepInterval);
+    } while (Clock::now() < end);
+  }
+
+  void Drain() {
+    const Clock::time_point start = Clock::now();
+    sweeper_ = {};
+    Enter(Phase::kDraining, start + service_.settings.drain_delay);
+    listener_.reset();
+    Enter(Phase::kClosing, start + kAbortAfter);
+    if (calls_->busy()) Log(LogLevel::kWarn, "cancelling the calls that have not ended in time");
+    Enter(Phase::kAborting, start + kHangUpAfter);
+    server_->Shutdown(std::chrono::system_clock::now() + kGoodbye);
+    while (!calls_->empty()) Enter(Phase::kAborting, Clock::now());
+  }
+
+  Service service_;
+  Routes routes_;
+  std::unique_ptr<MetricsEndpoint> metrics_;
+  std::shared_ptr<grpc::ServerCredentials> credentials_ = grpc::InsecureServerCredentials();
+  grpc::AsyncGenericService generic_;
+  std::optional<CallTable> calls_;
+  std::optional<EventLoop> loop_;
+  std::unique_ptr<grpc::Server> server_;
+  std::unique_ptr<grpc::experimental::ExternalConnectionAcceptor> acceptor_;
+  std::unique_ptr<Listener> listener_;
+  std::jthread sweeper_;
+};
+
+}  // namespace
+
+StatusOr<std::unique_ptr<Server>> Server::Create(const Settings& settings, MeshStore& store) {
+  // Debian builds Abseil with its deadlock detector on, which triples the cost of gRPC's locks.
+  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
+  StatusOr<std::unique_ptr<Listener>> listener = Listener::Bind(settings.listen);
+  TRIHIT_RETURN_IF_ERROR(listener.status());
+  const StatusOr<Access> access = Access::Create(settings, (*listener)->local());
+  TRIHIT_RETURN_IF_ERROR(access.status());
+  auto server = std::make_unique<GrpcServer>(settings, store, std::move(*listener), *access);
+  TRIHIT_RETURN_IF_ERROR(server->Prepare());
+  return std::unique_ptr<Server>(std::move(server));
+}
+
+}  // namespace trihit

@@ -1,0 +1,34 @@
+#ifndef TRIHIT_SERVER_TRANSPORT_SERVER_H_
+#define TRIHIT_SERVER_TRANSPORT_SERVER_H_
+
+#include <chrono>
+#include <memory>
+#include <string>
+
+#include "server/service/settings.h"
+#include "server/store/mesh_store.h"
+#include "trihit/status.h"
+
+namespace trihit {
+
+// A store on the network. `settings` and `store` must outlive it.
+class Server {
+ public:
+  // Checks the tokens and TLS files and binds the addresses, so that a mistake shows before the
+  // meshes are loaded. Connections are refused until Start.
+  static StatusOr<std::unique_ptr<Server>> Create(const Settings& settings, MeshStore& store);
+
+  // Drains: health turns NOT_SERVING, streams end with UNAVAILABLE between requests, and what is
+  // still under way after 3.5 s is cancelled.
+  virtual ~Server() = default;
+
+  virtual Status Start() = 0;
+
+  // With the ports that were picked. The second is empty without metrics.
+  virtual std::string address() const = 0;
+  virtual std::string metrics_address() const = 0;
+};
+
+}  // namespace trihit
+
+#endif  // TRIHIT_SERVER_TRANSPORT_SERVER_H_
