@@ -8,16 +8,16 @@
 #include <algorithm>
 
 #include "client/cli/commands/commands.h"
+#include "client/cli/commands/names.h"
 #include "client/cli/completion.h"
 #include "client/cli/flag_values.h"
-#include "client/cli/commands/names.h"
 #include "client/common/exit_status.h"
 #include "client/common/flags.h"
 #include "client/common/suggestions.h"
 #include "client/formats/text/words.h"
 #include "proto/base/errors.h"
-#include "proto/model/mesh_validation.h"
 #include "proto/base/text.h"
+#include "proto/model/mesh_validation.h"
 
 namespace trihit {
 namespace {

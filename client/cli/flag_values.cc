@@ -10,9 +10,9 @@
 #include "client/common/quantities.h"
 #include "client/formats/text/number_reader.h"
 #include "client/formats/text/words.h"
-#include "proto/model/contract_limits.h"
 #include "proto/base/errors.h"
 #include "proto/base/text.h"
+#include "proto/model/contract_limits.h"
 
 namespace trihit {
 

@@ -2,8 +2,8 @@
 
 #include "client/common/lists.h"
 #include "proto/base/errors.h"
-#include "proto/model/query_validation.h"
 #include "proto/base/text.h"
+#include "proto/model/query_validation.h"
 
 namespace trihit {
 

@@ -9,10 +9,10 @@
 
 #include "client/common/exit_status.h"
 #include "proto/base/ascii.h"
-#include "proto/model/contract_limits.h"
 #include "proto/base/errors.h"
-#include "proto/model/mesh_validation.h"
 #include "proto/base/text.h"
+#include "proto/model/contract_limits.h"
+#include "proto/model/mesh_validation.h"
 
 namespace trihit {
 namespace {

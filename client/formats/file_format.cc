@@ -4,9 +4,9 @@
 #include <utility>
 
 #include "client/formats/text/words.h"
-#include "proto/codec/trimesh.h"
 #include "proto/base/errors.h"
 #include "proto/base/text.h"
+#include "proto/codec/trimesh.h"
 
 namespace trihit {
 namespace {

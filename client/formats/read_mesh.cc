@@ -3,9 +3,9 @@
 
 #include "client/formats/file_format.h"
 #include "client/formats/mesh/mesh_readers.h"
-#include "proto/codec/trimesh.h"
 #include "proto/base/errors.h"
 #include "proto/base/text.h"
+#include "proto/codec/trimesh.h"
 #include "trihit/formats.h"
 
 namespace trihit {

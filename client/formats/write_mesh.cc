@@ -4,10 +4,10 @@
 
 #include "client/formats/mesh/obj_notes.h"
 #include "client/formats/text/words.h"
-#include "proto/codec/trimesh.h"
 #include "proto/base/errors.h"
-#include "proto/model/mesh_validation.h"
 #include "proto/base/text.h"
+#include "proto/codec/trimesh.h"
+#include "proto/model/mesh_validation.h"
 #include "trihit/formats.h"
 
 namespace trihit {

@@ -5,9 +5,9 @@
 #include "client/library/client_state.h"
 #include "client/library/requests/mesh_service.h"
 #include "proto/base/errors.h"
+#include "proto/base/text.h"
 #include "proto/model/mesh_validation.h"
 #include "proto/model/mesh_version.h"
-#include "proto/base/text.h"
 #include "trihit/client.h"
 
 namespace trihit {

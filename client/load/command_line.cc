@@ -11,9 +11,9 @@
 #include "client/common/flags.h"
 #include "client/common/lists.h"
 #include "client/common/quantities.h"
-#include "proto/model/contract_limits.h"
 #include "proto/base/errors.h"
 #include "proto/base/text.h"
+#include "proto/model/contract_limits.h"
 
 namespace trihit::load {
 namespace {

@@ -10,8 +10,8 @@
 #include "client/common/exit_status.h"
 #include "client/load/command_line.h"
 #include "client/load/report/outputs.h"
-#include "client/load/workload/preparation.h"
 #include "client/load/run/experiment.h"
+#include "client/load/workload/preparation.h"
 
 namespace trihit::load {
 namespace {

@@ -5,10 +5,11 @@
 #include <array>
 #include <cstdint>
 
-#include "proto/model/contract_limits.h"
-
 namespace trihit {
 namespace {
+
+// Enough for the longest name of a mesh or a group.
+constexpr size_t kMaxQuotedBytes = 128;
 
 struct Character {
   char32_t code = 0;
@@ -72,9 +73,9 @@ std::string Printable(std::string_view text) {
 }
 
 std::string Quoted(std::string_view text) {
-  const std::string shown = Printable(text.substr(0, kMaxNameBytes + 4));
-  return fmt::format("\"{}{}\"", TruncateUtf8(shown, kMaxNameBytes),
-                     shown.size() > kMaxNameBytes ? "..." : "");
+  const std::string shown = Printable(text.substr(0, kMaxQuotedBytes + 4));
+  return fmt::format("\"{}{}\"", TruncateUtf8(shown, kMaxQuotedBytes),
+                     shown.size() > kMaxQuotedBytes ? "..." : "");
 }
 
 std::string FormatBytes(uint64_t bytes) {

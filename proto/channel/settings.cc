@@ -3,8 +3,8 @@
 #include <grpcpp/server_builder.h>
 #include <grpcpp/support/channel_arguments.h>
 
-#include "proto/model/contract_limits.h"
 #include "proto/base/text.h"
+#include "proto/model/contract_limits.h"
 
 namespace trihit {
 namespace {

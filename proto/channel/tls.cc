@@ -11,9 +11,9 @@
 #include <chrono>
 #include <mutex>
 
-#include "proto/base/text_file.h"
 #include "proto/base/errors.h"
 #include "proto/base/text.h"
+#include "proto/base/text_file.h"
 
 namespace trihit {
 namespace {

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "proto/base/text_file.h"
 #include "proto/base/ascii.h"
 #include "proto/base/errors.h"
 #include "proto/base/text.h"
+#include "proto/base/text_file.h"
 
 namespace trihit {
 namespace {

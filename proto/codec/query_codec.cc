@@ -3,10 +3,10 @@
 #include <cstring>
 #include <limits>
 
-#include "proto/model/contract_limits.h"
 #include "proto/base/errors.h"
-#include "proto/model/query_kind.h"
 #include "proto/base/text.h"
+#include "proto/model/contract_limits.h"
+#include "proto/model/query_kind.h"
 #include "trihit/v1/collision.pb.h"
 
 namespace trihit {

@@ -9,12 +9,12 @@
 #include <cstring>
 #include <fstream>
 
+#include "proto/base/errors.h"
+#include "proto/base/text.h"
 #include "proto/codec/mesh_codec.h"
 #include "proto/codec/wire_guard.h"
 #include "proto/model/contract_limits.h"
-#include "proto/base/errors.h"
 #include "proto/model/mesh_validation.h"
-#include "proto/base/text.h"
 #include "trihit/v1/mesh.pb.h"
 
 namespace trihit {

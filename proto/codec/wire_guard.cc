@@ -6,8 +6,8 @@
 
 #include <optional>
 
-#include "proto/model/contract_limits.h"
 #include "proto/base/errors.h"
+#include "proto/model/contract_limits.h"
 
 namespace trihit {
 namespace {

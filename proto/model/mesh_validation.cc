@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "proto/model/contract_limits.h"
 #include "proto/base/errors.h"
 #include "proto/base/text.h"
+#include "proto/model/contract_limits.h"
 
 namespace trihit {
 namespace {

@@ -4,22 +4,33 @@ import re
 import sys
 from pathlib import Path
 
-ENGINE = {"proto/model", "server/geometry", "server/index", "server/engine"}
-PROGRAM = {"proto/model", "proto/codec", "proto/channel", "client/library", "client/formats", "client/common"}
+MODEL = {"proto/model"}
+QUERIES = MODEL | {"server/geometry", "server/index", "server/search"}
+ENGINE = QUERIES | {"server/queries", "server/engine"}
+STORE = ENGINE | {"server/runtime", "proto/codec", "protobuf"}
+SERVICE = STORE | {"server/store", "server/scheduling", "proto/channel"}
+TRANSPORT = SERVICE | {"server/service", "grpc"}
+PROGRAM = MODEL | {"proto/codec", "proto/channel", "client/library", "client/formats", "client/common"}
 
-# What each folder may include beside itself. Tests and examples may use anything.
+# What each folder may include beside itself and proto/base. Tests and examples may use anything.
 ALLOWED: dict[str, set[str]] = {
+    "proto/base": set(),
     "proto/model": set(),
-    "proto/codec": {"proto/model", "protobuf"},
-    "proto/channel": {"proto/model", "protobuf", "grpc"},
-    "server/geometry": {"proto/model"},
-    "server/index": {"proto/model", "server/geometry"},
+    "proto/codec": MODEL | {"protobuf"},
+    "proto/channel": MODEL | {"protobuf", "grpc"},
+    "server/geometry": MODEL,
+    "server/index": MODEL | {"server/geometry"},
+    "server/search": MODEL | {"server/geometry", "server/index"},
+    "server/queries": QUERIES,
     "server/engine": ENGINE,
-    "server/store": ENGINE | {"proto/codec", "protobuf"},
-    "server/rpc": ENGINE | {"proto/codec", "proto/channel", "server/store", "protobuf", "grpc"},
-    "server/daemon/main.cc": ENGINE | {"server/store", "server/rpc"},
-    "client/library": {"proto/model", "proto/codec", "proto/channel", "protobuf", "grpc"},
-    "client/formats": {"proto/model", "proto/codec"},
+    "server/runtime": set(),
+    "server/store": STORE,
+    "server/scheduling": ENGINE,
+    "server/service": SERVICE,
+    "server/transport": TRANSPORT,
+    "server/daemon": TRANSPORT | {"server/transport"},
+    "client/library": MODEL | {"proto/codec", "proto/channel", "protobuf", "grpc"},
+    "client/formats": MODEL | {"proto/codec"},
     "client/common": PROGRAM,
     "client/cli": PROGRAM,
     "client/load": PROGRAM,
@@ -49,12 +60,14 @@ def faults_in(path: str) -> list[str]:
     folder = folder_of(path)
     if path.startswith(("tests/", "client/examples/")):
         return []
+    if folder not in ALLOWED:
+        return [f"{path}: {folder} has no rule; add one to {sys.argv[0]}"]
     faults = []
     for include in re.findall(r'^#include [<"](.+)[>"]', Path(path).read_text(encoding="utf-8"), re.MULTILINE):
         owner = owner_of(include)
         if owner is None:
             continue
-        if owner not in ALLOWED[folder] | {folder}:
+        if owner not in ALLOWED[folder] | {folder, "proto/base"}:
             faults.append(f"{path}: includes {include}, but {folder} may not use {owner}")
         elif "/include/" in path and include not in INSTALLED:
             faults.append(f"{path}: is installed, but includes {include}, which is not")

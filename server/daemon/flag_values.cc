@@ -6,10 +6,10 @@
 #include <initializer_list>
 #include <optional>
 
-#include "proto/base/text_file.h"
 #include "proto/base/ascii.h"
 #include "proto/base/errors.h"
 #include "proto/base/text.h"
+#include "proto/base/text_file.h"
 
 namespace trihit {
 namespace {

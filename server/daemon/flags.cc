@@ -4,15 +4,15 @@
 #include <cstdlib>
 #include <map>
 
-#include "proto/base/text_file.h"
 #include "proto/base/ascii.h"
 #include "proto/base/errors.h"
-#include "proto/model/query_kind.h"
 #include "proto/base/release.h"
 #include "proto/base/text.h"
+#include "proto/base/text_file.h"
+#include "proto/model/query_kind.h"
 #include "server/daemon/flag_values.h"
-#include "server/transport/listener.h"
 #include "server/runtime/machine.h"
+#include "server/transport/listener.h"
 
 namespace trihit {
 namespace {

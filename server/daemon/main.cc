@@ -10,11 +10,12 @@
 #include <thread>
 
 #include "proto/base/errors.h"
-#include "proto/model/mesh_version.h"
-#include "proto/model/query_kind.h"
 #include "proto/base/release.h"
 #include "proto/base/text.h"
+#include "proto/model/mesh_version.h"
+#include "proto/model/query_kind.h"
 #include "server/daemon/flags.h"
+#include "server/transport/library_logs.h"
 #include "server/transport/server.h"
 
 namespace trihit {
@@ -161,6 +162,7 @@ int Main(int argc, char** argv) {
   PrepareProcess();
   const Settings& settings = invocation->settings;
   const LogSession log(settings.log_level, settings.log_format);
+  CaptureLibraryLogs();
   const Status status = Serve(settings);
   LogText(status.ok() ? LogLevel::kInfo : LogLevel::kError,
           status.ok() ? "stopped" : status.message());

@@ -5,14 +5,14 @@
 #include <bit>
 #include <tuple>
 
-#include "proto/model/contract_limits.h"
 #include "proto/base/errors.h"
+#include "proto/base/text.h"
+#include "proto/model/contract_limits.h"
 #include "proto/model/query_kind.h"
 #include "proto/model/query_validation.h"
-#include "proto/base/text.h"
-#include "server/queries/details.h"
 #include "server/geometry/float_mode.h"
 #include "server/geometry/frame.h"
+#include "server/queries/details.h"
 
 namespace trihit {
 namespace {

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "server/index/bvh/bvh.h"
-#include "server/index/grid/rectangle_grid.h"
 #include "server/index/grid/edge_grid.h"
+#include "server/index/grid/rectangle_grid.h"
 #include "server/index/solids.h"
 
 namespace trihit {

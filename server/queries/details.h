@@ -7,10 +7,10 @@
 #include <span>
 
 #include "proto/model/result_view.h"
-#include "server/geometry/vertical_line.h"
 #include "server/geometry/frame.h"
 #include "server/geometry/proximity.h"
 #include "server/geometry/segment.h"
+#include "server/geometry/vertical_line.h"
 #include "trihit/query.h"
 
 namespace trihit {

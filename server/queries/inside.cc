@@ -5,17 +5,17 @@
 #include <vector>
 
 #include "proto/model/filtering.h"
-#include "server/geometry/vertical_line.h"
 #include "server/geometry/frame.h"
 #include "server/geometry/proximity.h"
+#include "server/geometry/vertical_line.h"
 #include "server/search/search.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "server/queries/inside.cc"
 #include <hwy/foreach_target.h>
 
-#include "server/search/traverse_grid-inl.h"
 #include "server/search/leaf_tests-inl.h"
+#include "server/search/traverse_grid-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace trihit::HWY_NAMESPACE {

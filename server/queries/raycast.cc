@@ -11,8 +11,8 @@
 #define HWY_TARGET_INCLUDE "server/queries/raycast.cc"
 #include <hwy/foreach_target.h>
 
-#include "server/search/traverse_batch-inl.h"
 #include "server/search/leaf_tests-inl.h"
+#include "server/search/traverse_batch-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace trihit::HWY_NAMESPACE {

@@ -12,7 +12,6 @@
 #include <mutex>
 
 #include "proto/base/text.h"
-#include "server/transport/library_logs.h"
 
 namespace trihit {
 namespace {
@@ -93,7 +92,6 @@ LogSession::LogSession(LogLevel level, LogFormat format) {
   state.logger->set_pattern(
       format == LogFormat::kJson ? R"({"time":"%Y-%m-%dT%T.%eZ",%v})" : "%Y-%m-%dT%T.%eZ %v",
       spdlog::pattern_time_type::utc);
-  CaptureLibraryLogs();
 }
 
 LogSession::~LogSession() {

@@ -14,7 +14,7 @@ namespace trihit {
 enum class LogLevel { kDebug, kInfo, kWarn, kError };
 enum class LogFormat { kText, kJson };
 
-// Logs while it exists, gRPC's and protobuf's messages included. Without one, nothing is logged.
+// Logs while it exists. Without one, nothing is logged.
 // Create it before any thread that logs, and destroy it after.
 class LogSession {
  public:

@@ -7,8 +7,8 @@
 #define TRIHIT_SERVER_SEARCH_EDGE_TESTS_INL_H_
 #endif
 
-#include "server/search/lanes-inl.h"
 #include "server/index/grid/edge_block.h"
+#include "server/search/lanes-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace trihit::HWY_NAMESPACE {

@@ -15,8 +15,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "server/search/flat_tests-inl.h"
 #include "server/search/collector-inl.h"
+#include "server/search/flat_tests-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace trihit::HWY_NAMESPACE {

@@ -9,8 +9,8 @@
 
 #include <numeric>
 
-#include "server/search/grid_cells-inl.h"
 #include "server/search/edge_tests-inl.h"
+#include "server/search/grid_cells-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace trihit::HWY_NAMESPACE {

@@ -2,12 +2,12 @@
 
 #include <optional>
 
-#include "proto/codec/mesh_codec.h"
 #include "proto/base/errors.h"
-#include "proto/model/mesh_validation.h"
-#include "proto/model/mesh_version.h"
 #include "proto/base/release.h"
 #include "proto/base/text.h"
+#include "proto/codec/mesh_codec.h"
+#include "proto/model/mesh_validation.h"
+#include "proto/model/mesh_version.h"
 #include "server/service/handlers.h"
 #include "trihit/v1/mesh.pb.h"
 

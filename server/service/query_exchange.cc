@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
+#include "proto/base/errors.h"
+#include "proto/base/text.h"
 #include "proto/codec/query_codec.h"
 #include "proto/codec/wire_guard.h"
 #include "proto/model/contract_limits.h"
-#include "proto/base/errors.h"
 #include "proto/model/mesh_version.h"
-#include "proto/base/text.h"
 
 namespace trihit {
 namespace {

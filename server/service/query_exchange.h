@@ -9,9 +9,9 @@
 #include <utility>
 #include <vector>
 
+#include "server/scheduling/batch.h"
 #include "server/service/counters.h"
 #include "server/service/settings.h"
-#include "server/scheduling/batch.h"
 #include "server/store/catalog.h"
 #include "trihit/v1/collision.pb.h"
 

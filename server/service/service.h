@@ -7,11 +7,11 @@
 #include <memory>
 #include <vector>
 
+#include "server/runtime/task_pool.h"
+#include "server/scheduling/slice_queue.h"
 #include "server/service/counters.h"
 #include "server/service/settings.h"
 #include "server/store/mesh_store.h"
-#include "server/scheduling/slice_queue.h"
-#include "server/runtime/task_pool.h"
 
 namespace trihit {
 

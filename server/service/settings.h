@@ -5,8 +5,8 @@
 #include <string>
 
 #include "proto/channel/tls.h"
-#include "server/search/simd_target.h"
 #include "server/runtime/log.h"
+#include "server/search/simd_target.h"
 #include "server/store/mesh_store.h"
 #include "trihit/query.h"
 

@@ -6,9 +6,9 @@
 #include <array>
 #include <cctype>
 
-#include "proto/codec/trimesh.h"
 #include "proto/base/errors.h"
 #include "proto/base/text.h"
+#include "proto/codec/trimesh.h"
 
 namespace trihit {
 namespace {

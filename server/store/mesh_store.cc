@@ -1,10 +1,10 @@
 #include "server/store/mesh_store.h"
 
-#include "proto/codec/trimesh.h"
 #include "proto/base/errors.h"
+#include "proto/base/text.h"
+#include "proto/codec/trimesh.h"
 #include "proto/model/mesh_validation.h"
 #include "proto/model/mesh_version.h"
-#include "proto/base/text.h"
 
 namespace trihit {
 namespace {

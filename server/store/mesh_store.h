@@ -10,10 +10,10 @@
 #include <string>
 #include <vector>
 
-#include "server/store/catalog.h"
-#include "server/store/data_directory.h"
 #include "server/runtime/memory_budget.h"
 #include "server/runtime/task_pool.h"
+#include "server/store/catalog.h"
+#include "server/store/data_directory.h"
 
 namespace trihit {
 

@@ -4,11 +4,11 @@
 #include <shared_mutex>
 #include <thread>
 
-#include "proto/codec/trimesh.h"
 #include "proto/base/errors.h"
+#include "proto/base/text.h"
+#include "proto/codec/trimesh.h"
 #include "proto/model/mesh_validation.h"
 #include "proto/model/mesh_version.h"
-#include "proto/base/text.h"
 #include "server/store/mesh_store.h"
 
 namespace trihit {

@@ -3,9 +3,9 @@
 #include <openssl/crypto.h>
 #include <openssl/sha.h>
 
-#include "proto/channel/token.h"
 #include "proto/base/errors.h"
 #include "proto/base/text.h"
+#include "proto/channel/token.h"
 
 namespace trihit {
 namespace {

@@ -4,10 +4,10 @@
 
 #include <tuple>
 
-#include "proto/channel/settings.h"
-#include "proto/channel/token.h"
 #include "proto/base/errors.h"
 #include "proto/base/text.h"
+#include "proto/channel/settings.h"
+#include "proto/channel/token.h"
 
 namespace trihit {
 

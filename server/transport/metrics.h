@@ -4,8 +4,8 @@
 #include <memory>
 #include <string>
 
-#include "server/transport/routes.h"
 #include "server/service/service.h"
+#include "server/transport/routes.h"
 #include "trihit/status.h"
 
 namespace prometheus {

@@ -1,7 +1,7 @@
 #include "server/transport/routes.h"
 
-#include "proto/channel/health.h"
 #include "proto/base/errors.h"
+#include "proto/channel/health.h"
 #include "server/service/handlers.h"
 
 namespace trihit {

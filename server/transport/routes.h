@@ -7,9 +7,9 @@
 #include <optional>
 #include <string_view>
 
-#include "server/transport/access.h"
 #include "server/service/call.h"
 #include "server/service/service.h"
+#include "server/transport/access.h"
 
 namespace trihit {
 

@@ -9,12 +9,12 @@
 #include <condition_variable>
 #include <thread>
 
-#include "proto/channel/settings.h"
 #include "proto/base/errors.h"
+#include "proto/channel/settings.h"
+#include "server/runtime/machine.h"
 #include "server/transport/grpc_call.h"
 #include "server/transport/listener.h"
 #include "server/transport/metrics.h"
-#include "server/runtime/machine.h"
 
 namespace trihit {
 namespace {

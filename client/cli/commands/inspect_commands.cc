@@ -3,13 +3,13 @@
 #include <fmt/format.h>
 
 #include "client/cli/commands/commands.h"
+#include "client/cli/commands/servers.h"
 #include "client/cli/output/mesh_report.h"
 #include "client/cli/output/record_writer.h"
-#include "client/cli/commands/servers.h"
 #include "client/common/exit_status.h"
 #include "client/common/quantities.h"
-#include "proto/model/mesh_version.h"
 #include "proto/base/text.h"
+#include "proto/model/mesh_version.h"
 
 namespace trihit {
 namespace {

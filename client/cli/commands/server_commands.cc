@@ -7,13 +7,13 @@
 #include <set>
 
 #include "client/cli/commands/commands.h"
+#include "client/cli/commands/servers.h"
 #include "client/cli/output/mesh_report.h"
 #include "client/cli/output/record_writer.h"
-#include "client/cli/commands/servers.h"
 #include "client/common/exit_status.h"
 #include "proto/base/errors.h"
-#include "proto/model/mesh_version.h"
 #include "proto/base/text.h"
+#include "proto/model/mesh_version.h"
 
 namespace trihit {
 namespace {

@@ -4,11 +4,11 @@
 #include <map>
 
 #include "client/cli/commands/commands.h"
-#include "client/cli/output/mesh_report.h"
 #include "client/cli/commands/mesh_summary.h"
 #include "client/cli/commands/names.h"
-#include "client/cli/output/record_writer.h"
 #include "client/cli/commands/servers.h"
+#include "client/cli/output/mesh_report.h"
+#include "client/cli/output/record_writer.h"
 #include "client/common/exit_status.h"
 #include "client/common/progress_line.h"
 #include "client/common/suggestions.h"

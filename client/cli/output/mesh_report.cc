@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "client/common/quantities.h"
-#include "proto/model/mesh_version.h"
 #include "proto/base/text.h"
+#include "proto/model/mesh_version.h"
 
 namespace trihit {
 namespace {

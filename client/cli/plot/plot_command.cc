@@ -1,16 +1,16 @@
 #include <fmt/core.h>
 
 #include "client/cli/commands/commands.h"
+#include "client/cli/commands/query_spec.h"
+#include "client/cli/output/record_writer.h"
 #include "client/cli/plot/chart.h"
 #include "client/cli/plot/png_file.h"
 #include "client/cli/plot/svg_file.h"
-#include "client/cli/commands/query_spec.h"
-#include "client/cli/output/record_writer.h"
 #include "client/common/exit_status.h"
 #include "client/common/quantities.h"
 #include "client/formats/text/words.h"
-#include "proto/codec/durable_file.h"
 #include "proto/base/errors.h"
+#include "proto/codec/durable_file.h"
 
 namespace trihit {
 namespace {

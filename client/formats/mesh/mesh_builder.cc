@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
-#include "client/formats/text/encoding.h"
 #include "client/formats/mesh/polygon.h"
-#include "proto/model/contract_limits.h"
+#include "client/formats/text/encoding.h"
 #include "proto/base/errors.h"
-#include "proto/model/mesh_validation.h"
 #include "proto/base/text.h"
+#include "proto/model/contract_limits.h"
+#include "proto/model/mesh_validation.h"
 
 namespace trihit {
 namespace {

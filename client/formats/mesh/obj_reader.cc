@@ -3,14 +3,14 @@
 #include <charconv>
 #include <unordered_map>
 
-#include "client/formats/text/encoding.h"
-#include "client/formats/text/line_reader.h"
 #include "client/formats/mesh/mesh_readers.h"
 #include "client/formats/mesh/obj_notes.h"
+#include "client/formats/text/encoding.h"
+#include "client/formats/text/line_reader.h"
 #include "client/formats/text/words.h"
-#include "proto/model/contract_limits.h"
 #include "proto/base/errors.h"
 #include "proto/base/text.h"
+#include "proto/model/contract_limits.h"
 
 namespace trihit {
 namespace {

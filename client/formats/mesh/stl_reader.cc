@@ -2,9 +2,9 @@
 #include <vector>
 
 #include "client/formats/mesh/binary.h"
+#include "client/formats/mesh/mesh_readers.h"
 #include "client/formats/text/encoding.h"
 #include "client/formats/text/line_reader.h"
-#include "client/formats/mesh/mesh_readers.h"
 #include "client/formats/text/words.h"
 #include "proto/base/errors.h"
 #include "proto/base/text.h"

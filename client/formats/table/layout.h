@@ -9,9 +9,9 @@
 #include <string>
 #include <vector>
 
-#include "client/formats/text/number_reader.h"
 #include "client/formats/table/header.h"
 #include "client/formats/table/row.h"
+#include "client/formats/text/number_reader.h"
 #include "trihit/status.h"
 
 namespace trihit {

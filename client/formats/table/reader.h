@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "client/formats/input.h"
+#include "client/formats/table/layout.h"
 #include "client/formats/text/line_reader.h"
 #include "client/formats/text/number_reader.h"
-#include "client/formats/table/layout.h"
 #include "trihit/status.h"
 
 namespace trihit {

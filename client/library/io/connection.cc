@@ -8,10 +8,10 @@
 #include <array>
 #include <mutex>
 
+#include "proto/base/errors.h"
 #include "proto/channel/settings.h"
 #include "proto/channel/tls.h"
 #include "proto/channel/token.h"
-#include "proto/base/errors.h"
 
 namespace trihit::internal {
 namespace {

@@ -4,8 +4,8 @@
 #include <memory>
 #include <string>
 
-#include "client/library/replicas/addresses.h"
 #include "client/library/io/clock.h"
+#include "client/library/replicas/addresses.h"
 #include "trihit/client.h"
 
 namespace grpc {

@@ -9,10 +9,10 @@
 #include <charconv>
 #include <set>
 
-#include "proto/base/text_file.h"
 #include "proto/base/ascii.h"
 #include "proto/base/errors.h"
 #include "proto/base/text.h"
+#include "proto/base/text_file.h"
 
 namespace trihit::internal {
 namespace {

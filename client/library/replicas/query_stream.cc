@@ -5,8 +5,8 @@
 #include <limits>
 
 #include "client/library/requests/exchange.h"
-#include "proto/codec/query_codec.h"
 #include "proto/base/errors.h"
+#include "proto/codec/query_codec.h"
 #include "trihit/v1/collision.grpc.pb.h"
 
 namespace trihit::internal {

@@ -4,9 +4,9 @@
 #include <deque>
 #include <memory>
 
-#include "client/library/requests/call.h"
 #include "client/library/io/connection.h"
 #include "client/library/io/event_loop.h"
+#include "client/library/requests/call.h"
 
 namespace trihit::internal {
 

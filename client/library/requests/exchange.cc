@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
+#include "proto/base/errors.h"
+#include "proto/base/text.h"
 #include "proto/codec/query_codec.h"
 #include "proto/model/contract_limits.h"
-#include "proto/base/errors.h"
 #include "proto/model/mesh_validation.h"
 #include "proto/model/query_kind.h"
 #include "proto/model/query_validation.h"
-#include "proto/base/text.h"
 #include "trihit/v1/collision.pb.h"
 
 namespace trihit::internal {

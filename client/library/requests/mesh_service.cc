@@ -3,9 +3,9 @@
 #include <grpcpp/channel.h>
 #include <grpcpp/generic/generic_stub.h>
 
+#include "proto/base/errors.h"
 #include "proto/channel/health.h"
 #include "proto/codec/mesh_codec.h"
-#include "proto/base/errors.h"
 #include "proto/model/mesh_validation.h"
 #include "proto/model/mesh_version.h"
 #include "trihit/v1/mesh.grpc.pb.h"

@@ -3,8 +3,8 @@
 #include <nlohmann/json.hpp>
 
 #include "client/load/report/report.h"
-#include "proto/model/mesh_version.h"
 #include "proto/base/release.h"
+#include "proto/model/mesh_version.h"
 
 namespace trihit::load {
 namespace {

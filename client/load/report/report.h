@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "client/load/run/measurement.h"
-#include "client/load/settings.h"
 #include "client/load/run/verdict.h"
+#include "client/load/settings.h"
 #include "trihit/client.h"
 
 namespace trihit::load {

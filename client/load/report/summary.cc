@@ -6,8 +6,8 @@
 #include <cmath>
 
 #include "client/common/quantities.h"
-#include "proto/model/mesh_version.h"
 #include "proto/base/text.h"
+#include "proto/model/mesh_version.h"
 
 namespace trihit::load {
 namespace {

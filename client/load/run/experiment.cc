@@ -5,8 +5,8 @@
 #include "client/common/progress_line.h"
 #include "client/common/quantities.h"
 #include "client/load/run/capacity_search.h"
-#include "client/load/run/schedule.h"
 #include "client/load/run/run.h"
+#include "client/load/run/schedule.h"
 #include "proto/base/errors.h"
 
 namespace trihit::load {

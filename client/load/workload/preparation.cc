@@ -5,8 +5,8 @@
 #include "client/common/suggestions.h"
 #include "client/load/workload/replay.h"
 #include "proto/base/errors.h"
-#include "proto/model/mesh_version.h"
 #include "proto/base/text.h"
+#include "proto/model/mesh_version.h"
 
 namespace trihit::load {
 namespace {

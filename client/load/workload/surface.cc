@@ -5,8 +5,8 @@
 #include <numbers>
 
 #include "client/common/visible_groups.h"
-#include "proto/model/contract_limits.h"
 #include "proto/base/errors.h"
+#include "proto/model/contract_limits.h"
 #include "proto/model/mesh_validation.h"
 
 namespace trihit::load {

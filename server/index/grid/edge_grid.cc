@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "server/index/grid/triangle_setup.h"
 #include "server/index/grid/edge_quantizer.h"
+#include "server/index/grid/triangle_setup.h"
 
 namespace trihit {
 namespace {

@@ -5,9 +5,9 @@
 #define TRIHIT_SERVER_INDEX_GRID_EDGE_GRID_H_
 
 #include "server/index/build_threads.h"
+#include "server/index/grid/edge_block.h"
 #include "server/index/grid/layout.h"
 #include "server/index/large_array.h"
-#include "server/index/grid/edge_block.h"
 
 namespace trihit {
 

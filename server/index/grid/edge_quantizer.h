@@ -11,8 +11,8 @@
 #include <array>
 #include <bit>
 
-#include "server/index/grid/triangle_setup.h"
 #include "server/index/grid/edge_block.h"
+#include "server/index/grid/triangle_setup.h"
 
 namespace trihit {
 

@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
 #include "proto/model/query_kind.h"
-#include "server/geometry/vertical_line.h"
 #include "server/geometry/proximity.h"
+#include "server/geometry/vertical_line.h"
 #include "server/index/bvh/bvh.h"
 #include "tests/bench/engine/tables.h"
 #include "tests/bench/engine/timing.h"

@@ -4,9 +4,9 @@
 #include <cmath>
 #include <random>
 
-#include "client/cli/output/cell.h"
 #include "client/cli/commands/mesh_summary.h"
 #include "client/cli/commands/names.h"
+#include "client/cli/output/cell.h"
 #include "client/common/suggestions.h"
 #include "proto/model/mesh_validation.h"
 #include "trihit/formats.h"

@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "client/load/report/report.h"
 #include "client/load/run/capacity_search.h"
 #include "client/load/run/recorder.h"
-#include "client/load/report/report.h"
 #include "client/load/run/schedule.h"
 
 namespace trihit::load {

@@ -6,8 +6,8 @@
 #include <string_view>
 
 #include "client/formats/mesh/mesh_readers.h"
-#include "proto/model/mesh_validation.h"
 #include "proto/base/text.h"
+#include "proto/model/mesh_validation.h"
 
 namespace trihit {
 

@@ -3,11 +3,11 @@
 #include <cmath>
 #include <functional>
 
+#include "proto/base/text.h"
 #include "proto/model/contract_limits.h"
 #include "proto/model/mesh_validation.h"
 #include "proto/model/mesh_version.h"
 #include "proto/model/query_validation.h"
-#include "proto/base/text.h"
 
 namespace trihit {
 namespace {

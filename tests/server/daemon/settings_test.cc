@@ -5,9 +5,9 @@
 #include <cstdlib>
 #include <sstream>
 
-#include "server/transport/access.h"
 #include "server/daemon/flag_values.h"
 #include "server/daemon/flags.h"
+#include "server/transport/access.h"
 #include "server/transport/listener.h"
 #include "tests/support/processes/temp_dir.h"
 

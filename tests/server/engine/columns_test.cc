@@ -5,8 +5,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "server/geometry/vertical_line.h"
 #include "server/geometry/frame.h"
+#include "server/geometry/vertical_line.h"
 #include "server/search/simd_target.h"
 #include "tests/support/meshes/generated.h"
 #include "tests/support/meshes/random.h"

@@ -7,8 +7,8 @@
 #include <cmath>
 #include <map>
 
-#include "server/geometry/vertical_line.h"
 #include "server/geometry/orientation.h"
+#include "server/geometry/vertical_line.h"
 #include "tests/support/meshes/random.h"
 
 namespace trihit::testing {

@@ -7,10 +7,10 @@
 #include <latch>
 #include <thread>
 
-#include "server/scheduling/batch.h"
 #include "server/runtime/machine.h"
-#include "server/scheduling/slice_queue.h"
 #include "server/runtime/task_pool.h"
+#include "server/scheduling/batch.h"
+#include "server/scheduling/slice_queue.h"
 #include "tests/support/meshes/generated.h"
 #include "tests/support/meshes/random.h"
 #include "tests/support/processes/temp_dir.h"
