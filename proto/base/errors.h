@@ -3,7 +3,7 @@
 #ifndef TRIHIT_PROTO_BASE_ERRORS_H_
 #define TRIHIT_PROTO_BASE_ERRORS_H_
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

@@ -3,7 +3,7 @@
 // Forced inlining does not compile under g++ -Og.
 #define XXH_NO_INLINE_HINTS 1
 #define XXH_INLINE_ALL
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <xxhash.h>
 
 #include <bit>

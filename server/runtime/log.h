@@ -4,7 +4,7 @@
 #ifndef TRIHIT_SERVER_RUNTIME_LOG_H_
 #define TRIHIT_SERVER_RUNTIME_LOG_H_
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <string_view>
 #include <utility>

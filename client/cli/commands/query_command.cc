@@ -1,6 +1,6 @@
 // The six query commands: a row of output for each row of input.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "client/cli/output/cell.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "client/cli/plot/chart.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "client/cli/commands/commands.h"
 #include "client/cli/commands/query_spec.h"

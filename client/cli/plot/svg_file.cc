@@ -1,6 +1,6 @@
 #include "client/cli/plot/svg_file.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

@@ -1,6 +1,6 @@
 #include "client/load/run/verdict.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

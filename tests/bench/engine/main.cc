@@ -1,6 +1,6 @@
 // bench_engine [--table queries|hard|scale|triangle] [--row TEXT] [MESH_FILE...]
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdio>
 #include <string>

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "proto/model/query_kind.h"
 #include "server/geometry/proximity.h"

@@ -2,7 +2,7 @@
 //
 // What a game's small requests pay for heavy neighbours, and for being counted.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sched.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 // A batch over the network, against the same batch given to Embree in this process.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

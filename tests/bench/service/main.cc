@@ -2,7 +2,7 @@
 //
 // The Embree table uses every mesh, the threads table the terrain, and the others the first mesh.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdio>
 #include <set>

@@ -1,6 +1,6 @@
 // What a thousand game servers cost one trihitd.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/resource.h>
 
 #include <atomic>

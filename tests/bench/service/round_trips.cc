@@ -1,6 +1,6 @@
 // What the client and the server add to bare gRPC.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <thread>
 

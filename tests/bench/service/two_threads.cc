@@ -1,7 +1,7 @@
 // What a second query thread adds. The client shares the machine, so the requests are the largest
 // of the costliest kind, which leave it the least to do.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <thread>
 
