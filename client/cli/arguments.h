@@ -13,7 +13,7 @@
 #include "trihit/client.h"
 #include "trihit/formats.h"
 
-namespace trihit {
+namespace trihit::cli {
 
 enum class Format { kTable, kCsv, kJson };
 enum class Shade { kHeight, kGroup };
@@ -48,6 +48,6 @@ struct Arguments {
   PlotOptions plot;
 };
 
-}  // namespace trihit
+}  // namespace trihit::cli
 
 #endif  // TRIHIT_CLIENT_CLI_ARGUMENTS_H_

@@ -19,7 +19,7 @@
 #include "proto/base/text.h"
 #include "proto/model/mesh_validation.h"
 
-namespace trihit {
+namespace trihit::cli {
 namespace {
 
 struct QueryHelp {
@@ -279,4 +279,4 @@ int RunCommandLine(int argc, const char* const* argv, Output& out) {
   return CommandLine().Run({argv, argv + argc}, out);
 }
 
-}  // namespace trihit
+}  // namespace trihit::cli

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <set>
 
-namespace trihit {
+namespace trihit::cli {
 namespace {
 
 // compgen expands its words, so of what a server says only well-formed mesh names get that far.
@@ -53,4 +53,4 @@ std::string BashCompletion(const std::vector<CommandWords>& commands,
                      fmt::arg("choices", fmt::join(choice_cases, "")));
 }
 
-}  // namespace trihit
+}  // namespace trihit::cli

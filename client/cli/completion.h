@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-namespace trihit {
+namespace trihit::cli {
 
 struct CommandWords {
   std::string name;
@@ -22,6 +22,6 @@ struct FlagChoices {
 std::string BashCompletion(const std::vector<CommandWords>& commands,
                            const std::vector<FlagChoices>& choices);
 
-}  // namespace trihit
+}  // namespace trihit::cli
 
 #endif  // TRIHIT_CLIENT_CLI_COMPLETION_H_

@@ -14,7 +14,7 @@
 #include "proto/base/text.h"
 #include "proto/model/contract_limits.h"
 
-namespace trihit {
+namespace trihit::cli {
 
 StatusOr<std::string> ParsePath(std::string_view path,
                                 std::span<const std::string_view> extensions) {
@@ -56,4 +56,4 @@ StatusOr<std::array<Vec2, 2>> ParseRegion(std::string_view text) {
                     Vec2{std::max(at[0], at[2]), std::max(at[1], at[3])}};
 }
 
-}  // namespace trihit
+}  // namespace trihit::cli

@@ -11,7 +11,7 @@
 #include "trihit/query.h"
 #include "trihit/status.h"
 
-namespace trihit {
+namespace trihit::cli {
 
 // Any path if there are no `extensions`.
 StatusOr<std::string> ParsePath(std::string_view path,
@@ -22,6 +22,6 @@ StatusOr<int> ParsePictureSize(std::string_view text);
 // Any two opposite corners; returns the lowest and the highest.
 StatusOr<std::array<Vec2, 2>> ParseRegion(std::string_view text);
 
-}  // namespace trihit
+}  // namespace trihit::cli
 
 #endif  // TRIHIT_CLIENT_CLI_FLAG_VALUES_H_

@@ -6,8 +6,8 @@
 
 int main(int argc, char** argv) try {
   std::signal(SIGPIPE, SIG_IGN);  // Output sees a closed pipe for itself.
-  trihit::Output out;
-  const int exit_status = trihit::RunCommandLine(argc, argv, out);
+  trihit::cli::Output out;
+  const int exit_status = trihit::cli::RunCommandLine(argc, argv, out);
   out.Flush();
   return out.status().ok() ? exit_status : trihit::ReportFailure(out.status());
 } catch (const std::bad_alloc&) {

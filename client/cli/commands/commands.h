@@ -6,7 +6,7 @@
 #include "client/cli/arguments.h"
 #include "client/cli/output/output.h"
 
-namespace trihit {
+namespace trihit::cli {
 
 using Command = int (*)(const Arguments& arguments, Output& out);
 
@@ -30,6 +30,6 @@ int Ask(const Arguments& arguments, Output& out);
 // plot/plot_command.cc
 int Plot(const Arguments& arguments, Output& out);
 
-}  // namespace trihit
+}  // namespace trihit::cli
 
 #endif  // TRIHIT_CLIENT_CLI_COMMANDS_COMMANDS_H_

@@ -11,7 +11,7 @@
 #include "proto/base/text.h"
 #include "proto/model/mesh_version.h"
 
-namespace trihit {
+namespace trihit::cli {
 namespace {
 
 Cell MemoryCell(const MeshInfo& info) { return static_cast<int64_t>(info.memory_bytes); }
@@ -107,4 +107,4 @@ int Get(const Arguments& arguments, Output& out) {
   return kExitDone;
 }
 
-}  // namespace trihit
+}  // namespace trihit::cli

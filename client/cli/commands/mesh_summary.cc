@@ -8,7 +8,7 @@
 #include "proto/model/mesh_validation.h"
 #include "proto/model/mesh_version.h"
 
-namespace trihit {
+namespace trihit::cli {
 namespace {
 
 constexpr std::array kAxes = {&Vec3::x, &Vec3::y, &Vec3::z};
@@ -115,4 +115,4 @@ std::optional<std::string> OrientationHint(const Mesh& mesh, const MeshInfo& inf
   return std::nullopt;
 }
 
-}  // namespace trihit
+}  // namespace trihit::cli

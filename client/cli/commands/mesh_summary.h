@@ -9,7 +9,7 @@
 
 #include "trihit/mesh.h"
 
-namespace trihit {
+namespace trihit::cli {
 
 // The triangle's normal, as long as twice its area.
 std::array<double, 3> AreaVector(const Mesh& mesh, const Triangle& triangle);
@@ -20,6 +20,6 @@ MeshInfo SurveyMesh(const Mesh& mesh);
 // Advice, if the mesh looks like a level that lies on its side or faces down.
 std::optional<std::string> OrientationHint(const Mesh& mesh, const MeshInfo& info);
 
-}  // namespace trihit
+}  // namespace trihit::cli
 
 #endif  // TRIHIT_CLIENT_CLI_COMMANDS_MESH_SUMMARY_H_

@@ -9,7 +9,7 @@
 #include "proto/base/text.h"
 #include "proto/model/contract_limits.h"
 
-namespace trihit {
+namespace trihit::cli {
 namespace {
 
 constexpr char32_t kFirstAccented = U'À';
@@ -65,4 +65,4 @@ std::string MeshNameFor(const std::filesystem::path& file) {
   return (name.empty() ? "mesh" : name.substr(0, kMaxNameBytes - suffix.size())) + suffix;
 }
 
-}  // namespace trihit
+}  // namespace trihit::cli

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-namespace trihit {
+namespace trihit::cli {
 
 // The letter or letters under an accent, the character itself if it is ASCII, or else "?".
 std::string ToAscii(std::string_view text);
@@ -16,6 +16,6 @@ std::string ToAscii(std::string_view text);
 // hash, so that two such files do not replace each other's mesh.
 std::string MeshNameFor(const std::filesystem::path& file);
 
-}  // namespace trihit
+}  // namespace trihit::cli
 
 #endif  // TRIHIT_CLIENT_CLI_COMMANDS_NAMES_H_

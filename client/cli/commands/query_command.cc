@@ -11,7 +11,7 @@
 #include "client/cli/output/record_writer.h"
 #include "client/common/exit_status.h"
 
-namespace trihit {
+namespace trihit::cli {
 namespace {
 
 std::string_view OutcomeName(Outcome outcome) {
@@ -144,4 +144,4 @@ int Ask(const Arguments& arguments, Output& out) {
   return kExitDone;
 }
 
-}  // namespace trihit
+}  // namespace trihit::cli

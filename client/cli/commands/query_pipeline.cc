@@ -5,7 +5,7 @@
 #include "proto/model/mesh_version.h"
 #include "proto/model/query_kind.h"
 
-namespace trihit {
+namespace trihit::cli {
 namespace {
 
 // These bound the memory that any number of rows takes.
@@ -86,4 +86,4 @@ StatusOr<const MeshInfo*> QueryPipeline::InfoFor(const Result& result) {
   return &other_infos_[version];
 }
 
-}  // namespace trihit
+}  // namespace trihit::cli

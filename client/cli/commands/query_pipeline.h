@@ -11,7 +11,7 @@
 #include "client/cli/commands/servers.h"
 #include "trihit/client.h"
 
-namespace trihit {
+namespace trihit::cli {
 
 // Some rows of the input.
 struct Batch {
@@ -76,6 +76,6 @@ class QueryPipeline {
   Status status_;
 };
 
-}  // namespace trihit
+}  // namespace trihit::cli
 
 #endif  // TRIHIT_CLIENT_CLI_COMMANDS_QUERY_PIPELINE_H_

@@ -11,7 +11,7 @@
 #include "proto/base/errors.h"
 #include "proto/base/text.h"
 
-namespace trihit {
+namespace trihit::cli {
 namespace {
 
 // Empty unless `text` is only numbers.
@@ -162,4 +162,4 @@ Status AskQuestion(const Arguments& arguments, const Question& question, const S
   return fed;
 }
 
-}  // namespace trihit
+}  // namespace trihit::cli

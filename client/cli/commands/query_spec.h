@@ -9,7 +9,7 @@
 #include "client/cli/commands/query_pipeline.h"
 #include "client/formats/table/header.h"
 
-namespace trihit {
+namespace trihit::cli {
 
 struct Question {
   // One, or one for each of kAllAlgorithms.
@@ -26,6 +26,6 @@ StatusOr<Question> MakeQuestion(const Arguments& arguments);
 Status AskQuestion(const Arguments& arguments, const Question& question, const ServedMesh& served,
                    AnswerSink& sink);
 
-}  // namespace trihit
+}  // namespace trihit::cli
 
 #endif  // TRIHIT_CLIENT_CLI_COMMANDS_QUERY_SPEC_H_

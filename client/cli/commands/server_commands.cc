@@ -15,7 +15,7 @@
 #include "proto/base/text.h"
 #include "proto/model/mesh_version.h"
 
-namespace trihit {
+namespace trihit::cli {
 namespace {
 
 struct ReplicaState {
@@ -166,4 +166,4 @@ int Health(const Arguments& arguments, Output& out) {
   return ReportReplicas(*replicas, outcomes);
 }
 
-}  // namespace trihit
+}  // namespace trihit::cli

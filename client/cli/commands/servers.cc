@@ -5,7 +5,7 @@
 #include "proto/base/errors.h"
 #include "proto/base/text.h"
 
-namespace trihit {
+namespace trihit::cli {
 namespace {
 
 std::string_view HintFor(const Status& failure) {
@@ -56,4 +56,4 @@ int ReportReplicas(std::span<const Client> replicas, std::span<const Status> out
   return exit_status;
 }
 
-}  // namespace trihit
+}  // namespace trihit::cli

@@ -11,7 +11,7 @@
 #include "client/cli/arguments.h"
 #include "trihit/client.h"
 
-namespace trihit {
+namespace trihit::cli {
 
 // ReportFailure, with a hint for a server that is not running or wants a token.
 int ReportServerFailure(const Status& failure);
@@ -42,6 +42,6 @@ auto CallEach(std::span<const Client> replicas, const Call& call) {
 // Reports each failure with its replica's address, and returns the exit status.
 int ReportReplicas(std::span<const Client> replicas, std::span<const Status> outcomes);
 
-}  // namespace trihit
+}  // namespace trihit::cli
 
 #endif  // TRIHIT_CLIENT_CLI_COMMANDS_SERVERS_H_

@@ -15,7 +15,7 @@
 #include "proto/base/errors.h"
 #include "proto/base/text.h"
 
-namespace trihit {
+namespace trihit::cli {
 namespace {
 
 struct LoadedMesh {
@@ -181,4 +181,4 @@ int Remove(const Arguments& arguments, Output& out) {
   return ReportReplicas(*replicas, outcomes);
 }
 
-}  // namespace trihit
+}  // namespace trihit::cli

@@ -11,7 +11,7 @@
 #include "client/formats/text/number_reader.h"
 #include "proto/base/text.h"
 
-namespace trihit {
+namespace trihit::cli {
 namespace {
 
 template <typename Number, typename... Style>
@@ -103,4 +103,4 @@ void AppendJson(const Cell& cell, std::string& line) {
          AppendJsonText);
 }
 
-}  // namespace trihit
+}  // namespace trihit::cli

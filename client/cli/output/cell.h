@@ -8,7 +8,7 @@
 #include <string_view>
 #include <variant>
 
-namespace trihit {
+namespace trihit::cli {
 
 // Already in the output's format.
 struct Verbatim {
@@ -23,6 +23,6 @@ void AppendPlain(const Cell& cell, std::string& line);
 void AppendCsv(const Cell& cell, std::string& line);
 void AppendJson(const Cell& cell, std::string& line);
 
-}  // namespace trihit
+}  // namespace trihit::cli
 
 #endif  // TRIHIT_CLIENT_CLI_OUTPUT_CELL_H_

@@ -6,7 +6,7 @@
 #include "proto/base/text.h"
 #include "proto/model/mesh_version.h"
 
-namespace trihit {
+namespace trihit::cli {
 namespace {
 
 constexpr size_t kGroupListBytes = 60;
@@ -63,4 +63,4 @@ std::vector<Cell> MeshRecord::Cells(const std::vector<Cell>& more) const {
   return cells;
 }
 
-}  // namespace trihit
+}  // namespace trihit::cli

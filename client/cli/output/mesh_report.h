@@ -9,7 +9,7 @@
 #include "client/cli/output/cell.h"
 #include "trihit/mesh.h"
 
-namespace trihit {
+namespace trihit::cli {
 
 std::string_view AxisName(UpAxis axis);
 
@@ -31,6 +31,6 @@ class MeshRecord {
   std::string version_;
 };
 
-}  // namespace trihit
+}  // namespace trihit::cli
 
 #endif  // TRIHIT_CLIENT_CLI_OUTPUT_MESH_REPORT_H_

@@ -8,7 +8,7 @@
 
 #include "proto/base/errors.h"
 
-namespace trihit {
+namespace trihit::cli {
 
 void Output::Write(std::string_view text) {
   constexpr size_t kBufferBytes = size_t{64} << 10;
@@ -36,4 +36,4 @@ Status Output::status() const {
                    std::generic_category().message(error_));
 }
 
-}  // namespace trihit
+}  // namespace trihit::cli

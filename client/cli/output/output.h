@@ -6,7 +6,7 @@
 
 #include "trihit/status.h"
 
-namespace trihit {
+namespace trihit::cli {
 
 // Standard output. After a failed write it drops the rest.
 class Output {
@@ -25,6 +25,6 @@ class Output {
   int error_ = 0;
 };
 
-}  // namespace trihit
+}  // namespace trihit::cli
 
 #endif  // TRIHIT_CLIENT_CLI_OUTPUT_OUTPUT_H_

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace trihit {
+namespace trihit::cli {
 namespace {
 
 // Wider text shifts only its own row.
@@ -103,4 +103,4 @@ void WriteOneRecord(Format format, std::string_view sentence, const std::vector<
   out.Write((format == Format::kJson ? JsonObject(names, cells) : line) + '\n');
 }
 
-}  // namespace trihit
+}  // namespace trihit::cli

@@ -9,7 +9,7 @@
 #include "client/cli/output/cell.h"
 #include "client/cli/output/output.h"
 
-namespace trihit {
+namespace trihit::cli {
 
 // {"name": value, ...}, for a Verbatim cell or on its own.
 std::string JsonObject(std::span<const std::string> names, std::span<const Cell> cells);
@@ -46,6 +46,6 @@ class RecordWriter {
 void WriteOneRecord(Format format, std::string_view sentence, const std::vector<std::string>& names,
                     std::span<const Cell> cells, Output& out);
 
-}  // namespace trihit
+}  // namespace trihit::cli
 
 #endif  // TRIHIT_CLIENT_CLI_OUTPUT_RECORD_WRITER_H_

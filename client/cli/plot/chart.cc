@@ -11,7 +11,7 @@
 #include "proto/base/errors.h"
 #include "proto/base/text.h"
 
-namespace trihit {
+namespace trihit::cli {
 namespace {
 
 constexpr double kMargin = 16;
@@ -268,4 +268,4 @@ StatusOr<Chart> DrawChart(const Arguments& arguments, const Mesh& mesh, const Ma
   return Chart{std::move(drawer).Finish(), map->is_empty};
 }
 
-}  // namespace trihit
+}  // namespace trihit::cli

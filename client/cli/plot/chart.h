@@ -7,7 +7,7 @@
 #include "client/cli/plot/marks.h"
 #include "client/cli/plot/picture.h"
 
-namespace trihit {
+namespace trihit::cli {
 
 struct Chart {
   Picture picture;
@@ -18,6 +18,6 @@ struct Chart {
 // `marks` count only if arguments.kind is set.
 StatusOr<Chart> DrawChart(const Arguments& arguments, const Mesh& mesh, const Marks& marks);
 
-}  // namespace trihit
+}  // namespace trihit::cli
 
 #endif  // TRIHIT_CLIENT_CLI_PLOT_CHART_H_

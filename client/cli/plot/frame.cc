@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
-namespace trihit {
+namespace trihit::cli {
 
 Frame::Frame(Spot low, Spot high, UpAxis up, int pixels)
     : centre_((low + high) * 0.5), downward_(up == UpAxis::kY ? 1 : -1) {
@@ -56,4 +56,4 @@ std::optional<std::array<double, 2>> Frame::Clip(Spot from, Spot to) const {
   return std::array{first, last};
 }
 
-}  // namespace trihit
+}  // namespace trihit::cli

@@ -7,7 +7,7 @@
 #include "client/cli/plot/picture.h"
 #include "trihit/query.h"
 
-namespace trihit {
+namespace trihit::cli {
 
 inline Vec2 FromAbove(const Vec3& point, UpAxis up) {
   return {point.x, up == UpAxis::kY ? point.z : point.y};
@@ -48,6 +48,6 @@ class Frame {
   int height_;
 };
 
-}  // namespace trihit
+}  // namespace trihit::cli
 
 #endif  // TRIHIT_CLIENT_CLI_PLOT_FRAME_H_

@@ -8,7 +8,7 @@
 #include "client/cli/commands/names.h"
 #include "proto/base/text.h"
 
-namespace trihit {
+namespace trihit::cli {
 namespace {
 
 constexpr double kScale = 2;
@@ -60,4 +60,4 @@ std::vector<Box> LetterBoxes(const Label& label) {
   return boxes;
 }
 
-}  // namespace trihit
+}  // namespace trihit::cli

@@ -8,13 +8,13 @@
 
 #include "client/cli/plot/picture.h"
 
-namespace trihit {
+namespace trihit::cli {
 
 double TextWidth(std::string_view text);
 
 // The label's letters, on whole pixels.
 std::vector<Box> LetterBoxes(const Label& label);
 
-}  // namespace trihit
+}  // namespace trihit::cli
 
 #endif  // TRIHIT_CLIENT_CLI_PLOT_LETTERING_H_

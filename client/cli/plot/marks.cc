@@ -2,7 +2,7 @@
 
 #include "client/cli/plot/frame.h"
 
-namespace trihit {
+namespace trihit::cli {
 
 // Reservoir sampling (Vitter, 1985). The seed is fixed, so the same points give the same picture.
 void MarkSample::Add(const Mark& mark) {
@@ -33,4 +33,4 @@ Status MarkCollector::Take(const Batch& batch, std::span<const StatusOr<Result>>
   return {};
 }
 
-}  // namespace trihit
+}  // namespace trihit::cli

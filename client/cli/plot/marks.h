@@ -9,7 +9,7 @@
 #include "client/cli/commands/query_pipeline.h"
 #include "proto/model/query_kind.h"
 
-namespace trihit {
+namespace trihit::cli {
 
 // One point or segment, seen from above.
 struct Mark {
@@ -60,6 +60,6 @@ class MarkCollector : public AnswerSink {
   Marks& marks_;
 };
 
-}  // namespace trihit
+}  // namespace trihit::cli
 
 #endif  // TRIHIT_CLIENT_CLI_PLOT_MARKS_H_

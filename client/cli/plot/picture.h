@@ -9,7 +9,7 @@
 #include <variant>
 #include <vector>
 
-namespace trihit {
+namespace trihit::cli {
 
 struct Spot {
   double x = 0;
@@ -88,6 +88,6 @@ struct Picture {
   std::vector<Shape> shapes;
 };
 
-}  // namespace trihit
+}  // namespace trihit::cli
 
 #endif  // TRIHIT_CLIENT_CLI_PLOT_PICTURE_H_

@@ -12,7 +12,7 @@
 #include "proto/base/errors.h"
 #include "proto/codec/durable_file.h"
 
-namespace trihit {
+namespace trihit::cli {
 namespace {
 
 // With no kind, one that asks nothing.
@@ -80,4 +80,4 @@ int Plot(const Arguments& arguments, Output& out) {
   return kExitDone;
 }
 
-}  // namespace trihit
+}  // namespace trihit::cli

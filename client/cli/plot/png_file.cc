@@ -7,7 +7,7 @@
 
 #include "client/cli/plot/lettering.h"
 
-namespace trihit {
+namespace trihit::cli {
 namespace {
 
 // Calls `paint` for each pixel whose centre is between the corners.
@@ -89,4 +89,4 @@ std::string EncodePng(const Image& image) {
   return bytes;
 }
 
-}  // namespace trihit
+}  // namespace trihit::cli

@@ -5,13 +5,13 @@
 
 #include "client/cli/plot/picture.h"
 
-namespace trihit {
+namespace trihit::cli {
 
 Image Rasterize(const Picture& picture);
 
 // The bytes of a PNG file.
 std::string EncodePng(const Image& image);
 
-}  // namespace trihit
+}  // namespace trihit::cli
 
 #endif  // TRIHIT_CLIENT_CLI_PLOT_PNG_FILE_H_

@@ -9,7 +9,7 @@
 #include "proto/model/filtering.h"
 #include "proto/model/mesh_validation.h"
 
-namespace trihit {
+namespace trihit::cli {
 namespace {
 
 // All are muted, so that hits and misses stand out. Heights grow lighter, and so survive grey
@@ -172,4 +172,4 @@ StatusOr<ShadedMap> ShadeMap(const Mesh& mesh, const Frame& frame, const Filter&
   return map;
 }
 
-}  // namespace trihit
+}  // namespace trihit::cli

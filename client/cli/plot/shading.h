@@ -11,7 +11,7 @@
 #include "client/cli/arguments.h"
 #include "client/cli/plot/frame.h"
 
-namespace trihit {
+namespace trihit::cli {
 
 struct GroupColour {
   std::string name;
@@ -34,6 +34,6 @@ Colour HeightColour(double share);
 StatusOr<ShadedMap> ShadeMap(const Mesh& mesh, const Frame& frame, const Filter& filter,
                              const PlotOptions& options);
 
-}  // namespace trihit
+}  // namespace trihit::cli
 
 #endif  // TRIHIT_CLIENT_CLI_PLOT_SHADING_H_

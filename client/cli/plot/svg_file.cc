@@ -8,7 +8,7 @@
 #include "client/formats/text/encoding.h"
 #include "proto/base/text.h"
 
-namespace trihit {
+namespace trihit::cli {
 namespace {
 
 std::string Base64(std::string_view bytes) {
@@ -89,4 +89,4 @@ std::string EncodeSvg(const Picture& picture) {
   return svg + "</svg>\n";
 }
 
-}  // namespace trihit
+}  // namespace trihit::cli

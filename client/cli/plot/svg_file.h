@@ -5,11 +5,11 @@
 
 #include "client/cli/plot/picture.h"
 
-namespace trihit {
+namespace trihit::cli {
 
 // The text of an SVG file. Insets are embedded as PNG.
 std::string EncodeSvg(const Picture& picture);
 
-}  // namespace trihit
+}  // namespace trihit::cli
 
 #endif  // TRIHIT_CLIENT_CLI_PLOT_SVG_FILE_H_

@@ -8,7 +8,7 @@
 #include "proto/base/errors.h"
 #include "proto/model/filtering.h"
 
-namespace trihit {
+namespace trihit::cli {
 namespace {
 
 // A few seconds' work: at the default size, 300 layers over the whole map.
@@ -144,4 +144,4 @@ StatusOr<std::vector<Sight>> LookFromAbove(const Mesh& mesh, const Frame& frame,
   return std::move(buffer).Finish();
 }
 
-}  // namespace trihit
+}  // namespace trihit::cli

@@ -9,7 +9,7 @@
 #include "client/cli/plot/frame.h"
 #include "trihit/status.h"
 
-namespace trihit {
+namespace trihit::cli {
 
 // An underside shows only where nothing faces up, so that a ceiling does not hide its room. A wall
 // has no area from above, and shows as a line.
@@ -27,6 +27,6 @@ struct Sight {
 StatusOr<std::vector<Sight>> LookFromAbove(const Mesh& mesh, const Frame& frame,
                                            const Filter& filter, float below);
 
-}  // namespace trihit
+}  // namespace trihit::cli
 
 #endif  // TRIHIT_CLIENT_CLI_PLOT_TOP_VIEW_H_

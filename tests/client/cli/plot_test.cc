@@ -7,7 +7,7 @@
 #include "client/cli/plot/svg_file.h"
 #include "client/cli/plot/top_view.h"
 
-namespace trihit {
+namespace trihit::cli {
 namespace {
 
 // Triangle 0 is a floor, 1 a balcony over its corner, 2 a ceiling over both, and 3 a wall.
@@ -109,4 +109,4 @@ TEST(Plot, ALabelStaysTextInSvg) {
 }
 
 }  // namespace
-}  // namespace trihit
+}  // namespace trihit::cli

@@ -11,7 +11,7 @@
 #include "proto/model/mesh_validation.h"
 #include "trihit/formats.h"
 
-namespace trihit {
+namespace trihit::cli {
 namespace {
 
 std::string Written(void (*append)(const Cell&, std::string&), const Cell& cell) {
@@ -87,4 +87,4 @@ TEST(Survey, HintsAtALevelOnItsSideOrFacingDown) {
 }
 
 }  // namespace
-}  // namespace trihit
+}  // namespace trihit::cli
