@@ -1,5 +1,4 @@
-// Queries of any kind, for code that only counts, cuts or carries them. An item is a point or a
-// segment.
+// Handles a query of any kind through its KindTraits. An item is one point or one segment.
 
 #ifndef TRIHIT_PROTO_MODEL_QUERY_KIND_H_
 #define TRIHIT_PROTO_MODEL_QUERY_KIND_H_
@@ -8,43 +7,115 @@
 #include <optional>
 #include <span>
 #include <string_view>
+#include <utility>
 
-#include "trihit/query.h"
+#include "proto/model/kinds/ground.h"
+#include "proto/model/kinds/inside.h"
+#include "proto/model/kinds/locate.h"
+#include "proto/model/kinds/nearest.h"
+#include "proto/model/kinds/raycast.h"
+#include "proto/model/kinds/thick.h"
 
 namespace trihit {
 
-// In the order of Query::kind.
-enum class Kind { kLocate, kThick, kNearest, kGround, kRaycast, kInside };
+using KindVariant = decltype(Query::kind);
 
-inline constexpr std::array kAllKinds = {Kind::kLocate, Kind::kThick,   Kind::kNearest,
-                                         Kind::kGround, Kind::kRaycast, Kind::kInside};
+// The index of an alternative of Query::kind.
+enum class Kind { kLocate, kThick, kNearest, kGround, kRaycast, kInside };
+static_assert(static_cast<size_t>(Kind::kInside) + 1 == std::variant_size_v<KindVariant>);
+
+// The items of a Locate, a Thick and so on, as a span of their own type.
+template <typename K>
+constexpr auto ItemsOf(const K& kind) {
+  return kind.*KindTraits<K>::kItems;
+}
+
+// What a kind's traits say, for code that learns the kind only at run time.
+struct KindInfo {
+  template <typename K, typename Traits = KindTraits<K>>
+  explicit constexpr KindInfo(const K& kind)
+      : defaults(kind),
+        name(Traits::kName),
+        summary(Traits::kSummary),
+        example(Traits::kExample),
+        floats_per_item(sizeof(ItemsOf(kind)[0]) / sizeof(float)),
+        filled(Traits::kFilled),
+        on_request(Traits::kOnRequest),
+        takes_slope_filter(Traits::kSlopeFilterError.empty()) {}
+
+  KindVariant defaults;
+  std::string_view name;
+  std::string_view summary;
+  std::string_view example;
+  size_t floats_per_item;
+  ColumnSet filled;
+  ColumnSet on_request;
+  bool takes_slope_filter;
+};
+
+inline constexpr auto kKindInfos = []<typename... Ks>(const std::variant<Ks...>&) {
+  return std::array{KindInfo(Ks{})...};
+}(KindVariant());
+
+inline constexpr auto kAllKinds = []<size_t... kIndex>(std::index_sequence<kIndex...>) {
+  return std::array{static_cast<Kind>(kIndex)...};
+}(std::make_index_sequence<kKindInfos.size()>());
+
 inline constexpr std::array kAllAlgorithms = {Algorithm::kExact, Algorithm::kBarycentric,
                                               Algorithm::kDotProduct, Algorithm::kParametric};
 
+inline Kind KindOf(const Query& query) { return static_cast<Kind>(query.kind.index()); }
+constexpr const KindInfo& InfoOf(Kind kind) { return kKindInfos[static_cast<size_t>(kind)]; }
+
 // The names that flags, reports and metrics use, such as "raycast" and "dot-product".
-std::string_view KindName(Kind kind);
+constexpr std::string_view KindName(Kind kind) { return InfoOf(kind).name; }
 std::string_view AlgorithmName(Algorithm algorithm);
+std::vector<std::string_view> KindNames();
 std::optional<Kind> ParseKind(std::string_view name);
 std::optional<Algorithm> ParseAlgorithm(std::string_view name);
 
-inline Kind KindOf(const Query& query) { return static_cast<Kind>(query.kind.index()); }
-
-constexpr size_t FloatsPerItem(Kind kind) {
-  return kind == Kind::kLocate ? 2 : kind == Kind::kRaycast ? 6 : 3;
-}
+constexpr size_t FloatsPerItem(Kind kind) { return InfoOf(kind).floats_per_item; }
+constexpr bool Takes2dPoints(Kind kind) { return FloatsPerItem(kind) == 2; }
+constexpr bool TakesSegments(Kind kind) { return FloatsPerItem(kind) == 6; }
 constexpr bool HasDistances(Kind kind) {
-  return kind == Kind::kThick || kind == Kind::kNearest || kind == Kind::kRaycast;
+  return (InfoOf(kind).filled & kColumn<&ResultView::distances>) != 0;
 }
-constexpr bool HasHeights(Kind kind) { return kind == Kind::kGround; }
+constexpr bool HasHeights(Kind kind) {
+  return (InfoOf(kind).filled & kColumn<&ResultView::heights>) != 0;
+}
+
+// Calls `visit` with the ParameterInfo and the value of each parameter of a KindVariant.
+void ForEachParameter(auto& variant, const auto& visit) {
+  std::visit(
+      [&]<typename K>(K& kind) {
+        std::apply(
+            [&](const auto&... parameter) { (visit(parameter, kind.*parameter.member), ...); },
+            KindTraits<std::remove_const_t<K>>::kParameters);
+      },
+      variant);
+}
 
 std::span<const float> Coordinates(const Query& query);
 
 // Points the query at `coordinates`, which hold whole items.
 void SetCoordinates(Query& query, std::span<const float> coordinates);
 
+// The same query, for `count` of its items from `first` on.
+Query SliceItems(Query query, size_t first, size_t count);
+
 inline size_t ItemCount(const Query& query) {
-  return Coordinates(query).size() / FloatsPerItem(KindOf(query));
+  return std::visit([](const auto& kind) { return ItemsOf(kind).size(); }, query.kind);
 }
+
+// The columns that the query fills, and the length of each.
+inline ColumnSet ColumnsOf(const Query& query) {
+  return kColumn<&ResultView::outcomes> | InfoOf(KindOf(query)).filled |
+         RequestedColumns(query.details);
+}
+inline size_t EntryCount(const Query& query) { return ItemCount(query); }
+
+// Whether two queries have the same kind, parameters, filter and details.
+bool SameExceptItems(const Query& a, const Query& b);
 
 }  // namespace trihit
 

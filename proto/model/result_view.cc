@@ -5,19 +5,34 @@
 namespace trihit {
 
 static_assert(sizeof(Outcome) == sizeof(int32_t), "outcomes are sent as they lie in memory");
+static_assert(sizeof(Result) == sizeof(Result::mesh_version) +
+                                    kResultColumnCount * sizeof(Result::outcomes) &&
+                  sizeof(ResultView) == kResultColumnCount * sizeof(void*) &&
+                  sizeof(Details) == std::popcount(kAllDetails),
+              "each member of Result, ResultView and Details needs a row in kResultColumns");
+
+Details DetailsFor(ColumnSet set) {
+  Details details;
+  ForEachColumn(set & kAllDetails, [&](const auto& column) { details.*column.detail = true; });
+  return details;
+}
+
+std::vector<std::string_view> ColumnNames(ColumnSet set) {
+  std::vector<std::string_view> names;
+  ForEachColumn(set, [&](const auto& column) { names.push_back(column.name); });
+  return names;
+}
 
 ResultView ShapeResult(const Query& query, Result& result) {
-  const auto shape = [count = ItemCount(query)](auto& column, bool filled) {
-    column.resize(filled ? count : 0);
-    return filled ? column.data() : nullptr;
-  };
-  return {.outcomes = shape(result.outcomes, true),
-          .distances = shape(result.distances, HasDistances(KindOf(query))),
-          .heights = shape(result.heights, HasHeights(KindOf(query))),
-          .positions = shape(result.positions, query.details.positions),
-          .normals = shape(result.normals, query.details.normals),
-          .weights = shape(result.weights, query.details.weights),
-          .groups = shape(result.groups, query.details.groups)};
+  const ColumnSet filled = ColumnsOf(query);
+  const size_t count = EntryCount(query);
+  ResultView view;
+  ForEachColumn(~filled, [&](const auto& column) { (result.*column.owner).clear(); });
+  ForEachColumn(filled, [&](const auto& column) {
+    (result.*column.owner).resize(count);
+    view.*column.view = (result.*column.owner).data();
+  });
+  return view;
 }
 
 }  // namespace trihit

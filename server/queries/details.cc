@@ -9,8 +9,6 @@
 namespace trihit {
 namespace {
 
-constexpr Vec3 kNoVector = {kNoValue, kNoValue, kNoValue};
-
 // Adding 0 turns -0 into 0.
 Vec3 Rounded(const Vector<double>& v) {
   return {static_cast<float>(v.x) + 0.0F, static_cast<float>(v.y) + 0.0F,

@@ -5,19 +5,6 @@
 #include "proto/model/query_kind.h"
 
 namespace trihit {
-namespace {
-
-void ForEachColumn(const auto& visit) {
-  visit(&ResultView::outcomes);
-  visit(&ResultView::distances);
-  visit(&ResultView::heights);
-  visit(&ResultView::positions);
-  visit(&ResultView::normals);
-  visit(&ResultView::weights);
-  visit(&ResultView::groups);
-}
-
-}  // namespace
 
 bool QueryPool::Add(const PreparedQuery& query, const ResultView& out) {
   const size_t count = query.item_count();
@@ -29,7 +16,7 @@ bool QueryPool::Add(const PreparedQuery& query, const ResultView& out) {
   }
   const std::span<const float> coordinates = Coordinates(query.unfiltered());
   coordinates_.insert(coordinates_.end(), coordinates.begin(), coordinates.end());
-  members_.push_back({out, count});
+  members_.push_back({out, EntryCount(query.unfiltered())});
   item_count_ += count;
   return true;
 }
@@ -41,19 +28,19 @@ const ResultView& QueryPool::Seal() {
 
 size_t QueryPool::bytes() const {
   size_t bytes = coordinates_.size() * sizeof(float);
-  ForEachColumn([&](auto column) {
-    if (answers_.*column != nullptr) bytes += item_count_ * sizeof(*(answers_.*column));
-  });
+  const Query& query = query_->unfiltered();
+  ForEachColumn(ColumnsOf(query),
+                [&](const auto& column) { bytes += EntryCount(query) * sizeof(column.no_hit); });
   return bytes;
 }
 
 void QueryPool::Deliver() const {
-  ForEachColumn([&](auto column) {
-    const auto* next = answers_.*column;
+  ForEachColumn(kAllColumns, [&](const auto& column) {
+    const auto* next = answers_.*column.view;
     if (next == nullptr) return;
     for (const Member& member : members_) {
-      std::copy_n(next, member.item_count, member.out.*column);
-      next += member.item_count;
+      std::copy_n(next, member.entry_count, member.out.*column.view);
+      next += member.entry_count;
     }
   });
 }

@@ -1,5 +1,5 @@
-// Small queries of one request that differ only in their items, answered as one. The engine hides
-// its waits for memory only within a query.
+// Merges the small queries of one request that differ only in their items, and answers them as one.
+// The engine hides memory latency by interleaving the items of a query, so it needs many at once.
 
 #ifndef TRIHIT_SERVER_SCHEDULING_QUERY_POOL_H_
 #define TRIHIT_SERVER_SCHEDULING_QUERY_POOL_H_
@@ -12,14 +12,15 @@
 
 namespace trihit {
 
-// Add, Seal, answer query(), Deliver, Clear. It keeps its memory for the next request.
+// Call Add for each query and then Seal, answer query(), and call Deliver and Clear. The pool keeps
+// its memory for the next request.
 class QueryPool {
  public:
   // A larger query gains too little to pay for the copying.
   static constexpr size_t kMaxItemsOfMember = 64;
   static constexpr size_t kMaxItems = 1024;
 
-  // Whether it took the query. An empty pool takes any that is small.
+  // Returns whether the pool took the query. An empty pool takes any query that is small.
   bool Add(const PreparedQuery& query, const ResultView& out);
 
   // Returns where query()'s answers go.
@@ -35,7 +36,7 @@ class QueryPool {
  private:
   struct Member {
     ResultView out;
-    size_t item_count;
+    size_t entry_count;
   };
 
   std::optional<PreparedQuery> query_;

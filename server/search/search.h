@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <span>
 
+#include "proto/model/result_view.h"
 #include "server/index/mesh_index.h"
 #include "server/search/triangle_filter.h"
 #include "trihit/query.h"
@@ -15,9 +16,6 @@
 namespace trihit {
 
 inline constexpr size_t kBatchItems = 256;
-
-// The one NaN that a result holds.
-inline constexpr float kNoValue = std::bit_cast<float>(0x7FC00000U);
 
 // One batch on its way through a search.
 struct Search {

@@ -7,11 +7,13 @@
 #include "proto/model/contract_limits.h"
 #include "proto/model/mesh_validation.h"
 #include "proto/model/mesh_version.h"
+#include "proto/model/query_kind.h"
 #include "proto/model/query_validation.h"
 
 namespace trihit {
 namespace {
 
+using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 
 Mesh OneTriangle() {
@@ -81,6 +83,43 @@ TEST(ValidateQuery, RefusesMissingAndSenselessParameters) {
     EXPECT_EQ(ValidateQuery(query).code(), StatusCode::kInvalidArgument) << query.kind.index();
   }
   EXPECT_TRUE(ValidateQuery({Ground{{}, kUnlimited, 0}}).ok());
+}
+
+TEST(ValidateQuery, NamesTheDetailsThatAKindLacks) {
+  EXPECT_EQ(ValidateQuery({Inside{}, {}, {.normals = true}}).message(),
+            "Inside has no positions, normals or weights; ask only for groups");
+}
+
+TEST(SameExceptItems, SeesEveryDifferenceButTheItems) {
+  const std::vector<Query> queries = {{Ground{{}, 1, 2}},
+                                      {Ground{{}, 1, 3}},
+                                      {Ground{{}, 0, 2}},
+                                      {Ground{{}, 1, 2}, {.only_groups = {"a"}}},
+                                      {Ground{{}, 1, 2}, {.skip_groups = {"a"}}},
+                                      {Ground{{}, 1, 2}, {.max_slope_degrees = 45}},
+                                      {Ground{{}, 1, 2}, {}, {.weights = true}},
+                                      {Thick{{}, 1}},
+                                      {Nearest{{}, 1}}};
+  const std::array<float, 3> point = {};
+  for (const Query& a : queries) {
+    Query with_items = a;
+    SetCoordinates(with_items, point);
+    for (const Query& b : queries) EXPECT_EQ(SameExceptItems(with_items, b), &a == &b);
+  }
+}
+
+TEST(ResultView, AMissIsWrittenToEachFilledColumnOfOneEntry) {
+  const std::array<Vec3, 3> points = {};
+  Result result = {.distances = {1}};
+  const ResultView view =
+      ShapeResult({Ground{points}, {}, {.normals = true, .groups = true}}, result);
+  WriteNoHit(Advance(view, 1), 1, Outcome::Miss());
+  EXPECT_THAT(result.outcomes, ElementsAre(Outcome(), Outcome(), Outcome::Miss()));
+  EXPECT_THAT(result.heights, ElementsAre(0, 0, ::testing::IsNan()));
+  EXPECT_THAT(result.groups, ElementsAre(0, 0, -1));
+  EXPECT_EQ(std::bit_cast<uint32_t>(result.normals[2].z), 0x7FC00000U);
+  EXPECT_TRUE(result.distances.empty() && result.positions.empty());
+  EXPECT_EQ(Advance(view, 1).positions, nullptr);
 }
 
 TEST(Text, KeepsLettersAndEscapesWhatSteersATerminal) {

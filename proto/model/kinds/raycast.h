@@ -1,0 +1,21 @@
+#ifndef TRIHIT_PROTO_MODEL_KINDS_RAYCAST_H_
+#define TRIHIT_PROTO_MODEL_KINDS_RAYCAST_H_
+
+#include "proto/model/kinds/kind_traits.h"
+
+namespace trihit {
+
+template <>
+struct KindTraits<Raycast> : DefaultKindTraits {
+  static constexpr std::string_view kName = "raycast";
+  static constexpr std::string_view kSummary = "What does a segment hit first?";
+  static constexpr std::string_view kExample = "keep -12,1,1 -12,1,-5 --skip-group door";
+  static constexpr auto kItems = &Raycast::segments;
+  static constexpr std::tuple kParameters = {Parameter(
+      &Raycast::any_hit, {.name = "any_hit", .help = "Any hit will do, as for a line of sight"})};
+  static constexpr ColumnSet kFilled = kColumn<&ResultView::distances>;
+};
+
+}  // namespace trihit
+
+#endif  // TRIHIT_PROTO_MODEL_KINDS_RAYCAST_H_
