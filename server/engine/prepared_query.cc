@@ -48,9 +48,6 @@ bool IsValid(const Item& item) {
                              IsValidCoordinate);
 }
 
-auto ItemsOf(const auto& kind) { return kind.points; }
-auto ItemsOf(const Raycast& kind) { return kind.segments; }
-
 // These unpack each kind whole, so that a new parameter cannot be forgotten.
 auto ParametersOf(const auto& kind) {
   const auto& [items, parameter] = kind;
