@@ -22,8 +22,13 @@ RUN install -D --strip -t /out/bin build/bin/trihitd build/bin/trihit build/bin/
 
 FROM ${BASE}
 COPY --from=build /out/packages /tmp/
+# The user cannot write the font cache, so it is made here. The cache records its folders' times,
+# and those are set to whole seconds because a layer drops the fractions.
 RUN apt-get update -qq \
-    && xargs -a /tmp/packages apt-get install -y -qq --no-install-recommends ca-certificates \
+    && xargs -a /tmp/packages apt-get install -y -qq --no-install-recommends \
+      ca-certificates fontconfig fonts-dejavu-core \
+    && find /usr/share/fonts /usr/local/share/fonts -type d -exec touch -d 2000-01-01 {} + \
+    && fc-cache --system-only --force \
     && rm -rf /tmp/packages /var/lib/apt/lists/* /var/cache/apt/* \
     && install -d -o 10001 -g 10001 /var/lib/trihit
 COPY --from=build /out/bin /usr/local/bin

@@ -6,7 +6,7 @@ set -euo pipefail
 source scripts/lib/packages.sh
 source scripts/lib/containers.sh
 
-readonly MOST_MEGABYTES_ADDED=60
+readonly MOST_MEGABYTES_ADDED=75
 export IMAGE=localhost/trihit-test
 work=$(mktemp -d)
 project=trihit-test-$$
@@ -99,6 +99,8 @@ test_image() {
   "${run[@]}" -d --name "$name" "$IMAGE" trihitd --allow-anonymous >/dev/null
   expect "it turns healthy" eventually is_healthy "$name"
   expect "it takes the sample" "$engine" exec "$name" trihit put /usr/share/trihit/keep.obj
+  expect "it plots with no complaint about fonts" \
+    test -z "$("$engine" exec "$name" trihit plot keep -o /tmp/keep.png 2>&1 >/dev/null)"
   "$engine" stop "$name" >/dev/null
   expect "it stops cleanly" test "$("$engine" inspect -f '{{.State.ExitCode}}' "$name")" = 0
   "$engine" start "$name" >/dev/null

@@ -44,7 +44,7 @@ case $flavour in
       rm -rf "$libraries"
       mkdir -p build
       mmdebstrap --variant=extract --architectures=arm64 --skip=check/qemu \
-        --include=libhwy-dev,libfmt-dev,libxxhash-dev,libgtest-dev,libgmock-dev,libgmp-dev,nlohmann-json3-dev \
+        --include=libhwy-dev,libfmt-dev,libxxhash-dev,libutfcpp-dev,libgtest-dev,libgmock-dev,libgmp-dev,nlohmann-json3-dev \
         bookworm "$libraries"
     fi
     configure "$folder" -DTRIHIT_BUILD_TESTS=ON -DTRIHIT_ENGINE_ONLY=ON \

@@ -50,6 +50,7 @@ test_programs() {
   start_server
   expect keep trihit put /usr/share/trihit/keep.obj
   expect hit trihit ground keep --step-up 0.4 -10,0.2,5
+  expect '^Wrote keep.png' trihit plot keep -o keep.png
   expect p99 trihit-load --mesh keep --kind ground --clients 1 --duration 1s
 
   step "Completion and the systemd unit"
@@ -93,11 +94,12 @@ test_libraries() {
   quietly git clone /trihit.git checkout
 
   step "FetchContent: the engine, with no gRPC or protobuf installed"
-  add_packages libfmt-dev libhwy-dev libxxhash-dev
+  add_packages libfmt-dev libhwy-dev libxxhash-dev libutfcpp-dev
   fetch_and_build -DCOMPONENT=engine -DTRIHIT_ENGINE_ONLY=ON
   expect '^2$' build/consumer
 
   step "find_package: the same"
+  quietly apt-get purge -y libxxhash-dev libutfcpp-dev
   add_packages /packages/libtrihit-dev_*.deb
   if dpkg-query -W | grep -E 'grpc|protobuf'; then fail "gRPC or protobuf is installed"; fi
   build tests/package/consumer -DCOMPONENT=engine
@@ -113,7 +115,8 @@ test_libraries() {
   expect 'by the server +[1-9]' build/game /usr/share/trihit/keep.obj "$TRIHIT_SERVER" 120
 
   step "FetchContent: the client"
-  add_packages protobuf-compiler protobuf-compiler-grpc libfast-float-dev nlohmann-json3-dev
+  add_packages protobuf-compiler protobuf-compiler-grpc libfast-float-dev nlohmann-json3-dev \
+    libxxhash-dev libutfcpp-dev
   fetch_and_build -DCOMPONENT=client
   expect '^2$' build/consumer "$TRIHIT_SERVER"
 }
