@@ -19,6 +19,7 @@ endfunction()
 
 add_subdirectory(support)
 if(TRIHIT_BUILD_TESTS)
+  add_subdirectory(proto/base)
   add_subdirectory(proto/model)
   add_subdirectory(server/geometry)
   add_subdirectory(server/index)

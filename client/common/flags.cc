@@ -9,6 +9,7 @@
 
 #include "client/common/exit_status.h"
 #include "client/common/quantities.h"
+#include "proto/base/duration.h"
 #include "proto/base/errors.h"
 #include "proto/base/release.h"
 #include "proto/base/text.h"

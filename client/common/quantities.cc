@@ -1,7 +1,5 @@
 #include "client/common/quantities.h"
 
-#include <algorithm>
-#include <array>
 #include <charconv>
 #include <cmath>
 
@@ -9,29 +7,6 @@
 #include "proto/base/text.h"
 
 namespace trihit {
-namespace {
-
-struct Unit {
-  std::string_view name;
-  double nanoseconds;
-};
-
-// "ms" and "min" stand before "m", which starts them.
-constexpr std::array<Unit, 8> kUnits = {{{"ns", 1},
-                                         {"us", 1e3},
-                                         {"µs", 1e3},
-                                         {"ms", 1e6},
-                                         {"s", 1e9},
-                                         {"min", 60e9},
-                                         {"m", 60e9},
-                                         {"h", 3600e9}}};
-constexpr std::chrono::nanoseconds kMaxDuration = std::chrono::weeks(1);
-
-void SkipSpaces(std::string_view& text) {
-  text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
-}
-
-}  // namespace
 
 template <typename Number>
 StatusOr<Number> ParseNumber(std::string_view text) {
@@ -50,30 +25,6 @@ StatusOr<Number> ParseNumber(std::string_view text) {
 
 template StatusOr<float> ParseNumber(std::string_view);
 template StatusOr<double> ParseNumber(std::string_view);
-
-StatusOr<std::chrono::nanoseconds> ParseDuration(std::string_view text) {
-  if (text == "0") return std::chrono::nanoseconds(0);
-  double total = 0;
-  std::string_view rest = text;
-  do {
-    double amount = 0;
-    const auto [end, error] = std::from_chars(rest.data(), rest.data() + rest.size(), amount);
-    rest.remove_prefix(end - rest.data());
-    SkipSpaces(rest);
-    const auto* unit =
-        std::ranges::find_if(kUnits, [&](const Unit& u) { return rest.starts_with(u.name); });
-    if (error != std::errc() || !(amount >= 0) || unit == kUnits.end()) {
-      return InvalidArgument("{} is not a duration such as 500us, 2ms, 1.5s or 10m", Quoted(text));
-    }
-    total += amount * unit->nanoseconds;
-    rest.remove_prefix(unit->name.size());
-    SkipSpaces(rest);
-  } while (!rest.empty());
-  if (total > static_cast<double>(kMaxDuration.count())) {
-    return InvalidArgument("{} is longer than the limit of a week", Quoted(text));
-  }
-  return std::chrono::nanoseconds(std::llround(total));
-}
 
 std::string FormatDuration(std::chrono::nanoseconds duration) {
   auto amount = static_cast<double>(duration.count());

@@ -16,9 +16,6 @@ namespace trihit {
 template <typename Number>
 StatusOr<Number> ParseNumber(std::string_view text);
 
-// Such as "250us", "1.5s" or "1m30s", up to a week. Only "0" goes without a unit.
-StatusOr<std::chrono::nanoseconds> ParseDuration(std::string_view text);
-
 // To three digits, such as "82.5 us" or "1.2 s".
 std::string FormatDuration(std::chrono::nanoseconds duration);
 

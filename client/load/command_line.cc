@@ -11,6 +11,7 @@
 #include "client/common/flags.h"
 #include "client/common/lists.h"
 #include "client/common/quantities.h"
+#include "proto/base/duration.h"
 #include "proto/base/errors.h"
 #include "proto/base/text.h"
 #include "proto/model/contract_limits.h"

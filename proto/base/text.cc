@@ -1,8 +1,8 @@
 #include "proto/base/text.h"
 
 #include <fmt/format.h>
+#include <utf8.h>
 
-#include <array>
 #include <cstdint>
 
 namespace trihit {
@@ -11,29 +11,9 @@ namespace {
 // Enough for the longest name of a mesh or a group.
 constexpr size_t kMaxQuotedBytes = 128;
 
-struct Character {
-  char32_t code = 0;
-  size_t bytes = 0;  // 0 for broken UTF-8.
-};
-
 bool IsContinuation(char byte) { return (static_cast<uint8_t>(byte) & 0xC0) == 0x80; }
 
-Character FirstCharacter(std::string_view text) {
-  const auto lead = static_cast<uint8_t>(text[0]);
-  if (lead < 0x80) return {lead, 1};
-  const size_t bytes = lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : 2;
-  if (lead < 0xC0 || lead > 0xF4 || text.size() < bytes) return {};
-  char32_t code = lead & (0x7F >> bytes);
-  for (size_t i = 1; i < bytes; ++i) {
-    if (!IsContinuation(text[i])) return {};
-    code = code << 6 | (text[i] & 0x3F);
-  }
-  static constexpr std::array<char32_t, 5> kSmallest = {0, 0, 0x80, 0x800, 0x10000};
-  const bool surrogate = code >= 0xD800 && code <= 0xDFFF;
-  if (code < kSmallest[bytes] || code > 0x10FFFF || surrogate) return {};
-  return {code, bytes};
-}
-
+// Control characters, line separators and the marks that change the direction of writing.
 bool SteersDisplay(char32_t code) {
   return code < 0x20 || (code >= 0x7F && code < 0xA0) || (code >= 0x2028 && code <= 0x202E) ||
          (code >= 0x2066 && code <= 0x2069);
@@ -41,14 +21,7 @@ bool SteersDisplay(char32_t code) {
 
 }  // namespace
 
-bool IsValidUtf8(std::string_view text) {
-  while (!text.empty()) {
-    const size_t bytes = FirstCharacter(text).bytes;
-    if (bytes == 0) return false;
-    text.remove_prefix(bytes);
-  }
-  return true;
-}
+bool IsValidUtf8(std::string_view text) { return utf8::is_valid(text.begin(), text.end()); }
 
 std::string_view TruncateUtf8(std::string_view text, size_t max_bytes) {
   if (text.size() <= max_bytes) return text;
@@ -58,16 +31,19 @@ std::string_view TruncateUtf8(std::string_view text, size_t max_bytes) {
 
 std::string Printable(std::string_view text) {
   std::string shown;
-  while (!text.empty()) {
-    const Character first = FirstCharacter(text);
-    const bool escaped = first.bytes == 0 || SteersDisplay(first.code);
-    const size_t bytes = escaped ? 1 : first.bytes;
-    if (escaped) {
-      shown += fmt::format("\\x{:02x}", static_cast<uint8_t>(text[0]));
-    } else {
-      shown += text.substr(0, bytes);
+  const char* const end = text.data() + text.size();
+  const char* invalid = text.data();
+  for (const char* next = text.data(); next != end;) {
+    if (invalid <= next) invalid = utf8::find_invalid(next, end);
+    const char* const first = next;
+    const bool escaped = first == invalid || SteersDisplay(utf8::unchecked::next(next));
+    if (first == invalid) ++next;
+    if (!escaped) {
+      shown.append(first, next);
+      continue;
     }
-    text.remove_prefix(bytes);
+    for (const uint8_t byte : std::string_view(first, next))
+      shown += fmt::format("\\x{:02x}", byte);
   }
   return shown;
 }

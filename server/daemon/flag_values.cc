@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "proto/base/ascii.h"
+#include "proto/base/duration.h"
 #include "proto/base/errors.h"
 #include "proto/base/text.h"
 #include "proto/base/text_file.h"
@@ -107,18 +108,13 @@ StatusOr<uint64_t> ParseSize(std::string_view text) {
 StatusOr<std::chrono::microseconds> ParseTimeSpan(std::string_view text,
                                                   std::chrono::microseconds least,
                                                   std::chrono::microseconds most) {
-  const auto as_double = [](std::chrono::microseconds span) {
-    return static_cast<double>(span.count());
-  };
-  const std::optional<double> micros =
-      text == "0"
-          ? 0.0
-          : ParseAmount(text, {{"us", 1}, {"ms", 1e3}, {"s", 1e6}, {"m", 60e6}, {"h", 3600e6}});
-  if (micros && *micros >= as_double(least) && *micros <= as_double(most)) {
-    return std::chrono::microseconds(static_cast<int64_t>(*micros));
+  if (const StatusOr<std::chrono::nanoseconds> duration = ParseDuration(text); duration.ok()) {
+    const auto span = std::chrono::round<std::chrono::microseconds>(*duration);
+    if (span >= least && span <= most) return span;
   }
+  using Seconds = std::chrono::duration<double>;
   return InvalidArgument("{} is not a time from {:g}s to {:g}s, with a unit: us, ms, s, m or h",
-                         Quoted(text), as_double(least) / 1e6, as_double(most) / 1e6);
+                         Quoted(text), Seconds(least).count(), Seconds(most).count());
 }
 
 StatusOr<std::vector<ConfigLine>> ParseConfig(std::string_view text) {

@@ -17,22 +17,6 @@ using namespace std::chrono_literals;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 
-TEST(Durations, AreReadInAnyUnit) {
-  EXPECT_EQ(*ParseDuration("250us"), 250us);
-  EXPECT_EQ(*ParseDuration("250 µs"), 250us);
-  EXPECT_EQ(*ParseDuration("16.6ms"), 16600us);
-  EXPECT_EQ(*ParseDuration("1m30s"), 90s);
-  EXPECT_EQ(*ParseDuration("2min"), 2min);
-  EXPECT_EQ(*ParseDuration("168h"), 168h);
-  EXPECT_EQ(*ParseDuration("0"), 0s);
-}
-
-TEST(Durations, AreRefusedWithoutAUnitOrOutOfRange) {
-  for (const char* text : {"", "10", "s", "-1s", "1,5s", "nans", "infs", "169h", "1s5", "2 days"}) {
-    EXPECT_FALSE(ParseDuration(text).ok()) << text;
-  }
-}
-
 TEST(Quantities, AreShownShort) {
   EXPECT_EQ(FormatDuration(82'460ns), "82.5 us");
   EXPECT_EQ(FormatDuration(999'700ns), "1 ms");

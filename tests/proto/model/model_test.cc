@@ -3,7 +3,6 @@
 #include <cmath>
 #include <functional>
 
-#include "proto/base/text.h"
 #include "proto/model/contract_limits.h"
 #include "proto/model/mesh_validation.h"
 #include "proto/model/mesh_version.h"
@@ -120,12 +119,6 @@ TEST(ResultView, AMissIsWrittenToEachFilledColumnOfOneEntry) {
   EXPECT_EQ(std::bit_cast<uint32_t>(result.normals[2].z), 0x7FC00000U);
   EXPECT_TRUE(result.distances.empty() && result.positions.empty());
   EXPECT_EQ(Advance(view, 1).positions, nullptr);
-}
-
-TEST(Text, KeepsLettersAndEscapesWhatSteersATerminal) {
-  EXPECT_EQ(Printable("tür\x1b[2J\n\xc0\x80\xc2\x9b"), "tür\\x1b[2J\\x0a\\xc0\\x80\\xc2\\x9b");
-  EXPECT_EQ(TruncateUtf8("tür", 2), "t");
-  EXPECT_LE(Quoted(std::string(1000, '\n')).size(), kMaxNameBytes + 5);
 }
 
 TEST(StatusOrDeathTest, AFailureCannotBeReadAsAValue) {

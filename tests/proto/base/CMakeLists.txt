@@ -1,0 +1,1 @@
+trihit_add_test(base_test SOURCES base_test.cc PRIVATE trihit::base)
