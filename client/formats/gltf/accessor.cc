@@ -73,8 +73,9 @@ StatusOr<std::vector<double>> ReadRange(const tinygltf::Model& model, const Rang
 
 Status ApplySparse(const tinygltf::Model& model, const tinygltf::Accessor& accessor, size_t width,
                    std::vector<double>& numbers) {
-  const auto& [count, is_sparse, indices, values] = accessor.sparse;
-  const auto changes = static_cast<size_t>(count);
+  const auto& indices = accessor.sparse.indices;
+  const auto& values = accessor.sparse.values;
+  const auto changes = static_cast<size_t>(accessor.sparse.count);
   if (changes > accessor.count) return InvalidArgument("it has more sparse entries than entries");
   const auto places = ReadRange(model, {indices.bufferView, static_cast<size_t>(indices.byteOffset),
                                         changes, 1, indices.componentType});
