@@ -11,7 +11,7 @@ trihit_add_library(readers INSTALL
   PUBLIC trihit::model
   PRIVATE fmt::fmt TinyGLTF::TinyGLTF)
 target_include_directories(trihit_readers SYSTEM PRIVATE
-  ${TRIHIT_FAST_FLOAT_INCLUDE_DIR} ${TRIHIT_JSON_INCLUDE_DIR})
+  ${TRIHIT_FAST_FLOAT_INCLUDE_DIR} ${TRIHIT_JSON_INCLUDE_DIR} ${TRIHIT_UTFCPP_INCLUDE_DIR})
 
 trihit_add_library(formats INSTALL
   SOURCES file_format.cc read_mesh.cc write_mesh.cc

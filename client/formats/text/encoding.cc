@@ -1,6 +1,8 @@
 #include "client/formats/text/encoding.h"
 
-#include <bit>
+#include <iconv.h>
+#include <utf8.h>
+
 #include <charconv>
 #include <cstdint>
 
@@ -10,61 +12,78 @@
 namespace trihit {
 namespace {
 
-constexpr char32_t kReplacement = 0xFFFD;
-constexpr size_t kMaxCharacterBytes = 4;
+// Converts the front of `bytes` to UTF-8, removes it, and returns how much of `into` is filled.
+// Stops before a character that is invalid, is incomplete or does not fit.
+StatusOr<size_t> Convert(const char* encoding, std::string_view& bytes, std::span<char> into) {
+  iconv_t converter = iconv_open("UTF-8", encoding);
+  if (reinterpret_cast<intptr_t>(converter) == -1) {
+    return MakeError(StatusCode::kUnimplemented,
+                     "this system's iconv cannot read {}; save the file as UTF-8", encoding);
+  }
+  char* in = const_cast<char*>(bytes.data());
+  char* out = into.data();
+  size_t in_left = bytes.size();
+  size_t out_left = into.size();
+  iconv(converter, &in, &in_left, &out, &out_left);
+  iconv_close(converter);
+  bytes = {in, in_left};
+  return into.size() - out_left;
+}
 
 struct WideEncoding {
+  const char* name;
   size_t unit_bytes;
   bool big_endian;
 
-  char32_t FirstUnit(std::string_view bytes) const {
+  // The next code unit, or 0 at the end.
+  char32_t Peek(Input& raw) const {
+    const std::string_view bytes = raw.Peek(unit_bytes);
     char32_t unit = 0;
-    for (size_t i = 0; i < unit_bytes; ++i) {
+    for (size_t i = 0; i < unit_bytes && bytes.size() == unit_bytes; ++i) {
       unit = unit << 8 | static_cast<uint8_t>(bytes[big_endian ? i : unit_bytes - 1 - i]);
     }
     return unit;
   }
-};
 
-void AppendUtf8(char32_t code, std::string& text) {
-  if (code > 0x10FFFF || (code >= 0xD800 && code <= 0xDFFF)) code = kReplacement;
-  const int tail = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-  text += static_cast<char>(tail == 0 ? code : (0xFF80 >> tail) | (code >> (6 * tail)));
-  for (int i = tail - 1; i >= 0; --i) text += static_cast<char>(0x80 | ((code >> (6 * i)) & 0x3F));
-}
-
-// Reads from `raw` only while it has nothing to return, so that a typed line is not held back.
-StatusOr<size_t> Decode(Input& raw, WideEncoding encoding, std::span<char> into) {
-  const size_t unit = encoding.unit_bytes;
-  std::string text;
-  while (text.size() + kMaxCharacterBytes <= into.size() &&
-         (text.empty() || raw.window().size() >= unit) && raw.Peek(unit).size() == unit) {
-    char32_t code = encoding.FirstUnit(raw.window());
-    raw.Skip(unit);
-    if (code >= 0xD800 && code < 0xDC00 && raw.Peek(unit).size() == unit) {
-      if (const char32_t low = encoding.FirstUnit(raw.window()); low >= 0xDC00 && low <= 0xDFFF) {
-        code = 0x10000 + ((code - 0xD800) << 10) + (low - 0xDC00);
-        raw.Skip(unit);
-      }
-    }
-    AppendUtf8(code, text);
+  // Takes the character at which iconv stopped. That is a surrogate pair that is split between two
+  // reads or stored in UTF-32, or else an invalid unit, which becomes U+FFFD.
+  char32_t TakeRefused(Input& raw) const {
+    const char32_t high = Peek(raw) - 0xD800;
+    raw.Skip(unit_bytes);
+    const char32_t low = high < 0x400 ? Peek(raw) - 0xDC00 : 0x400;
+    if (low >= 0x400) return 0xFFFD;
+    raw.Skip(unit_bytes);
+    return 0x10000 + (high << 10) + low;
   }
-  if (!text.empty()) return text.copy(into.data(), text.size());
-  TRIHIT_RETURN_IF_ERROR(raw.status());
-  if (raw.window().empty()) return size_t{0};
-  return InvalidArgument("the file is cut off inside a UTF-{} character", 8 * unit);
-}
+
+  // Waits for `raw` only while there is nothing to return, so that a typed line is not held back.
+  StatusOr<size_t> Decode(Input& raw, std::span<char> into) const {
+    if (raw.Peek(unit_bytes).size() < unit_bytes) {
+      TRIHIT_RETURN_IF_ERROR(raw.status());
+      if (raw.window().empty()) return size_t{0};
+      return InvalidArgument("the file is cut off inside a UTF-{} character", 8 * unit_bytes);
+    }
+    std::string_view rest = raw.window();
+    StatusOr<size_t> filled = Convert(name, rest, into);
+    raw.Skip(raw.window().size() - rest.size());
+    if (!filled.ok() || *filled > 0) return filled;
+    return static_cast<size_t>(utf8::append(TakeRefused(raw), into.data()) - into.data());
+  }
+};
 
 }  // namespace
 
+// A mesh's version covers its group names, so a file must always decode to the same text. That
+// rules out detectors such as uchardet, which guess from statistics. Every format here starts with
+// ASCII, so its first code unit shows the encoding for certain.
 std::optional<Input> DecodeWideText(Input& raw) {
-  const std::string_view start = raw.Peek(4);
-  if (start.size() < 2) return std::nullopt;
-  for (const WideEncoding encoding : {WideEncoding{4, false}, {4, true}, {2, false}, {2, true}}) {
-    if (start.size() < encoding.unit_bytes) continue;
-    if (const char32_t first = encoding.FirstUnit(start);
-        first == 0xFEFF || (first >= '\t' && first < 0x7F)) {
-      return Input([&raw, encoding](std::span<char> into) { return Decode(raw, encoding, into); });
+  for (const WideEncoding encoding : {WideEncoding{"UTF-32LE", 4, false},
+                                      {"UTF-32BE", 4, true},
+                                      {"UTF-16LE", 2, false},
+                                      {"UTF-16BE", 2, true}}) {
+    const char32_t first = encoding.Peek(raw);
+    if (first == 0xFEFF || (first >= '\t' && first < 0x7F)) {
+      return Input([&raw, encoding](std::span<char> into) { return encoding.Decode(raw, into); });
     }
   }
   return std::nullopt;
@@ -72,27 +91,18 @@ std::optional<Input> DecodeWideText(Input& raw) {
 
 std::string ToUtf8(std::string_view text) {
   if (IsValidUtf8(text)) return std::string(text);
-  // Bytes 0x80 to 0x9F; every other byte is its own code point.
-  constexpr std::u16string_view kWindows1252 = u"€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8DŽ\x8F\x90‘’“”•–—˜™š›œ\x9DžŸ";
-  static_assert(kWindows1252.size() == 32);
-  std::string converted;
-  for (const char c : text) {
-    const auto byte = static_cast<uint8_t>(c);
-    AppendUtf8(byte >= 0x80 && byte < 0xA0 ? kWindows1252[byte - 0x80] : byte, converted);
+  std::string converted(3 * text.size(), '\0');
+  char* end = converted.data();
+  while (true) {
+    end += *Convert("WINDOWS-1252", text, {end, 3 * text.size()});
+    if (text.empty()) return {converted.data(), end};
+    // iconv refuses the five unassigned bytes. Windows reads each as the code point of its value.
+    end = utf8::append(static_cast<uint8_t>(text[0]), end);
+    text.remove_prefix(1);
   }
-  return converted;
 }
 
-std::u32string CodePoints(std::string_view text) {
-  std::u32string codes;
-  for (const char c : ToUtf8(text)) {
-    const auto byte = static_cast<uint8_t>(c);
-    const int marks = std::countl_one(byte);
-    if (marks != 1) codes += U'\0';
-    codes.back() = codes.back() << 6 | (byte & (0xFF >> (marks + 1)));
-  }
-  return codes;
-}
+std::u32string CodePoints(std::string_view text) { return utf8::utf8to32(ToUtf8(text)); }
 
 std::string PercentDecode(std::string_view text) {
   std::string decoded;
