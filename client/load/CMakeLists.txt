@@ -1,3 +1,4 @@
+find_package(absl REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 trihit_add_library(load
@@ -7,7 +8,7 @@ trihit_add_library(load
     workload/known_answers.cc workload/preparation.cc workload/replay.cc
     workload/request_generator.cc workload/surface.cc
   PUBLIC trihit::common
-  PRIVATE trihit::readers nlohmann_json::nlohmann_json Threads::Threads)
+  PRIVATE trihit::readers absl::strings nlohmann_json::nlohmann_json Threads::Threads)
 # These run once, and take longer to optimize than they will ever save.
 set_source_files_properties(report/chart.cc command_line.cc report/html_report.cc report/json_report.cc report/summary.cc report/tables.cc
   PROPERTIES COMPILE_OPTIONS -O0)

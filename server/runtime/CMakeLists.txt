@@ -1,6 +1,7 @@
+find_package(nlohmann_json REQUIRED)
 find_package(spdlog REQUIRED)
 
 trihit_add_library(runtime
   SOURCES log.cc machine.cc memory_budget.cc task_pool.cc
   PUBLIC trihit::base fmt::fmt Threads::Threads
-  PRIVATE spdlog::spdlog)
+  PRIVATE nlohmann_json::nlohmann_json spdlog::spdlog)

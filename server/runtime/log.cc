@@ -10,6 +10,7 @@
 #include <cstdio>
 #include <map>
 #include <mutex>
+#include <nlohmann/json.hpp>
 
 #include "proto/base/text.h"
 
@@ -46,22 +47,12 @@ State& TheState() {
   return *state;
 }
 
-// Of Printable text, only these two characters are special to JSON.
-std::string EscapeJson(std::string_view printable) {
-  std::string escaped;
-  for (const char c : printable) {
-    if (c == '"' || c == '\\') escaped += '\\';
-    escaped += c;
-  }
-  return escaped;
-}
-
 void Write(State& state, LogLevel level, std::string_view text) {
   if (!state.logger || level < state.level) return;
   const char* name = kLevelNames[static_cast<size_t>(level)];
   const std::string line = Printable(TruncateUtf8(text, kMaxLineBytes));
   if (state.format == LogFormat::kJson) {
-    state.logger->info(R"("level":"{}","message":"{}")", name, EscapeJson(line));
+    state.logger->info(R"("level":"{}","message":{})", name, nlohmann::json(line).dump());
   } else {
     state.logger->info("{:5} {}", name, line);
   }

@@ -1,5 +1,6 @@
 #include "client/load/report/chart.h"
 
+#include <absl/strings/str_replace.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -66,15 +67,9 @@ std::string Line(const Chart& chart, const Series& series) {
 }  // namespace
 
 std::string EscapeHtml(std::string_view text) {
-  std::string escaped;
-  for (const char c : text) {
-    if (std::string_view("<>&\"'").find(c) == std::string_view::npos) {
-      escaped += c;
-    } else {
-      escaped += fmt::format("&#{};", static_cast<int>(c));
-    }
-  }
-  return escaped;
+  return absl::StrReplaceAll(
+      std::string(text),
+      {{"<", "&#60;"}, {">", "&#62;"}, {"&", "&#38;"}, {"\"", "&#34;"}, {"'", "&#39;"}});
 }
 
 Axis LinearAxis(std::string title, double most) {
