@@ -1,16 +1,20 @@
+find_package(absl REQUIRED)
+find_package(nlohmann_json REQUIRED)
 find_package(PNG REQUIRED)
-find_path(TRIHIT_STB_INCLUDE_DIR stb_easy_font.h PATH_SUFFIXES stb REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(trihit_cairo REQUIRED IMPORTED_TARGET cairo)
 
 trihit_add_library(cli
   SOURCES completion.cc flag_values.cc commands/inspect_commands.cc commands/mesh_summary.cc
     commands/names.cc commands/query_command.cc commands/query_pipeline.cc commands/query_spec.cc
     commands/server_commands.cc commands/servers.cc commands/store_commands.cc output/cell.cc
     output/mesh_report.cc output/output.cc output/record_writer.cc plot/chart.cc plot/frame.cc
-    plot/lettering.cc plot/marks.cc plot/plot_command.cc plot/png_file.cc plot/shading.cc
+    plot/marks.cc plot/plot_command.cc plot/png_file.cc plot/rasterize.cc plot/shading.cc
     plot/svg_file.cc plot/top_view.cc
   PUBLIC trihit::client trihit::common trihit::formats
-  PRIVATE trihit::codec trihit::readers PNG::PNG)
-target_include_directories(trihit_cli SYSTEM PRIVATE ${TRIHIT_STB_INCLUDE_DIR})
+  PRIVATE trihit::codec trihit::readers absl::strings nlohmann_json::nlohmann_json
+    PkgConfig::trihit_cairo PNG::PNG)
+target_include_directories(trihit_cli SYSTEM PRIVATE ${TRIHIT_UTFCPP_INCLUDE_DIR})
 
 trihit_add_program(trihit INSTALL SOURCES command_line.cc main.cc PRIVATE trihit::cli)
 # Parsing flags is never hot, and CLI11 is slow to optimize.

@@ -27,8 +27,7 @@ uint32_t Hash(std::string_view text) {
   return hash;
 }
 
-}  // namespace
-
+// Takes the accents off letters, and writes "?" for any other character beyond ASCII.
 std::string ToAscii(std::string_view text) {
   std::string ascii;
   for (const char32_t code : CodePoints(text)) {
@@ -44,6 +43,8 @@ std::string ToAscii(std::string_view text) {
   }
   return ascii;
 }
+
+}  // namespace
 
 std::string MeshNameFor(const std::filesystem::path& file) {
   const std::string stem = file.stem().string();

@@ -5,12 +5,8 @@
 
 #include <filesystem>
 #include <string>
-#include <string_view>
 
 namespace trihit::cli {
-
-// The letter or letters under an accent, the character itself if it is ASCII, or else "?".
-std::string ToAscii(std::string_view text);
 
 // "Château Nord (v2).obj" gives "Chateau-Nord-v2". Letters with no ASCII form are replaced by a
 // hash, so that two such files do not replace each other's mesh.

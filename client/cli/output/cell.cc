@@ -1,11 +1,10 @@
 #include "client/cli/output/cell.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <nlohmann/json.hpp>
 
 #include "client/formats/text/encoding.h"
 #include "client/formats/text/number_reader.h"
@@ -67,22 +66,7 @@ void AppendCsvText(std::string_view text, std::string& line) {
 }
 
 void AppendJsonText(std::string_view text, std::string& line) {
-  line += '"';
-  if (std::ranges::all_of(text, IsOrdinary)) {
-    line += text;
-  } else {
-    for (const char32_t code : CodePoints(text)) {
-      if (code == '"' || code == '\\') line += '\\';
-      if (code >= ' ' && code <= '~') {
-        line += static_cast<char>(code);
-      } else if (const uint32_t high = code; high <= 0xFFFF) {
-        line += fmt::format("\\u{:04x}", high);
-      } else {
-        line += fmt::format("\\u{:04x}\\u{:04x}", 0xD7C0 + (high >> 10), 0xDC00 + (high & 0x3FF));
-      }
-    }
-  }
-  line += '"';
+  line += nlohmann::json(ToUtf8(text)).dump(-1, ' ', /*ensure_ascii=*/true);
 }
 
 }  // namespace

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "client/cli/output/mesh_report.h"
-#include "client/cli/plot/lettering.h"
+#include "client/cli/plot/rasterize.h"
 #include "client/cli/plot/shading.h"
 #include "client/common/quantities.h"
 #include "proto/base/errors.h"

@@ -70,7 +70,13 @@ struct Stroke {
   Colour colour;
 };
 
-enum class Anchor { kStart, kMiddle, kEnd };
+// The value is how many halves of a label lie to the left of its position.
+enum class Anchor { kStart = 0, kMiddle = 1, kEnd = 2 };
+
+// Where this font is missing, fontconfig or the SVG viewer picks another.
+inline constexpr const char* kFontFamily = "DejaVu Sans";
+inline constexpr double kFontSize = 14;
+inline constexpr double kMiddleToBaseline = 5;
 
 // One line of any text, centred on at.y.
 struct Label {

@@ -5,6 +5,7 @@
 #include "client/cli/output/record_writer.h"
 #include "client/cli/plot/chart.h"
 #include "client/cli/plot/png_file.h"
+#include "client/cli/plot/rasterize.h"
 #include "client/cli/plot/svg_file.h"
 #include "client/common/exit_status.h"
 #include "client/common/quantities.h"

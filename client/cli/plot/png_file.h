@@ -7,8 +7,6 @@
 
 namespace trihit::cli {
 
-Image Rasterize(const Picture& picture);
-
 // The bytes of a PNG file.
 std::string EncodePng(const Image& image);
 

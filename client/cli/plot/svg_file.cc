@@ -1,42 +1,16 @@
 #include "client/cli/plot/svg_file.h"
 
+#include <absl/strings/escaping.h>
+#include <absl/strings/str_replace.h>
 #include <fmt/format.h>
 
 #include <array>
 
 #include "client/cli/plot/png_file.h"
-#include "client/formats/text/encoding.h"
-#include "proto/base/text.h"
+#include "client/cli/plot/rasterize.h"
 
 namespace trihit::cli {
 namespace {
-
-std::string Base64(std::string_view bytes) {
-  constexpr std::string_view kDigits =
-      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string text;
-  for (size_t at = 0; at < bytes.size(); at += 3) {
-    const std::string_view three = bytes.substr(at, 3);
-    uint32_t bits = 0;
-    for (size_t i = 0; i < three.size(); ++i)
-      bits |= static_cast<uint8_t>(three[i]) << (16 - 8 * i);
-    for (size_t i = 0; i < 4; ++i)
-      text += i <= three.size() ? kDigits[bits >> (18 - 6 * i) & 63] : '=';
-  }
-  return text;
-}
-
-std::string Escaped(std::string_view text) {
-  std::string escaped;
-  for (const uint32_t code : CodePoints(Printable(text))) {
-    if (code <= '~' && code != '<' && code != '>' && code != '&') {
-      escaped += static_cast<char>(code);
-    } else {  // XML has no way to write these two.
-      escaped += fmt::format("&#{};", code == 0xFFFE || code == 0xFFFF ? 0xFFFD : code);
-    }
-  }
-  return escaped;
-}
 
 std::string Hex(Colour colour) {
   return fmt::format("#{:02x}{:02x}{:02x}", colour.red, colour.green, colour.blue);
@@ -46,7 +20,7 @@ std::string Element(const Inset& inset) {
   return fmt::format(
       R"(<image x="{:g}" y="{:g}" width="{}" height="{}" xlink:href="data:image/png;base64,{}"/>)",
       inset.corner.x, inset.corner.y, inset.image.width, inset.image.height,
-      Base64(EncodePng(inset.image)));
+      absl::Base64Escape(EncodePng(inset.image)));
 }
 
 std::string Element(const Box& box) {
@@ -67,10 +41,11 @@ std::string Element(const Stroke& stroke) {
 
 std::string Element(const Label& label) {
   constexpr std::array kAnchors = {"start", "middle", "end"};
-  constexpr double kMiddleToBaseline = 5;
+  const std::string text =
+      absl::StrReplaceAll(Drawable(label.text), {{"<", "&#60;"}, {">", "&#62;"}, {"&", "&#38;"}});
   return fmt::format(R"(<text x="{:.0f}" y="{:.0f}" text-anchor="{}">{}</text>)", label.at.x,
                      label.at.y + kMiddleToBaseline, kAnchors[static_cast<size_t>(label.anchor)],
-                     Escaped(label.text));
+                     text);
 }
 
 }  // namespace
@@ -79,10 +54,10 @@ std::string EncodeSvg(const Picture& picture) {
   std::string svg = fmt::format(
       R"(<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink"
   width="{0}" height="{1}" viewBox="0 0 {0} {1}"
-  font-family="sans-serif" font-size="14" fill="{2}" stroke-linecap="round">
+  font-family="{4}, sans-serif" font-size="{5}" fill="{2}" stroke-linecap="round">
 <rect width="100%" height="100%" fill="{3}"/>
 )",
-      picture.width, picture.height, Hex(kInk), Hex(kPaper));
+      picture.width, picture.height, Hex(kInk), Hex(kPaper), kFontFamily, kFontSize);
   for (const Shape& shape : picture.shapes) {
     svg += std::visit([](const auto& drawn) { return Element(drawn); }, shape) + '\n';
   }

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "client/cli/plot/chart.h"
-#include "client/cli/plot/png_file.h"
+#include "client/cli/plot/rasterize.h"
 #include "client/cli/plot/svg_file.h"
 #include "client/cli/plot/top_view.h"
 
@@ -101,11 +101,37 @@ TEST(Plot, DrawsATinyRegionOfALongSegment) {
 }
 
 TEST(Plot, ALabelStaysTextInSvg) {
-  const Picture picture = {40, 20, {Label{{0, 10}, "</text><script>&\x01é\uFFFF"}}};
-  EXPECT_NE(EncodeSvg(picture).find(">&#60;/text&#62;&#60;script&#62;&#38;\\x01&#233;&#65533;<"),
+  const Picture picture = {40, 20, {Label{{0, 10}, "</text><script>&\x01é\xFF\uFFFF"}}};
+  EXPECT_NE(EncodeSvg(picture).find(">&#60;/text&#62;&#60;script&#62;&#38;\\x01é\\xff\uFFFD<"),
             std::string::npos);
-  EXPECT_TRUE(std::ranges::any_of(Rasterize(picture).pixels,
-                                  [](Colour pixel) { return pixel.red == kInk.red; }));
+}
+
+// How dark each pixel of a label is.
+std::vector<int> InkOf(const std::string& text) {
+  const Image image = Rasterize({100, 20, {Label{{0, 10}, text}}});
+  std::vector<int> ink(image.pixels.size());
+  std::ranges::transform(image.pixels, ink.begin(), [](Colour pixel) { return 255 - pixel.red; });
+  return ink;
+}
+
+TEST(Plot, DrawsAccentsAndOtherAlphabets) {
+  EXPECT_NE(InkOf("Tür"), InkOf("Tur"));
+  EXPECT_NE(InkOf("мост"), InkOf("холм"));
+  EXPECT_NE(InkOf("0"), InkOf("O"));
+}
+
+TEST(Plot, DrawsANameWithNoncharacters) {
+  EXPECT_EQ(InkOf("a\uFFFF\uFDD0\U0001FFFE"), InkOf("a\uFFFD\uFFFD\uFFFD"));
+  EXPECT_GT(std::ranges::max(InkOf("a\uFFFF")), 100);
+}
+
+TEST(Plot, AnInsetKeepsItsPixels) {
+  Image inset(3, 2);
+  inset.at(2, 1) = {10, 20, 30};
+  Image image = Rasterize({5, 5, {Inset{{1, 2}, inset}}});
+  const auto [red, green, blue] = image.at(3, 3);
+  EXPECT_EQ(std::tuple(red, green, blue), std::tuple(10, 20, 30));
+  EXPECT_EQ(image.at(4, 4).red, kPaper.red);
 }
 
 }  // namespace

@@ -41,7 +41,8 @@ TEST(Cells, TextStaysText) {
   EXPECT_EQ(Written(AppendCsv, "\t@SUM(A1)"sv), "\"'\t@SUM(A1)\"");
   EXPECT_EQ(Written(AppendCsv, "a;b \"c\"\nd"sv), "\"a;b \"\"c\"\"\nd\"");
   EXPECT_EQ(Written(AppendCsv, "-12.5"sv), "-12.5");
-  EXPECT_EQ(Written(AppendJson, "\"\\\n\x7Fé😀"sv), R"("\"\\\u000a\u007f\u00e9\ud83d\ude00")");
+  EXPECT_EQ(Written(AppendJson, "\"\\\n\x7Fé😀"sv), R"("\"\\\n\u007f\u00e9\ud83d\ude00")");
+  EXPECT_EQ(Written(AppendJson, "T\xFCr\x1b"sv), R"("T\u00fcr\u001b")");
 }
 
 TEST(Names, AnyFileNameGivesAValidMeshName) {
