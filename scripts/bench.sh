@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Measures against Embree and other peers: ./run bench [engine|service|isolation|formats] [MESH_FILE...]
+# Measures against Embree and other peers: ./run bench [SUITE [--table NAME]] [MESH_FILE...]
+# The suites are engine, service, isolation and formats. Without one, the first two run.
 set -euo pipefail
 source scripts/lib/packages.sh
 source scripts/lib/cmake.sh

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 DOCS = Path(__file__).parents[2] / "docs"
-ROW = re.compile(r"^\| ([^|]+) \| ([\d.]+)x \| ([\d.]+)x \| [^|]+ \| ([\d.]+)x \|", re.MULTILINE)
+ROW = re.compile(r"^\| ([^|]+) \| ([\d.]+)x \| [^|]+ \| ([\d.]+)x \|", re.MULTILINE)
 LEFT, WIDTH, TOP, ROW_HEIGHT = 170, 500, 56, 34
 TICKS = (1, 2, 5, 10, 20, 40)
 BEST, AVX2, INK = "#1b5e9e", "#9cc3e6", "#222"
@@ -19,28 +19,28 @@ def text(x: float, y: float, words: str, anchor: str = "start", size: int = 13) 
     return f'<text x="{x:g}" y="{y:g}" text-anchor="{anchor}" font-size="{size}">{words}</text>'
 
 
-def bar(ratio: float, y: int, colour: str, target: float = 1) -> str:
+def bar(ratio: float, y: int, colour: str) -> str:
     start, end = sorted((x_of(1), x_of(ratio)))
     shape = f'<rect x="{start}" y="{y}" width="{end - start:.1f}" height="12" fill="{colour}"/>'
-    return shape + text(max(end, x_of(target)) + 5, y + 10, f"{ratio:.1f}x", size=11)
+    return shape + text(end + 5, y + 10, f"{ratio:.1f}x", size=11)
 
 
 def main() -> None:
     section = (DOCS / "performance.md").read_text(encoding="utf-8").split("## The engine")[1].split("\n#")[0]
     rows = ROW.findall(section)
+    if not rows:
+        raise SystemExit("docs/performance.md has no table with the columns that bench_engine prints.")
     bottom = TOP + ROW_HEIGHT * len(rows)
     parts = [text(LEFT, 20, "Times as fast as Embree (Inside: CGAL), on a logarithmic scale", size=14)]
     for x, colour, label in ((LEFT, BEST, "AVX-512"), (LEFT + 100, AVX2, "AVX2")):
         parts.append(f'<rect x="{x}" y="31" width="12" height="12" fill="{colour}"/>' + text(x + 17, 42, label))
-    parts.append(f'<path d="M{LEFT + 185} 29v16" stroke="#c0392b" stroke-width="2"/>' + text(LEFT + 192, 42, "target"))
     for tick in TICKS:
         parts.append(f'<path d="M{x_of(tick)} {TOP - 4}V{bottom}" stroke="{INK if tick == 1 else "#e4e4e4"}"/>')
         parts.append(text(x_of(tick), bottom + 16, f"{tick}x", "middle"))
-    for index, (name, target, best, avx2) in enumerate(rows):
+    for index, (name, best, avx2) in enumerate(rows):
         y = TOP + ROW_HEIGHT * index
         parts.append(text(LEFT - 12, y + 17, name, "end"))
-        parts += [bar(float(best), y, BEST, float(target)), bar(float(avx2), y + 13, AVX2)]
-        parts.append(f'<path d="M{x_of(float(target))} {y - 2}v16" stroke="#c0392b" stroke-width="2"/>')
+        parts += [bar(float(best), y, BEST), bar(float(avx2), y + 13, AVX2)]
     (DOCS / "images/speed.svg").write_text(
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 720 {bottom + 28}" font-family="sans-serif" fill="{INK}">\n'
         '<rect width="100%" height="100%" fill="#fff"/>\n' + "\n".join(parts) + "\n</svg>\n",

@@ -4,7 +4,7 @@ find_path(TRIHIT_CGAL_INCLUDE_DIR CGAL/version.h REQUIRED)
 trihit_add_library(bench_peers SOURCES embree_peer.cc workload.cc
   PUBLIC trihit::test_meshes
   PRIVATE embree trihit::formats)
-# The peer's callbacks get all that this CPU has.
+# To be fair to Embree, its callbacks may use every instruction that this CPU has.
 set_source_files_properties(embree_peer.cc PROPERTIES COMPILE_OPTIONS "-O3;-march=native;-ffp-contract=fast")
 
 trihit_add_program(bench_engine

@@ -19,7 +19,7 @@ InsideTest MakeCgalPeer(const Mesh& mesh) {
   }
   if (!CGAL::is_closed(*surface)) return {};
   const auto side = std::make_shared<CGAL::Side_of_triangle_mesh<Surface, Kernel>>(*surface);
-  // The first question inside the bounds builds the tree.
+  // The first query inside the bounds builds the tree.
   (*side)(surface->point(Index(mesh.triangles[0][0])));
   return [surface, side](std::span<const Vec3> points, std::vector<Outcome>& outcomes) {
     outcomes.clear();

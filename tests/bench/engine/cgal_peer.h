@@ -12,8 +12,8 @@ namespace trihit::bench {
 using InsideTest =
     std::function<void(std::span<const Vec3> points, std::vector<Outcome>& outcomes)>;
 
-// CGAL's Side_of_triangle_mesh, with its tree built. Empty if CGAL does not take the mesh as
-// closed.
+// Returns CGAL's Side_of_triangle_mesh with its tree built, or an empty function if CGAL does not
+// find the mesh closed.
 InsideTest MakeCgalPeer(const Mesh& mesh);
 
 }  // namespace trihit::bench

@@ -14,9 +14,10 @@
 namespace trihit::bench {
 namespace {
 
-RTCRayHit MakeRay(const Vec3& from, const Vec3& way, float length) {
+RTCRayHit MakeRay(const Vec3& from, const Vec3& direction, float length) {
   RTCRayHit cast;
-  cast.ray = {from.x, from.y, from.z, 0, way.x, way.y, way.z, 0, length, ~0U, 0, 0};
+  cast.ray = {from.x,      from.y, from.z, 0,   direction.x, direction.y,
+              direction.z, 0,      length, ~0U, 0,           0};
   cast.hit.geomID = RTC_INVALID_GEOMETRY_ID;
   return cast;
 }
@@ -29,7 +30,7 @@ Outcome FirstHit(RTCScene scene, RTCRayHit cast) {
                                                     : Outcome::Hit(cast.hit.primID);
 }
 
-// The triangle with the least kSquaredDistance. Each better one shrinks the radius.
+// Finds the triangle with the least kSquaredDistance. Each nearer one shrinks the search radius.
 template <auto kSquaredDistance>
 Outcome Closest(RTCScene scene, const Mesh& mesh, const Vec3& p, float radius) {
   struct State {

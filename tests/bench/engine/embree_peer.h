@@ -11,7 +11,8 @@ struct RTCSceneTy;
 
 namespace trihit::bench {
 
-// Embree, asked trihit's questions in the quickest way that it offers. Refers to the subject.
+// Answers trihit's queries with Embree, in the quickest way that it offers. The subject must
+// outlive it.
 class EmbreePeer {
  public:
   // kHigh splits triangles. It is better for some meshes and kinds and worse for others.
@@ -23,7 +24,7 @@ class EmbreePeer {
   EmbreePeer(const EmbreePeer&) = delete;
   EmbreePeer& operator=(const EmbreePeer&) = delete;
 
-  // Fills an outcome for each item. Not for Inside; filters and details are ignored.
+  // Fills an outcome for each item. It has no answer for Inside, and ignores filters and details.
   void Run(const Query& query, std::vector<Outcome>& outcomes) const;
 
   // How long indexing took, without setting up the device or copying the mesh.

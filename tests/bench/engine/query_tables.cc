@@ -19,9 +19,8 @@ constexpr int kRounds = 3;
 
 struct Row {
   std::string name;
-  double target;
   Query query;
-  // If present, Thick's half-thickness in diagonals, and not h.
+  // Thick's half-thickness as a fraction of the diagonal. It is Subject::h if absent.
   std::optional<float> thickness = {};
   Placement placement = Placement::kNearSurface;
   size_t count = kQueryCount;
@@ -49,7 +48,7 @@ class Contest {
         embree_high_(subject, EmbreePeer::Quality::kHigh),
         cgal_(engine_.info().groups[0].closed ? MakeCgalPeer(subject.mesh) : InsideTest()) {}
 
-  // Nothing for Inside on an open mesh.
+  // Returns nothing for Inside on an open mesh.
   std::optional<Timing> Time(const Row& row) const {
     const Items items = MakeItems(subject_, row.count, row.placement);
     const Query query = Fill(row, items);
@@ -69,7 +68,7 @@ class Contest {
       jobs.emplace_back([&] { embree_high_.Run(query, peer); });
       jobs.emplace_back([&] { embree_.Run(query, peer); });
     }
-    // Twice in a row, so that each is timed with its own index in the cache.
+    // Each job runs twice in a row, so that it is timed with its own index in the cache.
     std::vector<double> best;
     best.reserve(jobs.size());
     for (const auto& job : jobs) best.push_back(BestSeconds(2, {job})[0]);
@@ -112,8 +111,10 @@ void PrintSummary(const Row& row, std::span<const Timing> timings) {
     avx2_ratios.push_back(timing.peer_ns / timing.avx2_ns);
   }
   const size_t worst = std::ranges::min_element(ratios) - ratios.begin();
-  fmt::print("| {} | {}x | {:.2f}x | {:.2f}x ({}) | {:.2f}x |\n", row.name, row.target,
-             GeometricMean(ratios), ratios[worst], timings[worst].mesh, GeometricMean(avx2_ratios));
+  const auto [quickest, slowest] = std::ranges::minmax(timings, {}, &Timing::engine_ns);
+  fmt::print("| {} | {:.2f}x | {:.2f}x ({}) | {:.2f}x | {:.0f} to {:.0f} |\n", row.name,
+             GeometricMean(ratios), ratios[worst], timings[worst].mesh, GeometricMean(avx2_ratios),
+             quickest.engine_ns, slowest.engine_ns);
 }
 
 void PrintRows(std::vector<Row> rows, std::span<const Subject> subjects, std::string_view only) {
@@ -142,7 +143,7 @@ void PrintRows(std::vector<Row> rows, std::span<const Subject> subjects, std::st
     }
   }
   fmt::print(
-      "\n| Query | Target | Mean ratio | Worst mesh | Limited to AVX2 |\n|---|--:|--:|--:|--:|\n");
+      "\n| Query | Times as fast | Worst mesh | With AVX2 | ns a query |\n|---|--:|--:|--:|--:|\n");
   for (size_t i = 0; i < rows.size(); ++i) {
     if (!timings[i].empty()) PrintSummary(rows[i], timings[i]);
   }
@@ -152,33 +153,33 @@ void PrintRows(std::vector<Row> rows, std::span<const Subject> subjects, std::st
 
 void PrintQueryTable(std::span<const Subject> subjects, std::string_view only) {
   fmt::print("\n## The engine against Embree, and Inside against CGAL\n");
-  PrintRows({{"Locate, exact", 15, {Locate{}}},
-             {"Locate, barycentric", 5, {Locate{.algorithm = Algorithm::kBarycentric}}},
-             {"Locate, dot product", 5, {Locate{.algorithm = Algorithm::kDotProduct}}},
-             {"Locate, parametric", 5, {Locate{.algorithm = Algorithm::kParametric}}},
-             {"Thick", 4.5, {Thick{}}},
-             {"Nearest", 4.5, {Nearest{}}},
-             {"Ground", 6, {Ground{}}},
-             {"Raycast, first hit", 1.2, {Raycast{}}},
-             {"Raycast, any hit", 1.2, {Raycast{.any_hit = true}}},
-             {"Inside", 10, {Inside{}}}},
+  PrintRows({{"Locate, exact", {Locate{}}},
+             {"Locate, barycentric", {Locate{.algorithm = Algorithm::kBarycentric}}},
+             {"Locate, dot product", {Locate{.algorithm = Algorithm::kDotProduct}}},
+             {"Locate, parametric", {Locate{.algorithm = Algorithm::kParametric}}},
+             {"Thick", {Thick{}}},
+             {"Nearest", {Nearest{}}},
+             {"Ground", {Ground{}}},
+             {"Raycast, first hit", {Raycast{}}},
+             {"Raycast, any hit", {Raycast{.any_hit = true}}},
+             {"Inside", {Inside{}}}},
             subjects, only);
 }
 
 void PrintHardInputTable(std::span<const Subject> subjects, std::string_view only) {
   fmt::print("\n## Hard input\n");
-  // Fewer queries, since some take the peer a thousand times as long.
+  // These rows have fewer queries, because some take the peer a thousand times as long.
   constexpr size_t kCount = kQueryCount / 10;
   std::vector<Row> rows = {
-      {"Thick, no thickness", 1, {Thick{}}, 0.0F, Placement::kNearSurface, kCount},
-      {"Thick, a tenth of the level", 1, {Thick{}}, 0.1F, Placement::kNearSurface, kCount / 10}};
+      {"Thick, no thickness", {Thick{}}, 0.0F, Placement::kNearSurface, kCount},
+      {"Thick, a tenth of the level", {Thick{}}, 0.1F, Placement::kNearSurface, kCount / 10}};
   const std::vector<std::pair<std::string, Query>> kinds = {
       {"Locate", {Locate{}}}, {"Thick", {Thick{}}},     {"Nearest", {Nearest{}}},
       {"Ground", {Ground{}}}, {"Raycast", {Raycast{}}}, {"Inside", {Inside{}}}};
   for (const auto& [name, query] : kinds)
-    rows.push_back({name + ", on edges", 0.5, query, {}, Placement::kOnEdges, kCount});
+    rows.push_back({name + ", on edges", query, {}, Placement::kOnEdges, kCount});
   for (const auto& [name, query] : kinds)
-    rows.push_back({name + ", far away", 1, query, {}, Placement::kFar, kCount});
+    rows.push_back({name + ", far away", query, {}, Placement::kFar, kCount});
   PrintRows(std::move(rows), subjects, only);
 }
 

@@ -11,7 +11,7 @@
 namespace trihit::bench {
 namespace {
 
-// Ten million triangles.
+// This terrain has ten million triangles.
 constexpr uint32_t kLargeTerrainSide = 2237;
 
 double KernelSeconds() {
@@ -27,12 +27,12 @@ struct Builds {
   int threads;
   double engine_seconds = INFINITY;
   double embree_seconds = INFINITY;
-  // Of the engine's build.
+  // The part of the engine's build that the operating system took, and the memory that it left.
   double kernel_seconds = 0;
   uint64_t bytes = 0;
 
-  // Twice in a row each, so that each is timed on memory that it has just given back: a virtual
-  // machine may first have to get other pages from its host.
+  // Each side builds twice in a row, so that it is timed on memory that it has just freed. A
+  // virtual machine may have to fetch any other page from its host.
   void RunRound() {
     for (int i = 0; i < 2; ++i) TimeEngine();
     for (int i = 0; i < 2; ++i) {
@@ -79,16 +79,13 @@ void PrintThreads(const Subject& subject) {
                                                      const std::jthread other(second_half);
                                                      first_half();
                                                    }});
-  fmt::print("Nearest on two threads is {:.2f}x as fast as on one (target: at least 1.8x).\n",
-             best[0] / best[1]);
+  fmt::print("Nearest on two threads is {:.2f}x as fast as on one.\n", best[0] / best[1]);
 }
 
 }  // namespace
 
 void PrintScaleTable() {
-  fmt::print(
-      "\n## Scale, on the terrain\n\nTargets: at most 256 bytes a triangle, and 2x Embree's "
-      "time.\n\n");
+  fmt::print("\n## Scale, on the terrain\n\n");
   const Subject terrain = TerrainSubject();
   const Subject large_terrain = TerrainSubject(kLargeTerrainSide);
   Builds small{terrain, 1}, small_on_two{terrain, 2}, large{large_terrain, 1};
@@ -99,10 +96,9 @@ void PrintScaleTable() {
       "| Triangles | Threads | Bytes a triangle | Build, ms | In the kernel | Embree, ms | Ratio "
       "|\n|--:|--:|--:|--:|--:|--:|--:|\n");
   for (const Builds* builds : {&small, &small_on_two, &large}) builds->Print();
-  fmt::print(
-      "\nTen times the triangles take {:.1f} times as long (target: at most 13), and Embree {:.1f} "
-      "times.\n",
-      large.engine_seconds / small.engine_seconds, large.embree_seconds / small.embree_seconds);
+  fmt::print("\nTen times the triangles take {:.1f} times as long, and Embree {:.1f} times.\n",
+             large.engine_seconds / small.engine_seconds,
+             large.embree_seconds / small.embree_seconds);
   PrintThreads(terrain);
 }
 

@@ -10,16 +10,16 @@
 
 namespace trihit::bench {
 
-// Each kind against its peer, for the rows whose name contains `only`.
+// Times each kind against its peer. Only the rows whose names contain `only` are run.
 void PrintQueryTable(std::span<const Subject> subjects, std::string_view only);
 
-// The same on input that is hard for an exact test or for an index.
+// Does the same on input that is hard for an exact test or for an index.
 void PrintHardInputTable(std::span<const Subject> subjects, std::string_view only);
 
-// Memory, build time and threads.
+// Measures memory, build time and the gain from a second thread.
 void PrintScaleTable();
 
-// One point against one triangle, and the points that each 2D test loses.
+// Times one point against one triangle, and counts the points that each 2D test loses.
 void PrintTriangleTable();
 
 }  // namespace trihit::bench

@@ -16,7 +16,7 @@ inline double Seconds(const std::function<void()>& job) {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
-// Runs the jobs in turn, again and again, so that all meet the same noise. Returns each one's best
+// Runs the jobs in alternating rounds, so that noise affects all alike. Returns each one's best
 // time.
 inline std::vector<double> BestSeconds(int rounds, const std::vector<std::function<void()>>& jobs) {
   std::vector<double> best(jobs.size(), INFINITY);

@@ -25,8 +25,8 @@ Subject MakeSubject(std::string name, Mesh mesh) {
   return {std::move(name), std::move(mesh), low, high, diagonal, 0.002F * diagonal};
 }
 
-Vec3 Step(const Vec3& from, const Vector<double>& way, double share) {
-  const Vector<double> to = Moved(from, way, share);
+Vec3 Step(const Vec3& from, const Vector<double>& direction, double t) {
+  const Vector<double> to = Moved(from, direction, t);
   return {static_cast<float>(to.x), static_cast<float>(to.y), static_cast<float>(to.z)};
 }
 

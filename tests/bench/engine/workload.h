@@ -20,14 +20,15 @@ struct Subject {
   Mesh mesh;
   Vec3 low, high;
   float diagonal = 0;
-  // The half-thickness, the step up, and half of how far a point strays from the surface.
+  // This length is Thick's half-thickness and Ground's step up. Points lie up to 2h from the
+  // surface.
   float h = 0;
 };
 
 Subject TerrainSubject(uint32_t vertices_a_side = kTerrainSide);
 
-// The files, or generated meshes if there are none, and then the terrain. Exits if one is
-// unreadable.
+// Returns the files' meshes, or generated ones if there are no files, and then the terrain. Ends
+// the process if a file cannot be read.
 std::vector<Subject> LoadSubjects(std::span<const std::string> files);
 
 enum class Placement {
@@ -36,7 +37,8 @@ enum class Placement {
   kFar,          // One to two diagonals from the centre.
 };
 
-// The same places in the form that each kind takes. Segments are a tenth of the diagonal long.
+// Holds the same places in the form that each kind takes. Segments are a tenth of the diagonal
+// long.
 struct Items {
   std::vector<Vec3> points;
   std::vector<Vec2> points_2d;

@@ -20,7 +20,7 @@ namespace {
 struct Terrain {
   std::string_view name;
   int side;  // In vertices.
-  // Texture coordinates and normals as well, as modelling programs export.
+  // Whether it also has texture coordinates and normals, as modelling programs export.
   bool textured;
   int rounds;
 };

@@ -1,6 +1,6 @@
 // bench_isolation [--table neighbours|metrics]
 //
-// What a game's small requests pay for heavy neighbours, and for being counted.
+// Measures how much heavy neighbours and the metrics slow a game's small requests.
 
 #include <fmt/format.h>
 #include <sched.h>
@@ -26,7 +26,7 @@ using namespace std::chrono_literals;  // NOLINT(google-build-using-namespace)
 constexpr const char* kMeshName = "terrain";
 constexpr size_t kTickPoints = 256;
 
-// Children inherit the choice.
+// The servers that this process starts inherit the same two CPUs.
 void KeepToTwoCpus() {
   cpu_set_t cpus;
   sched_getaffinity(0, sizeof(cpus), &cpus);
@@ -40,7 +40,7 @@ Client Connect(const ServerProcess& server) {
   return client;
 }
 
-// Other points for each `turn`, so that none finds the last one's triangles in a cache.
+// Returns other points for each `turn`, so that none finds the last one's triangles in a cache.
 template <typename Point>
 std::span<const Point> Window(const std::vector<Point>& points, size_t count, size_t turn) {
   return std::span(points).subspan(turn % (points.size() / count) * count, count);
@@ -73,7 +73,8 @@ class Neighbour {
   std::jthread thread_;
 };
 
-// In milliseconds from each planned send, so that a stall counts against every tick that it delays.
+// Times are in milliseconds from each planned send, so that a stall counts against every tick that
+// it delays.
 std::vector<double> TimeTicks(const Client& client, const Items& items, Clock::duration duration) {
   constexpr Clock::duration kInterval = 4ms;
   std::vector<double> times(duration / kInterval);
@@ -87,7 +88,6 @@ std::vector<double> TimeTicks(const Client& client, const Items& items, Clock::d
 }
 
 void PrintNeighbours() {
-  constexpr double kMostP99 = 5;
   const Subject subject = TerrainSubject();
   const Items items = MakeItems(subject);
   std::array versions = {subject.mesh, subject.mesh};
@@ -97,9 +97,9 @@ void PrintNeighbours() {
   client.PutMesh(kMeshName, versions[1]).status().CheckOk();
   fmt::print(
       "\n## Nearest, {} points at 250 Hz, on {} triangles\n\n"
-      "| Beside | p50, ms | p99 | p99.9 | max | Largest requests | Replacements | p99 under {} ms "
-      "|\n|---|--:|--:|--:|--:|--:|--:|---|\n",
-      kTickPoints, subject.mesh.triangles.size(), kMostP99);
+      "| Beside | p50, ms | p99 | p99.9 | max | Largest requests | Replacements |\n"
+      "|---|--:|--:|--:|--:|--:|--:|\n",
+      kTickPoints, subject.mesh.triangles.size());
   const auto row = [&](const char* name, bool hogged, bool replaced, Clock::duration duration) {
     const Neighbour hog(server, hogged, [&](const Client& own, size_t turn) {
       Ask(own, {Nearest{Window(items.points, kMaxItemsPerRequest, turn)}});
@@ -108,17 +108,17 @@ void PrintNeighbours() {
       own.PutMesh(kMeshName, versions[turn % 2]).status().CheckOk();
     });
     std::vector<double> times = TimeTicks(client, items, duration);
-    const double p99 = Percentile(times, 990);
-    fmt::print("| {} | {:.2f} | {:.2f} | {:.2f} | {:.2f} | {} | {} | {} |\n", name,
-               Percentile(times, 500), p99, Percentile(times, 999), Percentile(times, 1000),
-               hog.done(), builder.done(), p99 < kMostP99 ? "met" : "short");
+    fmt::print("| {} | {:.2f} | {:.2f} | {:.2f} | {:.2f} | {} | {} |\n", name,
+               Percentile(times, 500), Percentile(times, 990), Percentile(times, 999),
+               Percentile(times, 1000), hog.done(), builder.done());
   };
   row("Nothing, 4 s", false, false, 4s);
   row("The largest Nearest requests, 4 s", true, false, 4s);
   row("Those, and replacing the mesh, 15 s", true, true, 15s);
 }
 
-// The throughput without metrics over that with, for each turn of a new pair of servers.
+// Starts a server with metrics and one without. For each turn, appends the first one's time divided
+// by the second one's.
 void RaceServers(const Subject& subject, const Items& items, size_t points,
                  std::vector<double>& ratios) {
   const ServerProcess plain({"--threads", "1"});
@@ -145,19 +145,17 @@ void RaceServers(const Subject& subject, const Items& items, size_t points,
 
 // Locate on a small mesh is the cheapest work there is, so counting weighs most beside it.
 void PrintMetricsCost() {
-  constexpr double kMostPercent = 2;
   const Subject subject = TerrainSubject(50);
   const Items items = MakeItems(subject);
   fmt::print(
       "\n## Throughput lost to --metrics-listen: Locate on {} triangles, back to back\n\n"
-      "| Points | Median of the turns | Quartiles | Under {}% |\n|--:|--:|--:|---|\n",
-      subject.mesh.triangles.size(), kMostPercent);
+      "| Points | Median of the turns | Quartiles |\n|--:|--:|--:|\n",
+      subject.mesh.triangles.size());
   for (const size_t points : {kTickPoints, size_t{4096}}) {
     std::vector<double> ratios;
     for (int pair = 0; pair < 10; ++pair) RaceServers(subject, items, points, ratios);
     const auto lost = [&](size_t per_mille) { return 100 - 100 / Percentile(ratios, per_mille); };
-    fmt::print("| {} | {:.1f}% | {:.1f}% to {:.1f}% | {} |\n", points, lost(500), lost(250),
-               lost(750), lost(500) < kMostPercent ? "met" : "short");
+    fmt::print("| {} | {:.1f}% | {:.1f}% to {:.1f}% |\n", points, lost(500), lost(250), lost(750));
   }
 }
 

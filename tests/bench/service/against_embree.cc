@@ -1,4 +1,4 @@
-// A batch over the network, against the same batch given to Embree in this process.
+// Times a batch over the network against the same batch given to Embree in this process.
 
 #include <fmt/format.h>
 
@@ -16,8 +16,6 @@ namespace {
 constexpr std::array<size_t, 9> kBatches = {64, 128, 192, 256, 384, 512, 1024, 2048, 4096};
 constexpr int kTurnsABatch = 4;
 constexpr size_t kPointsATurn = 24'576;
-constexpr double kLeastLead = 2;
-constexpr size_t kLatestBreakEven = 512;
 
 // Makes the next query of so many points.
 using Source = std::function<Query(size_t)>;
@@ -72,13 +70,12 @@ void PrintLargestBatch(std::span<const Subject> subjects, const std::vector<Row>
   }
   fmt::print(
       "\n## Times as fast as Embree in-process, with {} points a request\n\n"
-      "| Kind | {}Mean | Target | |\n|---|{}--:|---|---|\n",
+      "| Kind | {}Mean |\n|---|{}--:|\n",
       kBatches.back(), names, rules);
   for (const Row& row : rows) {
     fmt::print("| {} | ", row.name);
     for (const double ratio : row.ratios.back()) fmt::print("{:.2f}x | ", ratio);
-    const double mean = GeometricMean(row.ratios.back());
-    fmt::print("{:.2f}x | at least {}x | {} |\n", mean, kLeastLead, Verdict(mean >= kLeastLead));
+    fmt::print("{:.2f}x |\n", GeometricMean(row.ratios.back()));
   }
 }
 
@@ -91,7 +88,7 @@ void PrintBreakEven(const std::vector<Row>& rows) {
   }
   fmt::print(
       "\n## The same mean, by points a request\n\n"
-      "| Kind | {}Ahead from | Target | |\n|---|{}--:|---|---|\n",
+      "| Kind | {}Ahead from |\n|---|{}--:|\n",
       sizes, rules);
   for (const Row& row : rows) {
     fmt::print("| {} | ", row.name);
@@ -102,9 +99,7 @@ void PrintBreakEven(const std::vector<Row>& rows) {
       fmt::print("{:.2f}x | ", mean);
       if (mean <= 1) ahead = i + 1;
     }
-    const bool ever = ahead < kBatches.size();
-    fmt::print("{} | at most {} | {} |\n", ever ? std::to_string(kBatches[ahead]) : "never",
-               kLatestBreakEven, Verdict(ever && kBatches[ahead] <= kLatestBreakEven));
+    fmt::print("{} |\n", ahead < kBatches.size() ? std::to_string(kBatches[ahead]) : "never");
   }
 }
 

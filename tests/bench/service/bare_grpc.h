@@ -1,4 +1,4 @@
-// The floor under the service: gRPC with trihit's settings and message sizes, and nothing else.
+// Plain gRPC with trihit's settings and message sizes. No round trip to trihitd can be faster.
 
 #ifndef TRIHIT_TESTS_BENCH_SERVICE_BARE_GRPC_H_
 #define TRIHIT_TESTS_BENCH_SERVICE_BARE_GRPC_H_
@@ -10,7 +10,7 @@
 
 namespace trihit::bench {
 
-// As trihitd does. Debian's Abseil has it on, which slows each of gRPC's locks.
+// Debian's Abseil has deadlock detection on, which slows gRPC's locks. trihitd turns it off too.
 void TurnOffDeadlockDetection();
 
 // Makes bench_service call ServeEcho(), so that the echo has a process of its own, as trihitd has.
@@ -20,7 +20,7 @@ inline constexpr const char* kEchoFlag = "--echo";
 // without parsing it. Prints its address, and exits when that stream ends.
 [[noreturn]] void ServeEcho(int points);
 
-// The generated blocking stub on one stream, with messages that it uses again.
+// Makes blocking round trips on one stream of the generated stub, and reuses its messages.
 class BareStub {
  public:
   // The client library spins too.

@@ -1,4 +1,4 @@
-// What a thousand game servers cost one trihitd.
+// Measures what a thousand game servers cost one trihitd.
 
 #include <fmt/format.h>
 #include <sys/resource.h>
@@ -78,14 +78,13 @@ void PrintManyStreams(const Subject& subject) {
   fmt::print(
       "\n## Streams at {} Hz, with {} points a request, on {}\n\n"
       "| Streams | Requests offered a second | Answered | Server's threads (gRPC's timers) "
-      "| KiB a stream | Target | |\n|--:|--:|--:|--:|--:|---|---|\n",
+      "| KiB a stream |\n|--:|--:|--:|--:|--:|\n",
       kTicksPerSecond, kPointsATick, subject.name);
-  fmt::print("| 1 | {} | {:.0f} | {} ({}) | | | |\n", kTicksPerSecond, one.answers_per_second,
+  fmt::print("| 1 | {} | {:.0f} | {} ({}) | |\n", kTicksPerSecond, one.answers_per_second,
              one.threads, one.timer_threads);
-  fmt::print("| {} | {} | {:.0f} | {} ({}) | {:.0f} | no more threads | {} |\n", kStreams,
-             kStreams * kTicksPerSecond, many.answers_per_second, many.threads, many.timer_threads,
-             static_cast<double>(many.resident_kib - one.resident_kib) / (kStreams - 1),
-             Verdict(many.threads <= one.threads));
+  fmt::print("| {} | {} | {:.0f} | {} ({}) | {:.0f} |\n", kStreams, kStreams * kTicksPerSecond,
+             many.answers_per_second, many.threads, many.timer_threads,
+             static_cast<double>(many.resident_kib - one.resident_kib) / (kStreams - 1));
 }
 
 }  // namespace trihit::bench

@@ -46,7 +46,7 @@ class Times {
   std::vector<double> micros_;
 };
 
-// Times each call of each rival. They take turns, so that the machine's moods reach all alike, and
+// Times each call of each rival. They take turns, so that noise affects all alike, and
 // each turn starts with calls that are not counted.
 inline std::vector<Times> Race(const std::vector<std::function<void()>>& rivals, int turns,
                                int calls_a_turn) {

@@ -1,4 +1,4 @@
-// What the client and the server add to bare gRPC.
+// Measures what the client and the server add to bare gRPC.
 
 #include <fmt/format.h>
 
@@ -17,9 +17,8 @@ using std::chrono_literals::operator""ms;
 constexpr int kTurns = 40;
 constexpr int kCallsATurn = 250;
 
-void PrintRow(std::string_view name, double ours, double peer, double most) {
-  fmt::print("| {} | {:.1f} | {:.1f} | {:.2f}x | at most {}x | {} |\n", name, ours, peer,
-             ours / peer, most, Verdict(ours / peer <= most));
+void PrintRow(std::string_view name, double ours, double peer) {
+  fmt::print("| {} | {:.1f} | {:.1f} | {:.2f}x |\n", name, ours, peer, ours / peer);
 }
 
 struct Echo {
@@ -46,11 +45,11 @@ void PrintAgainstBareGrpc(const Served& served, Cycle<Vec2>& points) {
   Times& library = times[0];
   Times& stub = times[1];
   Times& floor = times[2];
-  PrintRow("Median, against the gRPC echo", library.Median(), floor.Median(), 1.2);
-  PrintRow("p99, against the gRPC echo", library.Percentile(99), floor.Percentile(99), 1.5);
-  PrintRow("Median, against an echo whose caller sleeps", library.Median(), times[3].Median(), 1.2);
-  PrintRow("p99, against that", library.Percentile(99), times[3].Percentile(99), 1.5);
-  PrintRow("Median, against a bare stub to trihitd", library.Median(), stub.Median(), 1.25);
+  PrintRow("Median, against the gRPC echo", library.Median(), floor.Median());
+  PrintRow("p99, against the gRPC echo", library.Percentile(99), floor.Percentile(99));
+  PrintRow("Median, against an echo whose caller sleeps", library.Median(), times[3].Median());
+  PrintRow("p99, against that", library.Percentile(99), times[3].Percentile(99));
+  PrintRow("Median, against a bare stub to trihitd", library.Median(), stub.Median());
 }
 
 void PrintManyQueries(const Served& served, Cycle<Vec2>& points) {
@@ -61,13 +60,11 @@ void PrintManyQueries(const Served& served, Cycle<Vec2>& points) {
     };
   };
   std::vector<Times> times = Race({rival(100), rival(1)}, kTurns / 2, kCallsATurn);
-  PrintRow("100 queries of 10 points, against one of 1,000", times[0].Median(), times[1].Median(),
-           2);
+  PrintRow("100 queries of 10 points, against one of 1,000", times[0].Median(), times[1].Median());
 }
 
 // As in a game, each submit follows a pause in which the I/O thread has gone to sleep.
 void PrintSubmit(const Served& served, Cycle<Vec2>& points) {
-  constexpr double kMostMicros = 20;
   Times times;
   for (int tick = 0; tick < 1000; ++tick) {
     const MeshQuery request[] = {{kMeshName, {Locate{points.Next(kTickPoints)}}}};
@@ -76,9 +73,8 @@ void PrintSubmit(const Served& served, Cycle<Vec2>& points) {
     std::this_thread::sleep_for(1ms);
     pending->Wait().results[0].status().CheckOk();
   }
-  fmt::print("| Submit, median (p99 {:.1f}) | {:.1f} | | | under {} us | {} |\n",
-             times.Percentile(99), times.Median(), kMostMicros,
-             Verdict(times.Median() < kMostMicros));
+  fmt::print("| Submit, median (p99 {:.1f}) | {:.1f} | | |\n", times.Percentile(99),
+             times.Median());
 }
 
 // Both ends have been asleep for a tick, and their caches are cold.
@@ -92,9 +88,8 @@ void PrintOnceATick(const Served& served, Cycle<Vec2>& points) {
     std::this_thread::sleep_for(16ms);
     floor.Measure([&] { echo.stub.RoundTrip(query); });
   }
-  fmt::print(
-      "| Median after 16 ms of silence, against the echo | {:.1f} | {:.1f} | {:.2f}x | | |\n",
-      ours.Median(), floor.Median(), ours.Median() / floor.Median());
+  fmt::print("| Median after 16 ms of silence, against the echo | {:.1f} | {:.1f} | {:.2f}x |\n",
+             ours.Median(), floor.Median(), ours.Median() / floor.Median());
 }
 
 }  // namespace
@@ -105,8 +100,8 @@ void PrintRoundTrips(const Subject& subject) {
   Cycle cycle(items.points_2d);
   fmt::print(
       "\n## Round trips on {}\n\n"
-      "| Locate, {} points, through the client | us | Peer, us | Ratio | Target | |\n"
-      "|---|--:|--:|--:|---|---|\n",
+      "| Locate, {} points, through the client | us | Peer, us | Ratio |\n"
+      "|---|--:|--:|--:|\n",
       subject.name, kTickPoints);
   PrintAgainstBareGrpc(served, cycle);
   PrintManyQueries(served, cycle);

@@ -14,7 +14,7 @@ inline constexpr const char* kMeshName = "mesh";
 struct Served {
   explicit Served(const Mesh& mesh, int threads = 1);
 
-  // Blocking round trips. They end the process unless every query is answered.
+  // These make one blocking round trip, and end the process unless every query is answered.
   Response Run(std::span<const MeshQuery> request) const;
   Result Run(const Query& query) const;
 

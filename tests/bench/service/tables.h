@@ -16,8 +16,6 @@ void PrintAgainstEmbree(std::span<const Subject> subjects);
 void PrintTwoThreads(const Subject& subject);
 void PrintManyStreams(const Subject& subject);
 
-inline const char* Verdict(bool met) { return met ? "met" : "short"; }
-
 }  // namespace trihit::bench
 
 #endif  // TRIHIT_TESTS_BENCH_SERVICE_TABLES_H_

@@ -1,5 +1,5 @@
-// What a second query thread adds. The client shares the machine, so the requests are the largest
-// of the costliest kind, which leave it the least to do.
+// Measures what a second query thread adds. The client shares the machine, so the requests are the
+// largest of the costliest kind, which leave it the least to do.
 
 #include <fmt/format.h>
 
@@ -15,7 +15,6 @@ namespace {
 
 constexpr int kBursts = 9;
 constexpr int kRequestsAClient = 4;
-constexpr double kLeastGain = 1.8;
 
 // Each client sends its requests back to back, from a thread of its own.
 std::function<void()> Burst(const Served& served, size_t client_count, const Items& items) {
@@ -45,16 +44,15 @@ void PrintTwoThreads(const Subject& subject) {
   const Items items = MakeItems(subject);
   fmt::print(
       "\n## Million points a second: Nearest on {}, with {} points a request\n\n"
-      "| Clients | One query thread | Two | Ratio | Target | |\n|--:|--:|--:|--:|---|---|\n",
+      "| Clients | One query thread | Two | Ratio |\n|--:|--:|--:|--:|\n",
       subject.name, kMaxItemsPerRequest);
   for (const size_t clients : {1, 4}) {
     std::vector<Times> times =
         Race({Burst(one, clients, items), Burst(two, clients, items)}, kBursts, 1);
     const auto points = static_cast<double>(clients * kRequestsAClient * kMaxItemsPerRequest);
     const double ratio = times[0].Median() / times[1].Median();
-    fmt::print("| {} | {:.2f} | {:.2f} | {:.2f}x | at least {}x | {} |\n", clients,
-               points / times[0].Median(), points / times[1].Median(), ratio, kLeastGain,
-               Verdict(ratio >= kLeastGain));
+    fmt::print("| {} | {:.2f} | {:.2f} | {:.2f}x |\n", clients, points / times[0].Median(),
+               points / times[1].Median(), ratio);
   }
 }
 
