@@ -222,7 +222,7 @@ class CommandLine {
     AddServedMesh(Add("Meshes", "rm", Remove, "Delete a mesh from every server named", "keep"));
   }
 
-  void AddQuestion(CLI::App& command, std::span<const Kind> kinds, const std::string& help) {
+  void AddQueryArguments(CLI::App& command, std::span<const Kind> kinds, const std::string& help) {
     AddMesh(command).add_option("POINT", arguments_.points, help)->type_name("");
     AddParsedFlag(command, "--points", "FILE", "A table of points; - is standard input",
                   ParseInto(arguments_.points_file,
@@ -241,7 +241,7 @@ class CommandLine {
     const std::string form = help.kind == Kind::kLocate ? "X,Y for a Z-up mesh, X,Z for a Y-up one"
                              : help.kind == Kind::kRaycast ? "X,Y,Z of each start and end"
                                                            : "X,Y,Z";
-    AddQuestion(command, {&help.kind, 1}, form + " (default: standard input)");
+    AddQueryArguments(command, {&help.kind, 1}, form + " (default: standard input)");
   }
 
   void AddPlotCommand() {
@@ -262,7 +262,7 @@ class CommandLine {
     kinds.reserve(kAllKinds.size());
     for (const Kind kind : kAllKinds) kinds.emplace_back(KindName(kind), kind);
     AddChoice<Kind>(plot, "--kind", "The query to ask about the points", arguments_.kind, kinds);
-    AddQuestion(plot, kAllKinds, "As for the command of that kind");
+    AddQueryArguments(plot, kAllKinds, "As for the command of that kind");
   }
 
   CLI::App app_{"Stores meshes on a trihit server, and asks it about points and segments.",

@@ -56,9 +56,9 @@ int Main(int argc, const char* const* argv) {
   if (!workload.ok()) return ReportFailure(workload.status());
 
   CatchInterrupts();
-  const Status studied = RunStudy(*std::move(workload), interrupted, report);
+  const Status ran = RunExperiment(*std::move(workload), interrupted, report);
   const Status written = report.runs.empty() ? Status() : WriteReports(report);
-  if (!studied.ok()) return ReportFailure(studied);
+  if (!ran.ok()) return ReportFailure(ran);
   if (!written.ok()) return ReportFailure(written);
   // As a shell reports a program that the signal ended.
   return report.interrupted ? 128 + interrupting_signal : ExitStatusOf(report);

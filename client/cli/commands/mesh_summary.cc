@@ -63,7 +63,7 @@ std::array<double, 3> AreaVector(const Mesh& mesh, const Triangle& triangle) {
   return {uy * vz - uz * vy, uz * vx - ux * vz, ux * vy - uy * vx};
 }
 
-MeshInfo SurveyMesh(const Mesh& mesh) {
+MeshInfo SummarizeMesh(const Mesh& mesh) {
   MeshInfo info = {.version = MeshVersion(mesh),
                    .up_axis = mesh.up_axis,
                    .vertex_count = static_cast<uint32_t>(mesh.vertices.size()),

@@ -15,7 +15,7 @@ namespace trihit::cli {
 std::array<double, 3> AreaVector(const Mesh& mesh, const Triangle& triangle);
 
 // As a server would report it, but without the name, the memory and which groups are closed.
-MeshInfo SurveyMesh(const Mesh& mesh);
+MeshInfo SummarizeMesh(const Mesh& mesh);
 
 // Advice, if the mesh looks like a level that lies on its side or faces down.
 std::optional<std::string> OrientationHint(const Mesh& mesh, const MeshInfo& info);

@@ -20,11 +20,11 @@ std::string_view OutcomeName(Outcome outcome) {
 
 class AnswerWriter : public AnswerSink {
  public:
-  AnswerWriter(Format format, const Question& question, UpAxis up_axis, Output& out)
+  AnswerWriter(Format format, const QuerySpec& spec, UpAxis up_axis, Output& out)
       : format_(format),
-        kind_(KindOf(question.queries[0])),
-        details_(question.queries[0].details),
-        compares_(question.queries.size() > 1),
+        kind_(KindOf(spec.queries[0])),
+        details_(spec.queries[0].details),
+        compares_(spec.queries.size() > 1),
         up_axis_(up_axis),
         out_(out) {}
 
@@ -126,18 +126,18 @@ class AnswerWriter : public AnswerSink {
 }  // namespace
 
 int Ask(const Arguments& arguments, Output& out) {
-  StatusOr<Question> question = MakeQuestion(arguments);
-  if (!question.ok()) return ReportUsageError(question.status().message());
+  StatusOr<QuerySpec> spec = MakeQuerySpec(arguments);
+  if (!spec.ok()) return ReportUsageError(spec.status().message());
   const StatusOr<ServedMesh> served = FindMesh(arguments);
   if (!served.ok()) return ReportServerFailure(served.status());
   // The group is Inside's answer. Elsewhere a person likes to see it, but a program's columns
   // should not depend on the mesh.
-  question->queries[0].details.groups |=
+  spec->queries[0].details.groups |=
       arguments.kind == Kind::kInside ||
       (arguments.format == Format::kTable && served->info.groups.size() > 1);
 
-  AnswerWriter writer(arguments.format, *question, served->info.up_axis, out);
-  const Status asked = AskQuestion(arguments, *question, *served, writer);
+  AnswerWriter writer(arguments.format, *spec, served->info.up_axis, out);
+  const Status asked = RunQuerySpec(arguments, *spec, *served, writer);
   if (!out.open()) return kExitDone;
   if (!asked.ok()) return ReportServerFailure(asked);
   writer.Finish();

@@ -61,17 +61,17 @@ StatusOr<std::vector<float>> ParsePoints(std::span<const std::string> texts, Kin
 // Feeds the arguments' points and a table's to a pipeline.
 class PointFeeder {
  public:
-  PointFeeder(const Question& question, QueryPipeline& pipeline, AnswerSink& sink)
-      : question_(question), pipeline_(pipeline), sink_(sink) {}
+  PointFeeder(const QuerySpec& spec, QueryPipeline& pipeline, AnswerSink& sink)
+      : spec_(spec), pipeline_(pipeline), sink_(sink) {}
 
   Status Start(std::vector<std::string> extra_names) {
     if (std::exchange(started_, true)) return {};
     const size_t extras = extra_names.size();
     sink_.Start(std::move(extra_names));
-    const size_t width = FloatsPerItem(KindOf(question_.queries[0]));
-    for (size_t at = 0; at < question_.coordinates.size(); at += width) {
+    const size_t width = FloatsPerItem(KindOf(spec_.queries[0]));
+    for (size_t at = 0; at < spec_.coordinates.size(); at += width) {
       for (size_t i = 0; i < extras; ++i) pipeline_.AddExtra({});
-      TRIHIT_RETURN_IF_ERROR(pipeline_.AddRow(std::span(question_.coordinates).subspan(at, width)));
+      TRIHIT_RETURN_IF_ERROR(pipeline_.AddRow(std::span(spec_.coordinates).subspan(at, width)));
     }
     return {};
   }
@@ -119,7 +119,7 @@ class PointFeeder {
     }
   }
 
-  const Question& question_;
+  const QuerySpec& spec_;
   QueryPipeline& pipeline_;
   AnswerSink& sink_;
   bool started_ = false;
@@ -129,26 +129,26 @@ class PointFeeder {
 
 }  // namespace
 
-StatusOr<Question> MakeQuestion(const Arguments& arguments) {
+StatusOr<QuerySpec> MakeQuerySpec(const Arguments& arguments) {
   const Kind kind = *arguments.kind;
   const StatusOr<Query> query = MakeQuery(kind, arguments.query);
   TRIHIT_RETURN_IF_ERROR(query.status());
   StatusOr<std::vector<float>> coordinates = ParsePoints(arguments.points, kind);
   TRIHIT_RETURN_IF_ERROR(coordinates.status());
-  Question question = {{*query}, *std::move(coordinates)};
+  QuerySpec spec = {{*query}, *std::move(coordinates)};
   if (kind == Kind::kLocate && arguments.query.all_algorithms) {
-    question.queries.clear();
+    spec.queries.clear();
     for (const Algorithm algorithm : kAllAlgorithms) {
-      question.queries.push_back({Locate{.algorithm = algorithm}, query->filter, query->details});
+      spec.queries.push_back({Locate{.algorithm = algorithm}, query->filter, query->details});
     }
   }
-  return question;
+  return spec;
 }
 
-Status AskQuestion(const Arguments& arguments, const Question& question, const ServedMesh& served,
-                   AnswerSink& sink) {
-  QueryPipeline pipeline(served, question.queries, arguments.timeout, sink);
-  PointFeeder feeder(question, pipeline, sink);
+Status RunQuerySpec(const Arguments& arguments, const QuerySpec& spec, const ServedMesh& served,
+                    AnswerSink& sink) {
+  QueryPipeline pipeline(served, spec.queries, arguments.timeout, sink);
+  PointFeeder feeder(spec, pipeline, sink);
   const RowShape shape = ShapeOf(*arguments.kind, served.info.up_axis);
   const std::string& file = arguments.points_file;
   Status fed;

@@ -11,7 +11,7 @@
 
 namespace trihit::cli {
 
-struct Question {
+struct QuerySpec {
   // One, or one for each of kAllAlgorithms.
   std::vector<Query> queries;
   // Those given as arguments.
@@ -19,12 +19,12 @@ struct Question {
 };
 
 // A failure is wrong usage.
-StatusOr<Question> MakeQuestion(const Arguments& arguments);
+StatusOr<QuerySpec> MakeQuerySpec(const Arguments& arguments);
 
 // Asks about the arguments' points and then the file's; with neither, about standard input's. The
 // rows before a bad one are still answered.
-Status AskQuestion(const Arguments& arguments, const Question& question, const ServedMesh& served,
-                   AnswerSink& sink);
+Status RunQuerySpec(const Arguments& arguments, const QuerySpec& spec, const ServedMesh& served,
+                    AnswerSink& sink);
 
 }  // namespace trihit::cli
 

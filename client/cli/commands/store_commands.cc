@@ -40,7 +40,7 @@ StatusOr<LoadedMesh> Load(const Arguments& arguments, const std::string& file) {
   };
   StatusOr<Mesh> mesh = ReadMeshFile(file, options);
   TRIHIT_RETURN_IF_ERROR(mesh.status());
-  MeshInfo info = SurveyMesh(*mesh);
+  MeshInfo info = SummarizeMesh(*mesh);
   info.name = NameFor(arguments, file);
   if (const std::optional<std::string> hint = OrientationHint(*mesh, info)) {
     options.on_warning(fmt::format("{}: {}", Printable(file), *hint));

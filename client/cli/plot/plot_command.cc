@@ -17,21 +17,20 @@ namespace trihit::cli {
 namespace {
 
 // With no kind, one that asks nothing.
-StatusOr<Question> MakePlotQuestion(const Arguments& arguments) {
+StatusOr<QuerySpec> MakePlotSpec(const Arguments& arguments) {
   if (arguments.query.all_algorithms)
     return InvalidArgument("a plot shows one --algorithm at a time");
-  if (arguments.kind) return MakeQuestion(arguments);
-  if (arguments.points.empty() && arguments.points_file.empty()) return Question();
+  if (arguments.kind) return MakeQuerySpec(arguments);
+  if (arguments.points.empty() && arguments.points_file.empty()) return QuerySpec();
   return InvalidArgument("say what to ask about the points, as in --kind ground --step-up 0.5");
 }
 
-StatusOr<Marks> CollectMarks(const Arguments& arguments, Question question,
-                             const ServedMesh& served) {
+StatusOr<Marks> CollectMarks(const Arguments& arguments, QuerySpec spec, const ServedMesh& served) {
   Marks marks;
-  if (question.queries.empty()) return marks;
+  if (spec.queries.empty()) return marks;
   MarkCollector collector(*arguments.kind, served.info.up_axis, marks);
-  question.queries[0].details = {.positions = collector.needs_positions()};
-  TRIHIT_RETURN_IF_ERROR(AskQuestion(arguments, question, served, collector));
+  spec.queries[0].details = {.positions = collector.needs_positions()};
+  TRIHIT_RETURN_IF_ERROR(RunQuerySpec(arguments, spec, served, collector));
   return marks;
 }
 
@@ -62,13 +61,13 @@ void ReportPlot(const Arguments& arguments, const Picture& picture, const Marks&
 }  // namespace
 
 int Plot(const Arguments& arguments, Output& out) {
-  const StatusOr<Question> question = MakePlotQuestion(arguments);
-  if (!question.ok()) return ReportUsageError(question.status().message());
+  const StatusOr<QuerySpec> spec = MakePlotSpec(arguments);
+  if (!spec.ok()) return ReportUsageError(spec.status().message());
   const StatusOr<ServedMesh> served = FindMesh(arguments);
   if (!served.ok()) return ReportServerFailure(served.status());
   const StatusOr<Mesh> mesh = served->client.DownloadMesh(arguments.mesh);
   if (!mesh.ok()) return ReportServerFailure(mesh.status());
-  const StatusOr<Marks> marks = CollectMarks(arguments, *question, *served);
+  const StatusOr<Marks> marks = CollectMarks(arguments, *spec, *served);
   if (!marks.ok()) return ReportServerFailure(marks.status());
 
   const StatusOr<Chart> chart = DrawChart(arguments, *mesh, *marks);

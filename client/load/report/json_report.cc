@@ -114,7 +114,7 @@ Json RunJson(const Settings& settings, const Run& run) {
     json["errors"][cause] = {{"count", failure.count}, {"first_message", failure.first_message}};
   }
   if (const Tally& tally = measured.tally; settings.verify) {
-    json["verify"] = {{"planted", tally.planted},
+    json["verify"] = {{"planted", tally.verified},
                       {"wrong", tally.wrong},
                       {"first_wrong", tally.wrong > 0 ? Json(tally.first_wrong) : Json()}};
   }

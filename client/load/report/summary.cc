@@ -41,7 +41,7 @@ std::vector<std::string> Alerts(const Report& report) {
     if (const Tally& tally = run.measurement.tally; tally.wrong > 0) {
       alerts.push_back(fmt::format("WRONG ANSWERS{}: {} of {}. The first: {}.",
                                    RunLabel(report, run), FormatCount(tally.wrong),
-                                   Counted(tally.planted, "planted point"), tally.first_wrong));
+                                   Counted(tally.verified, "planted point"), tally.first_wrong));
     }
   }
   return alerts;

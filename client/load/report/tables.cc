@@ -65,7 +65,7 @@ Table AnswerTable(const Settings& settings, const Tally& tally) {
   }
   if (settings.verify) {
     table.note = fmt::format("Verified: {} wrong among {}.", FormatCount(tally.wrong),
-                             Counted(tally.planted, "planted point"));
+                             Counted(tally.verified, "planted point"));
   }
   return table;
 }

@@ -29,9 +29,9 @@ uint32_t SearchLimit(const Settings& settings) {
                              static_cast<uint64_t>(kMaxRequestsPerSecond / load.rate)});
 }
 
-class Study {
+class Experiment {
  public:
-  Study(Workload workload, const std::atomic<bool>& interrupted, Report& report)
+  Experiment(Workload workload, const std::atomic<bool>& interrupted, Report& report)
       : workload_(std::move(workload)),
         interrupted_(interrupted),
         report_(report),
@@ -89,7 +89,7 @@ class Study {
       }
       return !interrupted_ && progress.ticks.missed() <= misses_allowed;
     };
-    StatusOr<Measurement> measurement = RunTrial(settings_.connection, workload_, load, carry_on);
+    StatusOr<Measurement> measurement = RunLoad(settings_.connection, workload_, load, carry_on);
     report_.interrupted = interrupted_;
     TRIHIT_RETURN_IF_ERROR(measurement.status());
     AddMeasuredRun(load, algorithm, *std::move(measurement));
@@ -117,11 +117,11 @@ class Study {
 
 }  // namespace
 
-Status RunStudy(Workload workload, const std::atomic<bool>& interrupted, Report& report) {
-  Study study(std::move(workload), interrupted, report);
-  if (report.settings.mode == Mode::kFindCapacity) return study.FindCapacity();
-  if (report.settings.mode == Mode::kCompareAlgorithms) return study.CompareAlgorithms();
-  return study.RunOnce();
+Status RunExperiment(Workload workload, const std::atomic<bool>& interrupted, Report& report) {
+  Experiment experiment(std::move(workload), interrupted, report);
+  if (report.settings.mode == Mode::kFindCapacity) return experiment.FindCapacity();
+  if (report.settings.mode == Mode::kCompareAlgorithms) return experiment.CompareAlgorithms();
+  return experiment.RunOnce();
 }
 
 }  // namespace trihit::load

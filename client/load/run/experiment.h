@@ -13,7 +13,7 @@ namespace trihit::load {
 
 // Adds the runs that `report.settings` asks for, with a progress line on a terminal. Once
 // `interrupted` is set, it soon returns with what it has, which is at least one run.
-Status RunStudy(Workload workload, const std::atomic<bool>& interrupted, Report& report);
+Status RunExperiment(Workload workload, const std::atomic<bool>& interrupted, Report& report);
 
 }  // namespace trihit::load
 

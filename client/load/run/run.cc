@@ -69,12 +69,12 @@ class BusyMeter {
   Reading last_;
 };
 
-class Trial {
+class LoadRunner {
  public:
-  Trial(const Workload& workload, const Load& load)
+  LoadRunner(const Workload& workload, const Load& load)
       : load_(load),
         schedule_(load),
-        script_(workload, load.points),
+        generator_(workload, load.points),
         recorder_(load, schedule_.end()),
         lanes_(std::min(load.threads, load.clients)) {}
 
@@ -202,7 +202,7 @@ class Trial {
   // The caller holds the lane's lock.
   void Send(const Tick& tick) {
     std::vector<MeshQuery>& request = LaneOf(tick.client).request;
-    script_.Fill(RequestNumber(tick), request);
+    generator_.Fill(RequestNumber(tick), request);
     const Duration sent = Now();
     const Duration time_left = tick.planned + load_.timeout - sent;
     if (time_left <= Duration(0)) {
@@ -229,7 +229,7 @@ class Trial {
       if (!stopped_ && next.planned < schedule_.end()) Send(next);
     }
     if (tick.number >= 0) lane.receiver_busy.Sample(ended.ended);
-    if (ended.status.ok()) ended.tally = script_.Count(RequestNumber(tick), response);
+    if (ended.status.ok()) ended.tally = generator_.Count(RequestNumber(tick), response);
     Record(tick, std::move(ended));
   }
 
@@ -253,7 +253,7 @@ class Trial {
 
   const Load load_;
   const Schedule schedule_;
-  const Script script_;
+  const RequestGenerator generator_;
   Recorder recorder_;
   Clock::time_point origin_;
   std::atomic<bool> stopped_ = false;
@@ -265,12 +265,12 @@ class Trial {
 
 }  // namespace
 
-StatusOr<Measurement> RunTrial(const ClientOptions& connection, const Workload& workload,
-                               const Load& load,
-                               const std::function<bool(const Progress&)>& carry_on) {
-  Trial trial(workload, load);
-  TRIHIT_RETURN_IF_ERROR(trial.Connect(connection, carry_on));
-  return trial.Run(carry_on);
+StatusOr<Measurement> RunLoad(const ClientOptions& connection, const Workload& workload,
+                              const Load& load,
+                              const std::function<bool(const Progress&)>& carry_on) {
+  LoadRunner runner(workload, load);
+  TRIHIT_RETURN_IF_ERROR(runner.Connect(connection, carry_on));
+  return runner.Run(carry_on);
 }
 
 }  // namespace trihit::load

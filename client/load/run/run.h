@@ -23,9 +23,9 @@ struct Progress {
 // `carry_on` is asked many times a second, on the caller's thread. Once it says no, requests in
 // flight get a moment to end, and what was measured until then is returned. Fails only if a client
 // cannot connect.
-StatusOr<Measurement> RunTrial(const ClientOptions& connection, const Workload& workload,
-                               const Load& load,
-                               const std::function<bool(const Progress&)>& carry_on);
+StatusOr<Measurement> RunLoad(const ClientOptions& connection, const Workload& workload,
+                              const Load& load,
+                              const std::function<bool(const Progress&)>& carry_on);
 
 }  // namespace trihit::load
 

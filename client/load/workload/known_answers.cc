@@ -20,9 +20,9 @@ constexpr double kLeastRise = 0.2;
 
 bool LooksFromAbove(Kind kind) { return kind == Kind::kLocate || kind == Kind::kGround; }
 
-class Planter {
+class KnownAnswerMaker {
  public:
-  Planter(const Mesh& mesh, const MeshInfo& info, const Query& query, uint64_t seed)
+  KnownAnswerMaker(const Mesh& mesh, const MeshInfo& info, const Query& query, uint64_t seed)
       : mesh_(mesh),
         query_(query),
         low_(ToPoint(info.bounds_min)),
@@ -33,7 +33,7 @@ class Planter {
         random_(seed) {}
 
   // Absent where the answer would hang on a rounding.
-  std::optional<Plant> OnOneOf(const std::vector<uint32_t>& triangles) {
+  std::optional<KnownAnswer> OnOneOf(const std::vector<uint32_t>& triangles) {
     const uint32_t triangle = triangles[random_.Below(triangles.size())];
     const Facet facet(mesh_, triangle);
     const auto& [a, b, c] = facet.corners;
@@ -47,25 +47,25 @@ class Planter {
     const bool at_corner = width < 10 * tolerance_ || random_.Below(2) == 0;
     const Point point =
         at_corner ? facet.corners[random_.Below(3)] : facet.AtWeights(1.0 / 3, 1.0 / 3);
-    Plant plant = {.segment = {ToVec3(point), ToVec3(point)}, .reach = tolerance_};
+    KnownAnswer known = {.segment = {ToVec3(point), ToVec3(point)}, .reach = tolerance_};
     const Site site = {triangle, facet, point, at_corner};
-    const bool known =
-        std::visit([&](const auto& kind) { return Expect(kind, site, plant); }, query_.kind);
-    return known ? std::optional(plant) : std::nullopt;
+    const bool is_known =
+        std::visit([&](const auto& kind) { return Expect(kind, site, known); }, query_.kind);
+    return is_known ? std::optional(known) : std::nullopt;
   }
 
   // Beside the mesh in x, which is never the up axis.
-  std::optional<Plant> Beside() {
+  std::optional<KnownAnswer> Beside() {
     const auto* thick = std::get_if<Thick>(&query_.kind);
     const double gap = 2 * (thick ? thick->half_thickness : 0) + 100 * tolerance_ +
                        size_ * (1 + random_.Fraction()) / 8;
     Point point = {random_.Below(2) == 0 ? low_[0] - gap : high_[0] + gap, low_[1], high_[2]};
     if (std::abs(point[0]) > kMaxCoordinate) return std::nullopt;
-    const Plant plant = {.segment = {ToVec3(point), ToVec3({point[0], high_[1], low_[2]})},
-                         .answer = Plant::Answer::kMiss};
+    const KnownAnswer known = {.segment = {ToVec3(point), ToVec3({point[0], high_[1], low_[2]})},
+                               .expected = KnownAnswer::Expected::kMiss};
     const auto* nearest = std::get_if<Nearest>(&query_.kind);
     if (nearest && nearest->max_distance > gap / 2) return std::nullopt;
-    return plant;
+    return known;
   }
 
  private:
@@ -77,49 +77,49 @@ class Planter {
     bool at_corner;
   };
 
-  static bool Expect(const Locate&, const Site& site, Plant& plant) {
-    plant.last_triangle = site.triangle;
+  static bool Expect(const Locate&, const Site& site, KnownAnswer& known) {
+    known.last_triangle = site.triangle;
     return true;
   }
 
-  bool Expect(const Thick& thick, const Site& site, Plant& plant) const {
-    plant.least = -tolerance_;
-    plant.most = tolerance_;
+  bool Expect(const Thick& thick, const Site& site, KnownAnswer& known) const {
+    known.least = -tolerance_;
+    known.most = tolerance_;
     return site.at_corner || thick.half_thickness > tolerance_;
   }
 
   // A centre hovers over its triangle, by less than the limit.
-  bool Expect(const Nearest& nearest, const Site& site, Plant& plant) {
+  bool Expect(const Nearest& nearest, const Site& site, KnownAnswer& known) {
     if (site.at_corner) return true;
     const double lift =
         std::min<double>(size_ / 100, nearest.max_distance / 2) * random_.Fraction();
-    plant.segment.start = ToVec3(Moved(site.point, site.facet.normal, lift));
-    plant.most = plant.reach = lift + tolerance_;
+    known.segment.start = ToVec3(Moved(site.point, site.facet.normal, lift));
+    known.most = known.reach = lift + tolerance_;
     return nearest.max_distance > 2 * tolerance_;
   }
 
-  bool Expect(const Ground& ground, const Site& site, Plant& plant) const {
+  bool Expect(const Ground& ground, const Site& site, KnownAnswer& known) const {
     const size_t up = UpIndex(mesh_);
     const auto& [a, b, c] = site.facet.corners;
-    plant.least = site.point[up] - tolerance_;
-    plant.most = site.point[up] + ground.step_up * (1 + kRelativeTolerance) + tolerance_;
+    known.least = site.point[up] - tolerance_;
+    known.most = site.point[up] + ground.step_up * (1 + kRelativeTolerance) + tolerance_;
     const bool level = a[up] == b[up] && b[up] == c[up];
     return level || std::min(ground.step_up, ground.max_drop) > tolerance_;
   }
 
   // From a corner outward, or from one side of the centre to the other.
-  bool Expect(const Raycast& raycast, const Site& site, Plant& plant) const {
+  bool Expect(const Raycast& raycast, const Site& site, KnownAnswer& known) const {
     const double half = size_ / 20 + 10 * tolerance_;
     const Point start = Moved(site.point, site.facet.normal, site.at_corner ? 0 : -half);
     const Point end = Moved(site.point, site.facet.normal, half);
-    plant.segment = {ToVec3(start), ToVec3(end)};
-    plant.most = plant.reach = Distance(start, raycast.any_hit ? end : site.point) + tolerance_;
+    known.segment = {ToVec3(start), ToVec3(end)};
+    known.most = known.reach = Distance(start, raycast.any_hit ? end : site.point) + tolerance_;
     return std::max(Distance({}, start), Distance({}, end)) < kMaxCoordinate;
   }
 
-  bool Expect(const Inside&, const Site& site, Plant& plant) const {
-    plant.reach = kUnlimited;
-    plant.last_group = GroupOf(mesh_, site.triangle);
+  bool Expect(const Inside&, const Site& site, KnownAnswer& known) const {
+    known.reach = kUnlimited;
+    known.last_group = GroupOf(mesh_, site.triangle);
     return site.at_corner;
   }
 
@@ -143,31 +143,31 @@ double DistanceToBox(const Facet& facet, const Point& point, size_t ignored_axis
   return Distance(point, nearest);
 }
 
-std::optional<std::string> FindHitFault(const Plant& plant, const Mesh& mesh, Kind kind,
+std::optional<std::string> FindHitFault(const KnownAnswer& known, const Mesh& mesh, Kind kind,
                                         const Result& result, size_t index) {
   const auto triangle = static_cast<uint32_t>(result.outcomes[index].triangle());
   const size_t ignored_axis = LooksFromAbove(kind) ? UpIndex(mesh) : SIZE_MAX;
-  if (triangle >= mesh.triangles.size() || triangle > plant.last_triangle ||
-      GroupOf(mesh, triangle) > plant.last_group ||
-      DistanceToBox(Facet(mesh, triangle), ToPoint(plant.segment.start), ignored_axis) >
-          plant.reach) {
+  if (triangle >= mesh.triangles.size() || triangle > known.last_triangle ||
+      GroupOf(mesh, triangle) > known.last_group ||
+      DistanceToBox(Facet(mesh, triangle), ToPoint(known.segment.start), ignored_axis) >
+          known.reach) {
     return fmt::format("triangle {}, which cannot be the one", triangle);
   }
   if (!HasDistances(kind) && !HasHeights(kind)) return std::nullopt;
   const float value = HasHeights(kind) ? result.heights[index] : result.distances[index];
-  if (value >= plant.least && value <= plant.most) return std::nullopt;
-  return fmt::format("{}, which is not from {:g} to {:g}", value, plant.least, plant.most);
+  if (value >= known.least && value <= known.most) return std::nullopt;
+  return fmt::format("{}, which is not from {:g} to {:g}", value, known.least, known.most);
 }
 
-std::string_view AnswerName(Plant::Answer answer) {
-  using enum Plant::Answer;
+std::string_view AnswerName(KnownAnswer::Expected answer) {
+  using enum KnownAnswer::Expected;
   return answer == kHit ? "a hit" : answer == kMiss ? "a miss" : "\"invalid\"";
 }
 
 }  // namespace
 
-std::vector<Plant> MakePlants(const Mesh& mesh, const MeshInfo& info, const Query& query,
-                              uint64_t seed) {
+std::vector<KnownAnswer> MakeKnownAnswers(const Mesh& mesh, const MeshInfo& info,
+                                          const Query& query, uint64_t seed) {
   std::vector<uint32_t> triangles = VisibleTriangles(mesh, query.filter);
   if (KindOf(query) == Kind::kInside) {
     std::erase_if(triangles, [&](uint32_t triangle) {
@@ -175,34 +175,37 @@ std::vector<Plant> MakePlants(const Mesh& mesh, const MeshInfo& info, const Quer
       return group >= info.groups.size() || !info.groups[group].closed;
     });
   }
-  Planter planter(mesh, info, query, seed);
-  std::vector<Plant> plants;
+  KnownAnswerMaker maker(mesh, info, query, seed);
+  std::vector<KnownAnswer> known_answers;
   for (size_t i = 0; i < kHitAttempts; ++i) {
     if (!triangles.empty()) {
-      if (const auto hit = planter.OnOneOf(triangles)) plants.push_back(*hit);
+      if (const auto hit = maker.OnOneOf(triangles)) known_answers.push_back(*hit);
     }
     if (i % (kHitAttempts / kMisses) == 0) {
-      if (const auto miss = planter.Beside()) plants.push_back(*miss);
+      if (const auto miss = maker.Beside()) known_answers.push_back(*miss);
     }
   }
-  plants.push_back({.segment = {{NAN, 0, 0}, {}}, .answer = Plant::Answer::kInvalid});
-  return plants;
+  known_answers.push_back(
+      {.segment = {{NAN, 0, 0}, {}}, .expected = KnownAnswer::Expected::kInvalid});
+  return known_answers;
 }
 
-std::optional<std::string> FindFault(const Plant& plant, const Mesh& mesh, const Query& query,
+std::optional<std::string> FindFault(const KnownAnswer& known, const Mesh& mesh, const Query& query,
                                      const Result& result, size_t index) {
-  using enum Plant::Answer;
+  using enum KnownAnswer::Expected;
   const Outcome outcome = result.outcomes[index];
-  const Plant::Answer answer = outcome.is_hit() ? kHit : outcome.is_miss() ? kMiss : kInvalid;
+  const KnownAnswer::Expected answer = outcome.is_hit()    ? kHit
+                                       : outcome.is_miss() ? kMiss
+                                                           : kInvalid;
   std::optional<std::string> fault;
-  if (answer != plant.answer) {
-    fault = fmt::format("{} instead of {}", AnswerName(answer), AnswerName(plant.answer));
+  if (answer != known.expected) {
+    fault = fmt::format("{} instead of {}", AnswerName(answer), AnswerName(known.expected));
   } else if (answer == kHit) {
-    fault = FindHitFault(plant, mesh, KindOf(query), result, index);
+    fault = FindHitFault(known, mesh, KindOf(query), result, index);
   }
   if (!fault) return std::nullopt;
   const Kind kind = KindOf(query);
-  const std::array coordinates = CoordinatesFor(kind, plant.segment, mesh.up_axis);
+  const std::array coordinates = CoordinatesFor(kind, known.segment, mesh.up_axis);
   return fmt::format("{} at {} got {}", KindName(kind),
                      fmt::join(std::span(coordinates).first(FloatsPerItem(kind)), ","), *fault);
 }

@@ -16,12 +16,12 @@
 
 namespace trihit::load {
 
-struct Plant {
-  enum class Answer { kHit, kMiss, kInvalid };
+struct KnownAnswer {
+  enum class Expected { kHit, kMiss, kInvalid };
 
   // Kinds that take points use the start.
   Segment segment;
-  Answer answer = Answer::kHit;
+  Expected expected = Expected::kHit;
 
   // Another triangle may rightly win, so a hit is held to what is true of any winner.
   // The distance or height, if the kind has one, lies in this range.
@@ -35,11 +35,11 @@ struct Plant {
 };
 
 // Never empty. `info` is that of `mesh`, with its groups.
-std::vector<Plant> MakePlants(const Mesh& mesh, const MeshInfo& info, const Query& query,
-                              uint64_t seed);
+std::vector<KnownAnswer> MakeKnownAnswers(const Mesh& mesh, const MeshInfo& info,
+                                          const Query& query, uint64_t seed);
 
 // What is wrong with entry `index` of the result, if anything.
-std::optional<std::string> FindFault(const Plant& plant, const Mesh& mesh, const Query& query,
+std::optional<std::string> FindFault(const KnownAnswer& known, const Mesh& mesh, const Query& query,
                                      const Result& result, size_t index);
 
 }  // namespace trihit::load

@@ -64,7 +64,7 @@ StatusOr<Workload::Part> PreparePart(const Client& client, const Report& report,
   if (settings.verify) {
     // Another version's answers are not wrong, so they must fail rather than be counted.
     part.query.mesh_version = report.mesh.version;
-    part.plants = MakePlants(mesh, report.mesh, *query, settings.seed);
+    part.known_answers = MakeKnownAnswers(mesh, report.mesh, *query, settings.seed);
   }
   return part;
 }

@@ -6,22 +6,24 @@
 namespace trihit::load {
 namespace {
 
-const Plant* PlantAt(const Workload::Part& part, size_t place) {
-  if (part.plants.empty() || place % kPlantEvery != 0) return nullptr;
-  return &part.plants[place / kPlantEvery % part.plants.size()];
+const KnownAnswer* KnownAnswerAt(const Workload::Part& part, size_t place) {
+  if (part.known_answers.empty() || place % kKnownAnswerInterval != 0) return nullptr;
+  return &part.known_answers[place / kKnownAnswerInterval % part.known_answers.size()];
 }
 
-// Long enough for every point and every plant.
+// Long enough for every point and every known.
 size_t RingSize(const Workload& workload, const Workload::Part& part) {
   const size_t points = workload.segments.size();
-  if (part.plants.empty()) return points;
-  return kPlantEvery * std::max(part.plants.size(), (points + kPlantEvery - 2) / (kPlantEvery - 1));
+  if (part.known_answers.empty()) return points;
+  return kKnownAnswerInterval *
+         std::max(part.known_answers.size(),
+                  (points + kKnownAnswerInterval - 2) / (kKnownAnswerInterval - 1));
 }
 
 const Segment& ItemAt(const Workload& workload, const Workload::Part& part, size_t place) {
-  if (const Plant* plant = PlantAt(part, place)) return plant->segment;
-  const size_t plants_before = part.plants.empty() ? 0 : place / kPlantEvery + 1;
-  return workload.segments[(place - plants_before) % workload.segments.size()];
+  if (const KnownAnswer* known = KnownAnswerAt(part, place)) return known->segment;
+  const size_t known_before = part.known_answers.empty() ? 0 : place / kKnownAnswerInterval + 1;
+  return workload.segments[(place - known_before) % workload.segments.size()];
 }
 
 void Append(const Segment& item, Kind kind, UpAxis up_axis, std::vector<float>& coordinates) {
@@ -37,7 +39,7 @@ void Tally::Add(const Tally& other) {
     kinds[i].hits += other.kinds[i].hits;
     kinds[i].invalid += other.kinds[i].invalid;
   }
-  planted += other.planted;
+  verified += other.verified;
   wrong += other.wrong;
   if (first_wrong.empty()) first_wrong = other.first_wrong;
 }
@@ -50,7 +52,8 @@ Tally::Counts Tally::total() const {
   return sum;
 }
 
-Script::Script(const Workload& workload, uint32_t points_per_request) : workload_(workload) {
+RequestGenerator::RequestGenerator(const Workload& workload, uint32_t points_per_request)
+    : workload_(workload) {
   const double points = points_per_request;
   double from = 0;
   for (const Workload::Part& part : workload.parts) {
@@ -71,7 +74,7 @@ Script::Script(const Workload& workload, uint32_t points_per_request) : workload
   }
 }
 
-Script::Window Script::WindowOf(const Track& track, uint64_t number) {
+RequestGenerator::Window RequestGenerator::WindowOf(const Track& track, uint64_t number) {
   // Shares seldom come out whole. Shifting all cuts by multiples of the golden ratio keeps each
   // request at its size, and gives every part its share in the long run.
   const double shift = static_cast<double>(number * 0x9E3779B97F4A7C15 >> 48) / 0x1p16;
@@ -79,7 +82,7 @@ Script::Window Script::WindowOf(const Track& track, uint64_t number) {
           .count = static_cast<size_t>(track.to + shift) - static_cast<size_t>(track.from + shift)};
 }
 
-void Script::Fill(uint64_t number, std::vector<MeshQuery>& request) const {
+void RequestGenerator::Fill(uint64_t number, std::vector<MeshQuery>& request) const {
   for (size_t i = 0; i < tracks_.size(); ++i) {
     const Track& track = tracks_[i];
     if (i == request.size()) request.push_back(track.part->query);
@@ -90,7 +93,7 @@ void Script::Fill(uint64_t number, std::vector<MeshQuery>& request) const {
   }
 }
 
-Tally Script::Count(uint64_t number, const Response& response) const {
+Tally RequestGenerator::Count(uint64_t number, const Response& response) const {
   Tally tally;
   for (size_t i = 0; i < tracks_.size(); ++i) {
     const Track& track = tracks_[i];
@@ -102,14 +105,16 @@ Tally Script::Count(uint64_t number, const Response& response) const {
       counts.invalid += outcome.is_invalid();
     }
     const size_t first = WindowOf(track, number).first;
-    for (size_t entry = (kPlantEvery - first % kPlantEvery) % kPlantEvery;
-         entry < result.outcomes.size() && !track.part->plants.empty(); entry += kPlantEvery) {
+    for (size_t entry =
+             (kKnownAnswerInterval - first % kKnownAnswerInterval) % kKnownAnswerInterval;
+         entry < result.outcomes.size() && !track.part->known_answers.empty();
+         entry += kKnownAnswerInterval) {
       --counts.points;
       counts.hits -= result.outcomes[entry].is_hit();
       counts.invalid -= result.outcomes[entry].is_invalid();
-      ++tally.planted;
-      const Plant& plant = *PlantAt(*track.part, (first + entry) % track.ring_size);
-      if (auto fault = FindFault(plant, workload_.mesh, query, result, entry)) {
+      ++tally.verified;
+      const KnownAnswer& known = *KnownAnswerAt(*track.part, (first + entry) % track.ring_size);
+      if (auto fault = FindFault(known, workload_.mesh, query, result, entry)) {
         if (tally.wrong++ == 0) tally.first_wrong = *std::move(fault);
       }
     }

@@ -16,14 +16,14 @@
 namespace trihit::load {
 
 // With --verify, one point in this many is planted.
-inline constexpr size_t kPlantEvery = 16;
+inline constexpr size_t kKnownAnswerInterval = 16;
 
 // Everything that is asked, at any load.
 struct Workload {
   struct Part {
     MeshQuery query;  // With no points yet.
     double share = 1;
-    std::vector<Plant> plants;  // Empty unless answers are verified.
+    std::vector<KnownAnswer> known_answers;  // Empty unless answers are verified.
   };
 
   Mesh mesh;
@@ -41,20 +41,20 @@ struct Tally {
 
   void Add(const Tally& other);
   Counts total() const;
-  uint64_t answered_points() const { return total().points + planted; }
+  uint64_t answered_points() const { return total().points + verified; }
 
   // Indexed by Kind. Planted points are left out.
   std::array<Counts, kAllKinds.size()> kinds;
-  uint64_t planted = 0;
+  uint64_t verified = 0;
   uint64_t wrong = 0;
   std::string first_wrong;
 };
 
 // A workload cut into requests of one size. Requests are numbered, and a number alone decides what
 // is asked, so a run repeats exactly. Any thread may use it; the workload must outlive it.
-class Script {
+class RequestGenerator {
  public:
-  Script(const Workload& workload, uint32_t points_per_request);
+  RequestGenerator(const Workload& workload, uint32_t points_per_request);
 
   // One query for each part, whose points stay valid as long as this does. Reuse `request`.
   void Fill(uint64_t number, std::vector<MeshQuery>& request) const;

@@ -63,7 +63,7 @@ TEST(Names, ASlipGetsASuggestionAndAnythingElseAList) {
             R"(; the meshes are "keep", "keep-triggers", "Dungeon")");
 }
 
-TEST(Survey, CountsOnlyTrianglesWhoseAreaIsExactlyZero) {
+TEST(MeshSummary, CountsOnlyTrianglesWhoseAreaIsExactlyZero) {
   const Mesh mesh = {.vertices = {{0, 0, 0},
                                   {1, 2, 3},
                                   {3, 6, 9},
@@ -72,15 +72,15 @@ TEST(Survey, CountsOnlyTrianglesWhoseAreaIsExactlyZero) {
                                   {1, 1, 0},
                                   {0, 0, -77}},
                      .triangles = {{0, 1, 2}, {1, 1, 2}, {3, 4, 5}}};
-  const MeshInfo info = SurveyMesh(mesh);
+  const MeshInfo info = SummarizeMesh(mesh);
   EXPECT_EQ(info.degenerate_count, 2);
   EXPECT_EQ(info.bounds_min, Vec3());
 }
 
-TEST(Survey, HintsAtALevelOnItsSideOrFacingDown) {
+TEST(MeshSummary, HintsAtALevelOnItsSideOrFacingDown) {
   const auto hint = [](const ReadOptions& options) {
     const Mesh mesh = *ReadMeshFile(TRIHIT_SOURCE_DIR "/samples/keep.obj", options);
-    return OrientationHint(mesh, SurveyMesh(mesh)).value_or("none");
+    return OrientationHint(mesh, SummarizeMesh(mesh)).value_or("none");
   };
   EXPECT_EQ(hint({}), "none");
   EXPECT_TRUE(hint({.up_axis = UpAxis::kZ}).ends_with("add --up y"));

@@ -45,24 +45,24 @@ TEST(DrawnPoints, FollowTheSeedTheAreaAndTheFilter) {
   EXPECT_FALSE(draw(1, {.skip_groups = {"upper", "lower"}}).ok());
 }
 
-TEST(Script, ReplaysPointsInOrderAndSeenFromAbove) {
+TEST(RequestGenerator, ReplaysPointsInOrderAndSeenFromAbove) {
   const Workload workload = {.segments = {{{1, 9, 2}}, {{3, 9, 4}}, {{5, 9, 6}}},
                              .parts = {{{"mesh", {Locate{}}}}}};
   std::vector<MeshQuery> request;
-  const Script script(workload, 2);
-  script.Fill(1, request);
+  const RequestGenerator generator(workload, 2);
+  generator.Fill(1, request);
   EXPECT_THAT(Coordinates(request[0].query), ElementsAre(5, 6, 1, 2));
 }
 
-TEST(Script, GivesEachKindItsShareEvenOfOnePoint) {
+TEST(RequestGenerator, GivesEachKindItsShareEvenOfOnePoint) {
   const Workload workload = {.segments = {Segment{}},
                              .parts = {{{"", {Inside{}}}, 0.7}, {{"", {Raycast{}}}, 0.3}}};
   for (const uint32_t points : {1, 7, 100}) {
-    const Script script(workload, points);
+    const RequestGenerator generator(workload, points);
     std::vector<MeshQuery> request;
     double segments = 0;
     for (uint64_t number = 0; number < 1000; ++number) {
-      script.Fill(number, request);
+      generator.Fill(number, request);
       ASSERT_EQ(ItemCount(request[0].query) + ItemCount(request[1].query), points);
       segments += ItemCount(request[1].query);
     }
@@ -70,22 +70,22 @@ TEST(Script, GivesEachKindItsShareEvenOfOnePoint) {
   }
 }
 
-// Counts the answers of `answering` to a workload whose plants were made for `engine`.
+// Counts the answers of `answering` to a workload whose known_answers were made for `engine`.
 Tally Verify(
     const Engine& engine, const Query& query, const Engine& answering,
     const std::function<void(Result&)>& spoil = [](Result&) {}) {
   const Workload workload = {
       .mesh = engine.mesh(),
       .segments = {Segment{}},
-      .parts = {{{"", query}, 1, MakePlants(engine.mesh(), engine.info(), query, 5)}}};
-  const Script script(workload, 3001);
+      .parts = {{{"", query}, 1, MakeKnownAnswers(engine.mesh(), engine.info(), query, 5)}}};
+  const RequestGenerator generator(workload, 3001);
   std::vector<MeshQuery> request;
   Tally tally;
   for (uint64_t number = 0; number < 7; ++number) {
-    script.Fill(number, request);
+    generator.Fill(number, request);
     Response response = {.results = {answering.Run(request[0].query)}};
     spoil(*response.results[0]);
-    tally.Add(script.Count(number, response));
+    tally.Add(generator.Count(number, response));
   }
   return tally;
 }
@@ -99,7 +99,7 @@ std::vector<Query> EveryKind(float length) {
           {Inside{}}};
 }
 
-TEST(Plants, NeverAccuseRightAnswers) {
+TEST(KnownAnswers, NeverAccuseRightAnswers) {
   for (const auto& [scale, offset] : {std::pair(1.0F, 0.0F), {1e-6F, 0}, {1, 3e4F}, {3e7F, 0}}) {
     Mesh mesh = Keep();
     for (Vec3& v : mesh.vertices) v = {v.x * scale + offset, v.y * scale, v.z * scale - offset};
@@ -112,13 +112,13 @@ TEST(Plants, NeverAccuseRightAnswers) {
     for (const Query& query : queries) {
       const Tally tally = Verify(engine, query, engine);
       EXPECT_EQ(tally.wrong, 0) << "scale " << scale << ": " << tally.first_wrong;
-      EXPECT_EQ(tally.planted, 7 * 3001 / kPlantEvery + 1);
+      EXPECT_EQ(tally.verified, 7 * 3001 / kKnownAnswerInterval + 1);
       EXPECT_EQ(tally.answered_points(), 7 * 3001);
     }
   }
 }
 
-TEST(Plants, CatchWrongAnswersOfEveryKind) {
+TEST(KnownAnswers, CatchWrongAnswersOfEveryKind) {
   const Engine engine = *Engine::Create(Keep());
   Mesh moved = Keep();
   for (Vec3& v : moved.vertices) v = {v.x + 0.5F, v.y - 0.02F, v.z};
@@ -129,7 +129,7 @@ TEST(Plants, CatchWrongAnswersOfEveryKind) {
     };
   };
   const auto swap_neighbours = [](Result& result) {
-    std::rotate(result.outcomes.begin(), result.outcomes.begin() + kPlantEvery,
+    std::rotate(result.outcomes.begin(), result.outcomes.begin() + kKnownAnswerInterval,
                 result.outcomes.end());
   };
   for (const Query& query : EveryKind(0.1F)) {
