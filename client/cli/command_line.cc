@@ -22,24 +22,6 @@
 namespace trihit::cli {
 namespace {
 
-struct QueryHelp {
-  Kind kind;
-  const char* summary;
-  const char* example;
-};
-
-constexpr std::array<QueryHelp, kAllKinds.size()> kQueryHelp = {{
-    {Kind::kLocate, "Which triangle holds a 2D point, seen from above?",
-     "keep 3,4 -1,2 --algorithm all"},
-    {Kind::kThick, "Is a point in a triangle that is given a thickness?",
-     "keep --half-thickness 0.25 3,0,4"},
-    {Kind::kNearest, "Which point of the mesh is nearest?", "keep 3,5,4 --details=positions"},
-    {Kind::kGround, "Which surface does a point stand on?",
-     "keep --step-up 0.5 --max-slope 45 --points spawns.csv --format csv"},
-    {Kind::kRaycast, "What does a segment hit first?", "keep -12,1,1 -12,1,-5 --skip-group door"},
-    {Kind::kInside, "Which closed group holds a point?", "keep-triggers -12,1,-1"},
-}};
-
 class CommandLine {
  public:
   CommandLine() {
@@ -49,7 +31,7 @@ class CommandLine {
         "--step-up 0.5 3,1,4\n\n`trihit COMMAND --help` gives a command's flags and an example.\n"
         "Exit status: 0 done (a miss too), 1 failed, 2 wrong usage.");
     AddMeshCommands();
-    for (const QueryHelp& help : kQueryHelp) AddQueryCommand(help);
+    for (const Kind kind : kAllKinds) AddQueryCommand(kind);
     AddPlotCommand();
     AddConnection(Add("Servers", "status", ShowStatus,
                       "Show each server, and where replicas disagree",
@@ -234,14 +216,15 @@ class CommandLine {
         ->group("Connection");
   }
 
-  void AddQueryCommand(const QueryHelp& help) {
+  void AddQueryCommand(Kind kind) {
+    const KindInfo& info = InfoOf(kind);
     CLI::App& command =
-        Add("Queries", std::string(KindName(help.kind)), Ask, help.summary, help.example);
-    command.preparse_callback([this, &help](size_t) { arguments_.kind = help.kind; });
-    const std::string form = help.kind == Kind::kLocate ? "X,Y for a Z-up mesh, X,Z for a Y-up one"
-                             : help.kind == Kind::kRaycast ? "X,Y,Z of each start and end"
-                                                           : "X,Y,Z";
-    AddQueryArguments(command, {&help.kind, 1}, form + " (default: standard input)");
+        Add("Queries", std::string(info.name), Ask, std::string(info.summary), info.example);
+    command.preparse_callback([this, kind](size_t) { arguments_.kind = kind; });
+    const std::string form = Takes2dPoints(kind)   ? "X,Y for a Z-up mesh, X,Z for a Y-up one"
+                             : TakesSegments(kind) ? "X,Y,Z of each start and end"
+                                                   : "X,Y,Z";
+    AddQueryArguments(command, {&kind, 1}, form + " (default: standard input)");
   }
 
   void AddPlotCommand() {

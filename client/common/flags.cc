@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
-#include <algorithm>
 #include <cstdlib>
 #include <utility>
 
@@ -13,15 +12,12 @@
 #include "proto/base/errors.h"
 #include "proto/base/release.h"
 #include "proto/base/text.h"
+#include "proto/base/word_list.h"
 
 namespace trihit {
 namespace {
 
-void ThrowIfFailed(const std::string& flag, const Status& status) {
-  if (!status.ok()) throw CLI::ValidationError(flag, status.message());
-}
-
-// Such as "trihit thick": the innermost command that was named.
+// Returns the innermost command that was named, such as "trihit thick".
 std::string NamedCommand(const CLI::App& app) {
   const auto named = app.get_subcommands();
   return named.empty() ? app.get_name() : app.get_name() + " " + NamedCommand(*named.front());
@@ -33,57 +29,44 @@ StatusOr<float> ParseAmount(std::string_view text) {
   return amount;
 }
 
-Status TakeAlgorithm(std::string_view name, QueryFlags& flags) {
-  flags.all_algorithms = name == "all";
-  if (flags.all_algorithms) return {};
-  const std::optional<Algorithm> algorithm = ParseAlgorithm(name);
-  if (!algorithm) {
+// Each AddParameterFlag is for the parameters of one type.
+
+void AddParameterFlag(CLI::App& app, const ParameterInfo& parameter, float& target, QueryFlags&) {
+  AddParsedFlag(app, FlagOf(parameter), "LENGTH", std::string(parameter.help),
+                ParseInto(target, ParseAmount))
+      ->group("Query");
+}
+
+void AddParameterFlag(CLI::App& app, const ParameterInfo& parameter, bool& target, QueryFlags&) {
+  app.add_flag(FlagOf(parameter), target, std::string(parameter.help))->group("Query");
+}
+
+void AddParameterFlag(CLI::App& app, const ParameterInfo& parameter, Algorithm& target,
+                      QueryFlags& flags) {
+  const auto take = [&](std::string_view name) {
+    flags.all_algorithms = name == "all";
+    const std::optional<Algorithm> algorithm = ParseAlgorithm(name);
+    target = algorithm.value_or(Algorithm::kDefault);
+    if (algorithm || flags.all_algorithms) return Status();
     return InvalidArgument("{} is none of exact, barycentric, dot-product, parametric and all",
                            Quoted(name));
-  }
-  flags.algorithm = *algorithm;
-  return {};
-}
-
-void AddParameterFlags(CLI::App& app, Kind kind, QueryFlags& flags) {
-  const auto add_length = [&](const std::string& name, const std::string& help, auto& target) {
-    AddParsedFlag(app, name, "LENGTH", help, ParseInto(target, ParseAmount))->group("Query");
   };
-  switch (kind) {
-    case Kind::kLocate:
-      AddParsedFlag(app, "--algorithm", "NAME",
-                    "exact, barycentric, dot-product, parametric or all (default: the server's)",
-                    [&](std::string_view name) { return TakeAlgorithm(name, flags); })
-          ->group("Query");
-      break;
-    case Kind::kThick:
-      add_length("--half-thickness", "How far the slab reaches on each side of a triangle",
-                 flags.half_thickness);
-      break;
-    case Kind::kNearest:
-      add_length("--max-distance", "Anything farther is a miss (default: no limit)",
-                 flags.max_distance);
-      break;
-    case Kind::kGround:
-      add_length("--step-up", "How far above the point a floor may be; inf for the topmost",
-                 flags.step_up);
-      add_length("--max-drop", "How far below the point a floor may be (default: no limit)",
-                 flags.max_drop);
-      break;
-    case Kind::kRaycast:
-      app.add_flag("--any-hit", flags.any_hit, "Any hit will do, as for a line of sight")
-          ->group("Query");
-      break;
-    case Kind::kInside:
-      break;
-  }
+  AddParsedFlag(app, FlagOf(parameter), "NAME", std::string(parameter.help), take)->group("Query");
 }
 
-void AddDetailsFlag(CLI::App& app, const std::string& help, Details& details) {
-  const auto take = [&details](const std::string& text) {
+void AddDetailsFlag(CLI::App& app, ColumnSet offered, Details& details) {
+  const auto take = [&details, offered](const std::string& text) {
     // CLI11 gives a bare flag the value "true".
-    ThrowIfFailed("--details", ParseInto(details, ParseDetails)(text == "true" ? "all" : text));
+    const StatusOr<Details> parsed =
+        ParseDetails(text == "true" ? "all" : text, offered | kSurfaceDetails);
+    if (!parsed.ok()) throw CLI::ValidationError(parsed.status().message());
+    details = *parsed;
   };
+  const std::string help =
+      offered == ColumnOf(&ResultView::groups)
+          ? "Also ask for each hit's group"
+          : fmt::format("Also ask for {}, or for some: --details=normals,groups",
+                        JoinWords(DetailNames(offered), "and"));
   app.add_flag("--details")->description(help)->each(take)->group("Query");
 }
 
@@ -108,7 +91,10 @@ std::optional<int> ParseCommandLine(CLI::App& app, int argc, const char* const* 
 CLI::Option* AddParsedFlag(CLI::App& app, const std::string& name, const std::string& value_name,
                            const std::string& help, std::function<Status(std::string_view)> take) {
   auto on_values = [name, take = std::move(take)](const CLI::results_t& values) {
-    for (const std::string& value : values) ThrowIfFailed(name, take(value));
+    for (const std::string& value : values) {
+      if (const Status taken = take(value); !taken.ok())
+        throw CLI::ValidationError(name, taken.message());
+    }
     return true;
   };
   return app.add_option(name, std::move(on_values), help)->type_name(value_name);
@@ -165,8 +151,16 @@ void AddConnectionFlags(CLI::App& app, ClientOptions& options) {
 }
 
 void AddQueryFlags(CLI::App& app, std::span<const Kind> kinds, QueryFlags& flags) {
-  for (const Kind kind : kinds) AddParameterFlags(app, kind, flags);
-  // One name to a flag, because a group's name may hold a comma.
+  ColumnSet offered = 0;
+  bool takes_slope_filter = false;
+  for (const Kind kind : kinds) {
+    ForEachParameter(flags.Of(kind), [&](const ParameterInfo& parameter, auto& value) {
+      AddParameterFlag(app, parameter, value, flags);
+    });
+    offered |= InfoOf(kind).on_request;
+    takes_slope_filter |= InfoOf(kind).takes_slope_filter;
+  }
+  // Each flag takes one name, because a group's name may hold a comma.
   const auto add_groups = [&](const std::string& name, const std::string& help,
                               std::vector<std::string>& target) {
     const auto take = [&target](std::string_view group) {
@@ -177,18 +171,13 @@ void AddQueryFlags(CLI::App& app, std::span<const Kind> kinds, QueryFlags& flags
   };
   add_groups("--only-group", "See only this group; repeat for more", flags.filter.only_groups);
   add_groups("--skip-group", "Do not see this group; repeat for more", flags.filter.skip_groups);
-  if (std::ranges::all_of(kinds, [](Kind kind) { return kind == Kind::kInside; })) {
-    AddDetailsFlag(app, "Also ask for each hit's group", flags.details);
-    return;
+  if (takes_slope_filter) {
+    AddParsedFlag(app, "--max-slope", "DEGREES",
+                  "See only triangles this close to level: 45 is walkable, 90 hides ceilings",
+                  ParseInto(flags.filter.max_slope_degrees, ParseAmount))
+        ->group("Query");
   }
-  AddParsedFlag(app, "--max-slope", "DEGREES",
-                "See only triangles this close to level: 45 is walkable, 90 hides ceilings",
-                ParseInto(flags.filter.max_slope_degrees, ParseAmount))
-      ->group("Query");
-  AddDetailsFlag(app,
-                 "Also ask for positions, normals, weights and groups, or for some: "
-                 "--details=normals,groups",
-                 flags.details);
+  AddDetailsFlag(app, offered, flags.details);
 }
 
 }  // namespace trihit

@@ -1,60 +1,58 @@
 #include "client/common/query_flags.h"
 
+#include <algorithm>
+#include <cmath>
+
 #include "client/common/lists.h"
 #include "proto/base/errors.h"
 #include "proto/base/text.h"
 #include "proto/model/query_validation.h"
 
 namespace trihit {
+namespace {
 
-StatusOr<Details> ParseDetails(std::string_view text) {
-  Details details;
+std::string WithDashes(std::string_view name) {
+  std::string dashed(name);
+  std::ranges::replace(dashed, '_', '-');
+  return dashed;
+}
+
+}  // namespace
+
+std::string FlagOf(const ParameterInfo& parameter) { return "--" + WithDashes(parameter.name); }
+
+std::vector<std::string> DetailNames(ColumnSet columns) {
+  std::vector<std::string> names;
+  ForEachColumn(columns, [&](const auto& column) { names.push_back(WithDashes(column.name)); });
+  return names;
+}
+
+StatusOr<Details> ParseDetails(std::string_view text, ColumnSet offered) {
+  ColumnSet chosen = 0;
   for (const std::string_view name : SplitList(text)) {
-    const bool all = name == "all";
-    if (!all && name != "positions" && name != "normals" && name != "weights" && name != "groups") {
-      return InvalidArgument("{} is none of positions, normals, weights, groups and all",
-                             Quoted(name));
+    const ColumnSet named = offered & ColumnsWhere([&](const auto& column) {
+                              return name == "all" || name == WithDashes(column.name);
+                            });
+    if (named == 0) {
+      return InvalidArgument("{} is none of {} and all", Quoted(name),
+                             fmt::join(DetailNames(offered), ", "));
     }
-    details.positions |= all || name == "positions";
-    details.normals |= all || name == "normals";
-    details.weights |= all || name == "weights";
-    details.groups |= all || name == "groups";
+    chosen |= named;
   }
-  return details;
+  return DetailsFor(chosen);
 }
 
 StatusOr<Query> MakeQuery(Kind kind, const QueryFlags& flags) {
-  Query query = {.filter = flags.filter, .details = flags.details};
-  switch (kind) {
-    case Kind::kLocate:
-      query.kind = Locate{.algorithm = flags.algorithm};
-      break;
-    case Kind::kThick:
-      if (!flags.half_thickness) {
-        return InvalidArgument(
-            "thick needs --half-thickness: how far the slab reaches on each side of a triangle");
-      }
-      query.kind = Thick{.half_thickness = *flags.half_thickness};
-      break;
-    case Kind::kNearest:
-      query.kind = Nearest{.max_distance = flags.max_distance};
-      break;
-    case Kind::kGround:
-      if (!flags.step_up) {
-        return InvalidArgument(
-            "ground needs --step-up: the agent's step height, or inf for the topmost surface");
-      }
-      query.kind = Ground{.step_up = *flags.step_up, .max_drop = flags.max_drop};
-      break;
-    case Kind::kRaycast:
-      query.kind = Raycast{.any_hit = flags.any_hit};
-      break;
-    case Kind::kInside:
-      query.kind = Inside{};
-      query.filter.max_slope_degrees.reset();
-      query.details = {.groups = flags.details.groups};
-      break;
-  }
+  const KindInfo& info = InfoOf(kind);
+  Query query = {flags.Of(kind), flags.filter,
+                 DetailsFor(RequestedColumns(flags.details) & info.on_request)};
+  if (!info.takes_slope_filter) query.filter.max_slope_degrees.reset();
+  Status status;
+  ForEachFloatParameter(query.kind, [&](const ParameterInfo& parameter, float value) {
+    if (!status.ok() || !std::isnan(value)) return;
+    status = InvalidArgument("{} needs {}: {}", info.name, FlagOf(parameter), parameter.if_missing);
+  });
+  TRIHIT_RETURN_IF_ERROR(status);
   TRIHIT_RETURN_IF_ERROR(ValidateQuery(query));
   return query;
 }

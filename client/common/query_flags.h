@@ -1,9 +1,10 @@
-// From flags to a Query.
+// Makes a Query from the values of flags.
 
 #ifndef TRIHIT_CLIENT_COMMON_QUERY_FLAGS_H_
 #define TRIHIT_CLIENT_COMMON_QUERY_FLAGS_H_
 
-#include <optional>
+#include <array>
+#include <string>
 #include <string_view>
 
 #include "proto/model/query_kind.h"
@@ -13,24 +14,37 @@
 namespace trihit {
 
 struct QueryFlags {
-  Algorithm algorithm = Algorithm::kDefault;
-  // --algorithm all: the caller asks once with each of kAllAlgorithms.
+  KindVariant& Of(Kind kind) { return kinds[static_cast<size_t>(kind)]; }
+  const KindVariant& Of(Kind kind) const { return kinds[static_cast<size_t>(kind)]; }
+  Algorithm algorithm() const { return std::get<Locate>(Of(Kind::kLocate)).algorithm; }
+
+  // The parameters of every kind. A flag sets its parameter in each kind that has it.
+  std::array<KindVariant, kAllKinds.size()> kinds = kKindDefaults;
+  // With --algorithm all, the caller asks once with each of kAllAlgorithms.
   bool all_algorithms = false;
-  std::optional<float> half_thickness;
-  float max_distance = kUnlimited;
-  std::optional<float> step_up;
-  float max_drop = kUnlimited;
-  bool any_hit = false;
   Filter filter;
   Details details;
 };
 
-// "all", or a list such as "normals,groups".
-StatusOr<Details> ParseDetails(std::string_view text);
+// Visits the parameters of type float. One that is required but was left out is NaN.
+void ForEachFloatParameter(KindVariant& kind, const auto& visit) {
+  ForEachParameter(kind, [&]<typename Value>(const ParameterInfo& parameter, Value& value) {
+    if constexpr (std::is_same_v<Value, float>) visit(parameter, value);
+  });
+}
 
-// A query with no points yet; see SetCoordinates. Inside is given neither the slope limit nor the
-// details that it cannot have, so that one set of flags serves a mix of kinds. A failure names a
-// required flag that is missing, and is wrong usage.
+// The flag of a parameter, such as "--step-up".
+std::string FlagOf(const ParameterInfo& parameter);
+
+// The names by which --details asks for these columns.
+std::vector<std::string> DetailNames(ColumnSet columns);
+
+// Reads "all", or a list such as "normals,groups" of details that are among those `offered`.
+StatusOr<Details> ParseDetails(std::string_view text, ColumnSet offered = kAllDetails);
+
+// Makes a query with no items yet; see SetCoordinates. A kind is not given the slope limit or the
+// details that it cannot have, so that one set of flags serves a mix of kinds. A failure is wrong
+// usage.
 StatusOr<Query> MakeQuery(Kind kind, const QueryFlags& flags);
 
 }  // namespace trihit

@@ -14,6 +14,7 @@
 #include "proto/base/duration.h"
 #include "proto/base/errors.h"
 #include "proto/base/text.h"
+#include "proto/base/word_list.h"
 #include "proto/model/contract_limits.h"
 
 namespace trihit::load {
@@ -94,8 +95,10 @@ void AddPointFlags(CLI::App& app, Settings& settings) {
   app.option_defaults()->group("Points");
   app.add_option("--mesh", settings.mesh, "The mesh to ask (default: the server's only one)")
       ->type_name("NAME");
+  const std::vector<std::string_view> kinds = KindNames();
   AddParsedFlag(app, "--kind", "KIND[=WEIGHT],...",
-                "locate (default), thick, nearest, ground, raycast, inside, or a weighted mix",
+                fmt::format("{} (default), {}, or a weighted mix", kinds[0],
+                            fmt::join(kinds.begin() + 1, kinds.end(), ", ")),
                 ParseInto(settings.mix, ParseMix));
   AddParsedFlag(app, "--seed", "N", "The same seed draws the same points (default: 1)",
                 ParseInto(settings.seed, WholeNumber(0, UINT64_MAX)));
@@ -172,21 +175,27 @@ Status CheckLoad(const Load& load) {
   return {};
 }
 
-// Ignoring such a flag would measure something other than what the user meant.
+// Whether `flag` is one of the kind's own, rather than one that all kinds share.
+bool IsFlagOf(Kind kind, std::string_view flag) {
+  bool found = flag == "--segment-length" && TakesSegments(kind);
+  ForEachParameter(
+      kKindDefaults[static_cast<size_t>(kind)],
+      [&](const ParameterInfo& parameter, const auto&) { found |= FlagOf(parameter) == flag; });
+  return found;
+}
+
+// Ignoring a flag of a kind that is not in the mix would measure something that was not meant.
 Status CheckFlagsApply(const CLI::App& app, const std::vector<KindShare>& mix) {
-  static constexpr std::array<std::pair<const char*, Kind>, 7> kFlagsOfOneKind = {
-      {{"--algorithm", Kind::kLocate},
-       {"--half-thickness", Kind::kThick},
-       {"--max-distance", Kind::kNearest},
-       {"--step-up", Kind::kGround},
-       {"--max-drop", Kind::kGround},
-       {"--any-hit", Kind::kRaycast},
-       {"--segment-length", Kind::kRaycast}}};
-  for (const auto& [flag, kind] : kFlagsOfOneKind) {
-    if (app.count(flag) > 0 && std::ranges::count(mix, kind, &KindShare::kind) == 0) {
-      return InvalidArgument("{0} is for {1}; add {1} to --kind, or leave it out", flag,
-                             KindName(kind));
+  for (const CLI::Option* option : app.parse_order()) {
+    const std::string flag = option->get_name();
+    std::vector<std::string_view> owners;
+    for (const Kind kind : kAllKinds) {
+      if (IsFlagOf(kind, flag)) owners.push_back(KindName(kind));
     }
+    const auto takes_it = [&](const KindShare& part) { return IsFlagOf(part.kind, flag); };
+    if (owners.empty() || std::ranges::any_of(mix, takes_it)) continue;
+    return InvalidArgument("{0} is for {1}; add {1} to --kind, or leave it out", flag,
+                           JoinWords(owners, "or"));
   }
   return {};
 }
@@ -226,8 +235,7 @@ StatusOr<std::vector<KindShare>> ParseMix(std::string_view text) {
     const std::string_view name = item.substr(0, item.find('='));
     const std::optional<Kind> kind = ParseKind(name);
     if (!kind) {
-      return InvalidArgument("{} is none of locate, thick, nearest, ground, raycast and inside",
-                             Quoted(name));
+      return InvalidArgument("{} is none of {}", Quoted(name), JoinWords(KindNames(), "and"));
     }
     if (std::ranges::count(mix, *kind, &KindShare::kind) > 0) {
       return InvalidArgument("{} is named twice", name);

@@ -5,6 +5,7 @@
 
 #include "proto/base/errors.h"
 #include "proto/base/text.h"
+#include "proto/base/word_list.h"
 #include "proto/model/contract_limits.h"
 #include "proto/model/query_kind.h"
 #include "trihit/v1/collision.pb.h"
@@ -17,14 +18,14 @@ using google::protobuf::RepeatedField;
 // What a required parameter holds when it is absent.
 constexpr float kMissing = std::numeric_limits<float>::quiet_NaN();
 
-// Keeps the message's memory.
+// Clearing a message keeps its memory.
 template <typename Message>
 Message& Cleared(Message* message) {
   message->Clear();
   return *message;
 }
 
-// Each sets the kind with its parameters, and returns where its coordinates go.
+// Each EncodeKind sets the kind and its parameters, and returns the field for its coordinates.
 
 RepeatedField<float>* EncodeKind(const Locate& kind, v1::Query& out) {
   v1::Locate& message = Cleared(out.mutable_locate());
@@ -61,21 +62,22 @@ RepeatedField<float>* EncodeKind(const Inside&, v1::Query& out) {
   return Cleared(out.mutable_inside()).mutable_points();
 }
 
+// The structured bindings here make a new member a compile error until it is sent.
 void EncodeFilter(const Filter& filter, v1::Query& out) {
+  const auto& [only_groups, skip_groups, max_slope_degrees] = filter;
   out.clear_filter();
-  for (const std::string& name : filter.only_groups) out.mutable_filter()->add_only_groups(name);
-  for (const std::string& name : filter.skip_groups) out.mutable_filter()->add_skip_groups(name);
-  if (const auto& slope = filter.max_slope_degrees) {
-    out.mutable_filter()->set_max_slope_degrees(*slope);
-  }
+  for (const std::string& name : only_groups) out.mutable_filter()->add_only_groups(name);
+  for (const std::string& name : skip_groups) out.mutable_filter()->add_skip_groups(name);
+  if (max_slope_degrees) out.mutable_filter()->set_max_slope_degrees(*max_slope_degrees);
 }
 
 void EncodeDetails(const Details& details, v1::Query& out) {
+  const auto [positions, normals, weights, groups] = details;
   out.clear_details();
-  if (details.positions) out.mutable_details()->set_positions(true);
-  if (details.normals) out.mutable_details()->set_normals(true);
-  if (details.weights) out.mutable_details()->set_weights(true);
-  if (details.groups) out.mutable_details()->set_groups(true);
+  if (positions) out.mutable_details()->set_positions(true);
+  if (normals) out.mutable_details()->set_normals(true);
+  if (weights) out.mutable_details()->set_weights(true);
+  if (groups) out.mutable_details()->set_groups(true);
 }
 
 template <typename Message>
@@ -88,8 +90,8 @@ Status RejectUnknownFields(const Message& message) {
                    unknown.field(0).number(), Message::GetDescriptor()->name());
 }
 
-// Calls `visit` with the message of the query's kind, the same as a model without items, and its
-// coordinates. Does nothing if there is no kind.
+// Calls `visit` with the message of the query's kind, the kind without its items, and their
+// coordinates. It does nothing if the query has no kind.
 void VisitKind(const v1::Query& query, const auto& visit) {
   switch (query.kind_case()) {
     case v1::Query::kLocate: {
@@ -128,8 +130,7 @@ Status DecodeCoordinates(const RepeatedField<float>& floats, Query& out) {
   const auto count = static_cast<size_t>(floats.size());
   if (count % FloatsPerItem(kind) != 0) {
     return InvalidArgument("{} takes {} floats for each {}, and {} is not a multiple of that",
-                           KindName(kind), FloatsPerItem(kind),
-                           kind == Kind::kRaycast ? "segment" : "point", count);
+                           KindName(kind), FloatsPerItem(kind), ItemName(kind), count);
   }
   SetCoordinates(out, {floats.data(), count});
   return {};
@@ -142,30 +143,70 @@ void DecodeFilter(const v1::Filter& message, Filter& out) {
   if (message.has_max_slope_degrees()) out.max_slope_degrees = message.max_slope_degrees();
 }
 
+// A column of a ResultView, and the field of the message that carries it.
 template <typename Entry, typename Scalar>
-Entry* ShapeColumn(RepeatedField<Scalar>* column, size_t count, bool filled) {
-  if (!filled || count == 0) return nullptr;
-  const auto scalars = static_cast<int>(count * sizeof(Entry) / sizeof(Scalar));
-  column->Reserve(scalars);
-  return reinterpret_cast<Entry*>(column->AddNAlreadyReserved(scalars));
-}
+struct WireColumn {
+  constexpr WireColumn(Entry* ResultView::*column,
+                       const RepeatedField<Scalar>& (v1::Result::*get)() const,
+                       RepeatedField<Scalar>* (v1::Result::*get_mutable)())
+      : bit(ColumnOf(column)), view(column), field(get), mutable_field(get_mutable) {}
+
+  void Shape(size_t count, v1::Result& message, ResultView& out) const {
+    RepeatedField<Scalar>& scalars = *(message.*mutable_field)();
+    const auto size = static_cast<int>(count * sizeof(Entry) / sizeof(Scalar));
+    scalars.Reserve(size);
+    out.*view = reinterpret_cast<Entry*>(scalars.AddNAlreadyReserved(size));
+  }
+
+  // Returns false if `out` has this column and the message's is of another length.
+  bool Copy(const v1::Result& message, const ResultView& out, size_t count) const {
+    if (out.*view == nullptr) return true;
+    const RepeatedField<Scalar>& scalars = (message.*field)();
+    const size_t bytes = scalars.size() * sizeof(Scalar);
+    if (bytes != count * sizeof(Entry)) return false;
+    if (bytes != 0) std::memcpy(static_cast<void*>(out.*view), scalars.data(), bytes);
+    return true;
+  }
+
+  ColumnSet bit;
+  Entry* ResultView::*view;
+  const RepeatedField<Scalar>& (v1::Result::*field)() const;
+  RepeatedField<Scalar>* (v1::Result::*mutable_field)();
+};
+
+constexpr std::tuple kWireColumns = {
+    WireColumn(&ResultView::outcomes, &v1::Result::triangles, &v1::Result::mutable_triangles),
+    WireColumn(&ResultView::distances, &v1::Result::distances, &v1::Result::mutable_distances),
+    WireColumn(&ResultView::heights, &v1::Result::heights, &v1::Result::mutable_heights),
+    WireColumn(&ResultView::positions, &v1::Result::positions, &v1::Result::mutable_positions),
+    WireColumn(&ResultView::normals, &v1::Result::normals, &v1::Result::mutable_normals),
+    WireColumn(&ResultView::weights, &v1::Result::weights, &v1::Result::mutable_weights),
+    WireColumn(&ResultView::groups, &v1::Result::groups, &v1::Result::mutable_groups)};
+static_assert(std::tuple_size_v<decltype(kWireColumns)> == kResultColumnCount);
 
 }  // namespace
 
 void EncodeQuery(std::string_view mesh, uint64_t mesh_version, const Query& query, v1::Query& out) {
+  const auto& [any_kind, filter, details] = query;
   out.set_mesh(mesh.data(), mesh.size());
   out.set_mesh_version(mesh_version);
-  EncodeFilter(query.filter, out);
-  EncodeDetails(query.details, out);
+  EncodeFilter(filter, out);
+  EncodeDetails(details, out);
   const std::span<const float> floats = Coordinates(query);
-  std::visit([&](const auto& kind) { return EncodeKind(kind, out); }, query.kind)
+  std::visit([&](const auto& kind) { return EncodeKind(kind, out); }, any_kind)
       ->Add(floats.data(), floats.data() + floats.size());
+}
+
+std::optional<Kind> KindOf(const v1::Query& message) {
+  std::optional<Kind> found;
+  VisitKind(message, [&]<typename K>(const auto&, const K&, const auto&) { found = kKindOf<K>; });
+  return found;
 }
 
 size_t ItemCount(const v1::Query& message) {
   size_t count = 0;
-  VisitKind(message, [&](const auto&, const auto& kind, const RepeatedField<float>& floats) {
-    count = floats.size() / FloatsPerItem(KindOf(Query{kind}));
+  VisitKind(message, [&]<typename K>(const auto&, const K&, const RepeatedField<float>& floats) {
+    count = floats.size() / FloatsPerItem(kKindOf<K>);
   });
   return count;
 }
@@ -175,8 +216,7 @@ Status DecodeQuery(const v1::Query& message, Query& out) {
   if (message.has_filter()) TRIHIT_RETURN_IF_ERROR(RejectUnknownFields(message.filter()));
   if (message.has_details()) TRIHIT_RETURN_IF_ERROR(RejectUnknownFields(message.details()));
   if (message.kind_case() == v1::Query::KIND_NOT_SET) {
-    return InvalidArgument(
-        "the query has no kind; set one of locate, thick, nearest, ground, raycast and inside");
+    return InvalidArgument("the query has no kind; set one of {}", JoinWords(KindNames(), "and"));
   }
   DecodeFilter(message.filter(), out.filter);
   const v1::Details& details = message.details();
@@ -191,34 +231,21 @@ Status DecodeQuery(const v1::Query& message, Query& out) {
 }
 
 ResultView ShapeResult(const Query& query, v1::Result& out) {
-  const size_t count = ItemCount(query);
-  const Kind kind = KindOf(query);
-  const Details& details = query.details;
-  return {.outcomes = ShapeColumn<Outcome>(out.mutable_triangles(), count, true),
-          .distances = ShapeColumn<float>(out.mutable_distances(), count, HasDistances(kind)),
-          .heights = ShapeColumn<float>(out.mutable_heights(), count, HasHeights(kind)),
-          .positions = ShapeColumn<Vec3>(out.mutable_positions(), count, details.positions),
-          .normals = ShapeColumn<Vec3>(out.mutable_normals(), count, details.normals),
-          .weights = ShapeColumn<Vec3>(out.mutable_weights(), count, details.weights),
-          .groups = ShapeColumn<int32_t>(out.mutable_groups(), count, details.groups)};
+  const size_t count = EntryCount(query);
+  const ColumnSet filled = count > 0 ? ColumnsOf(query) : 0;
+  ResultView view;
+  const auto shape = [&](const auto& wire) {
+    if ((filled & wire.bit) != 0) wire.Shape(count, out, view);
+  };
+  std::apply([&](const auto&... wire) { (shape(wire), ...); }, kWireColumns);
+  return view;
 }
 
 Status DecodeResult(const v1::Result& message, const ResultView& out, size_t first, size_t count) {
   if (message.has_error()) return DecodeError(message.error());
-  const auto copy = [&]<typename Scalar, typename Entry>(const RepeatedField<Scalar>& from,
-                                                         Entry* to) {
-    if (to == nullptr) return true;
-    const size_t bytes = from.size() * sizeof(Scalar);
-    if (bytes != count * sizeof(Entry)) return false;
-    if (bytes != 0) std::memcpy(static_cast<void*>(to + first), from.data(), bytes);
-    return true;
-  };
-  if (copy(message.triangles(), out.outcomes) && copy(message.distances(), out.distances) &&
-      copy(message.heights(), out.heights) && copy(message.positions(), out.positions) &&
-      copy(message.normals(), out.normals) && copy(message.weights(), out.weights) &&
-      copy(message.groups(), out.groups)) {
-    return {};
-  }
+  const ResultView to = Advance(out, first);
+  const auto copy = [&](const auto&... wire) { return (wire.Copy(message, to, count) && ...); };
+  if (std::apply(copy, kWireColumns)) return {};
   return MakeError(StatusCode::kInternal,
                    "the server's result has a column without one entry for each of the {} points",
                    count);

@@ -1,12 +1,13 @@
-// Queries, results and errors, to and from their messages. Each function that fills a message
-// expects an empty one.
+// Converts queries, results and errors to and from their messages. A function that fills a message
+// expects an empty one, unless it says otherwise.
 
 #ifndef TRIHIT_PROTO_CODEC_QUERY_CODEC_H_
 #define TRIHIT_PROTO_CODEC_QUERY_CODEC_H_
 
+#include <optional>
 #include <string_view>
 
-#include "proto/model/result_view.h"
+#include "proto/model/query_kind.h"
 #include "trihit/query.h"
 #include "trihit/status.h"
 
@@ -21,11 +22,12 @@ class Result;
 // `out` may hold an earlier query, whose memory is used again. A `mesh_version` of 0 accepts any.
 void EncodeQuery(std::string_view mesh, uint64_t mesh_version, const Query& query, v1::Query& out);
 
-// Points and segments, without decoding. Half of one does not count.
+// These read a message without decoding it. A partial item is not counted.
+std::optional<Kind> KindOf(const v1::Query& message);
 size_t ItemCount(const v1::Query& message);
 
-// Overwrites `out`, which then refers to the message's coordinates. Fails on an unknown field, no
-// kind or half an item, and leaves the parameters to ValidateQuery.
+// Overwrites `out`, which then refers to the message's coordinates. It fails on an unknown field, a
+// missing kind or a partial item, and leaves the parameters to ValidateQuery.
 Status DecodeQuery(const v1::Query& message, Query& out);
 
 // Sizes the columns of `out` for `query`, without setting their entries.
@@ -38,7 +40,7 @@ Status DecodeResult(const v1::Result& message, const ResultView& out, size_t fir
 // Cuts the text to kMaxErrorBytes.
 void EncodeError(const Status& failure, v1::Error& out);
 
-// Never OK.
+// The result is a failure even if the message has the code for success.
 Status DecodeError(const v1::Error& message);
 
 }  // namespace trihit

@@ -24,6 +24,9 @@ using KindVariant = decltype(Query::kind);
 enum class Kind { kLocate, kThick, kNearest, kGround, kRaycast, kInside };
 static_assert(static_cast<size_t>(Kind::kInside) + 1 == std::variant_size_v<KindVariant>);
 
+template <typename K>
+inline constexpr Kind kKindOf = static_cast<Kind>(KindVariant(K{}).index());
+
 // The items of a Locate, a Thick and so on, as a span of their own type.
 template <typename K>
 constexpr auto ItemsOf(const K& kind) {
@@ -34,8 +37,7 @@ constexpr auto ItemsOf(const K& kind) {
 struct KindInfo {
   template <typename K, typename Traits = KindTraits<K>>
   explicit constexpr KindInfo(const K& kind)
-      : defaults(kind),
-        name(Traits::kName),
+      : name(Traits::kName),
         summary(Traits::kSummary),
         example(Traits::kExample),
         floats_per_item(sizeof(ItemsOf(kind)[0]) / sizeof(float)),
@@ -43,7 +45,6 @@ struct KindInfo {
         on_request(Traits::kOnRequest),
         takes_slope_filter(Traits::kSlopeFilterError.empty()) {}
 
-  KindVariant defaults;
   std::string_view name;
   std::string_view summary;
   std::string_view example;
@@ -52,6 +53,11 @@ struct KindInfo {
   ColumnSet on_request;
   bool takes_slope_filter;
 };
+
+// These have an element for each alternative of Query::kind.
+inline constexpr auto kKindDefaults = []<typename... Ks>(const std::variant<Ks...>&) {
+  return std::array{KindVariant(Ks{})...};
+}(KindVariant());
 
 inline constexpr auto kKindInfos = []<typename... Ks>(const std::variant<Ks...>&) {
   return std::array{KindInfo(Ks{})...};
@@ -77,11 +83,12 @@ std::optional<Algorithm> ParseAlgorithm(std::string_view name);
 constexpr size_t FloatsPerItem(Kind kind) { return InfoOf(kind).floats_per_item; }
 constexpr bool Takes2dPoints(Kind kind) { return FloatsPerItem(kind) == 2; }
 constexpr bool TakesSegments(Kind kind) { return FloatsPerItem(kind) == 6; }
+constexpr std::string_view ItemName(Kind kind) { return TakesSegments(kind) ? "segment" : "point"; }
 constexpr bool HasDistances(Kind kind) {
-  return (InfoOf(kind).filled & kColumn<&ResultView::distances>) != 0;
+  return (InfoOf(kind).filled & ColumnOf(&ResultView::distances)) != 0;
 }
 constexpr bool HasHeights(Kind kind) {
-  return (InfoOf(kind).filled & kColumn<&ResultView::heights>) != 0;
+  return (InfoOf(kind).filled & ColumnOf(&ResultView::heights)) != 0;
 }
 
 // Calls `visit` with the ParameterInfo and the value of each parameter of a KindVariant.
@@ -109,8 +116,8 @@ inline size_t ItemCount(const Query& query) {
 
 // The columns that the query fills, and the length of each.
 inline ColumnSet ColumnsOf(const Query& query) {
-  return kColumn<&ResultView::outcomes> | InfoOf(KindOf(query)).filled |
-         RequestedColumns(query.details);
+  constexpr ColumnSet kOutcomes = ColumnOf(&ResultView::outcomes);
+  return kOutcomes | InfoOf(KindOf(query)).filled | RequestedColumns(query.details);
 }
 inline size_t EntryCount(const Query& query) { return ItemCount(query); }
 

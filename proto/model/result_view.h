@@ -76,12 +76,14 @@ constexpr ColumnSet ColumnsWhere(const auto& predicate) {
   return set;
 }
 
-// The set of one column, as in kColumn<&ResultView::heights>.
-template <auto kView>
-inline constexpr ColumnSet kColumn = ColumnsWhere([](const auto& column) {
-  if constexpr (std::is_same_v<decltype(column.view), decltype(kView)>) return column.view == kView;
-  return false;
-});
+// The set that holds one column.
+template <typename Entry>
+constexpr ColumnSet ColumnOf(Entry* ResultView::*view) {
+  return ColumnsWhere([&]<typename Other>(const Column<Other>& column) {
+    if constexpr (std::is_same_v<Other, Entry>) return column.view == view;
+    return false;
+  });
+}
 
 inline constexpr ColumnSet kAllDetails =
     ColumnsWhere([](const auto& column) { return column.detail != nullptr; });

@@ -19,9 +19,8 @@ Status CheckLimit(size_t count, size_t limit, std::string_view what) {
 }
 
 size_t KindIndex(const v1::Query& query) {
-  static_assert(v1::Query::kInside - v1::Query::kLocate + 1 == kAllKinds.size());
-  if (query.kind_case() == v1::Query::KIND_NOT_SET) return Counters::kUnknownKind;
-  return query.kind_case() - v1::Query::kLocate;
+  const std::optional<Kind> kind = KindOf(query);
+  return kind ? static_cast<size_t>(*kind) : Counters::kUnknownKind;
 }
 
 }  // namespace

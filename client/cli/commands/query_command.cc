@@ -1,9 +1,9 @@
-// The six query commands: a row of output for each row of input.
+// The query commands, which write one row of output for each row of input.
 
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "client/cli/commands/commands.h"
@@ -23,7 +23,7 @@ class AnswerWriter : public AnswerSink {
   AnswerWriter(Format format, const QuerySpec& spec, UpAxis up_axis, Output& out)
       : format_(format),
         kind_(KindOf(spec.queries[0])),
-        details_(spec.queries[0].details),
+        details_(RequestedColumns(spec.queries[0].details)),
         compares_(spec.queries.size() > 1),
         up_axis_(up_axis),
         out_(out) {}
@@ -48,8 +48,9 @@ class AnswerWriter : public AnswerSink {
       const auto coordinates = std::span(batch.coordinates).subspan(row * width, width);
       cells_.assign(extras.begin(), extras.end());
       cells_.insert(cells_.end(), coordinates.begin(), coordinates.end());
-      AddOutcomes(results, row);
-      AddMeasures(*results[0], row, info);
+      AddOutcomes(results, row, info);
+      ForEachShownColumn(
+          [&](const auto& column) { AddCells((*results[0].*column.owner)[row], info); });
       rows_->Add(cells_);
     }
     rows_->Flush();
@@ -64,6 +65,14 @@ class AnswerWriter : public AnswerSink {
   // Beside the four algorithms, a table has no need to repeat the exact one.
   bool shows_result() const { return !compares_ || format_ != Format::kTable; }
 
+  // Visits the columns that follow the outcome. The group comes before the other details.
+  void ForEachShownColumn(const auto& visit) const {
+    constexpr ColumnSet kGroups = ColumnOf(&ResultView::groups);
+    for (const ColumnSet set : {InfoOf(kind_).filled, details_ & kGroups, details_ & ~kGroups}) {
+      ForEachColumn(set, visit);
+    }
+  }
+
   std::vector<std::string> OwnNames() const {
     std::vector<std::string> names = ShapeOf(kind_, up_axis_).ColumnNames();
     if (shows_result()) names.insert(names.end(), {"result", "triangle"});
@@ -71,50 +80,52 @@ class AnswerWriter : public AnswerSink {
       for (const Algorithm algorithm : kAllAlgorithms) names.emplace_back(AlgorithmName(algorithm));
       names.emplace_back("agree");
     }
-    if (HasDistances(kind_)) names.emplace_back("distance");
-    if (HasHeights(kind_)) names.emplace_back("height");
-    if (details_.groups) names.emplace_back("group");
-    if (details_.positions) names.insert(names.end(), {"position_x", "position_y", "position_z"});
-    if (details_.normals) names.insert(names.end(), {"normal_x", "normal_y", "normal_z"});
-    if (details_.weights) names.insert(names.end(), {"weight_a", "weight_b", "weight_c"});
+    ForEachShownColumn([&]<typename Entry>(const Column<Entry>& column) {
+      if constexpr (std::is_same_v<Entry, Vec3>) {
+        for (const char letter : column.letters)
+          names.push_back(fmt::format("{}_{}", column.heading, letter));
+      } else {
+        names.emplace_back(column.heading);
+      }
+    });
     return names;
   }
 
-  void AddOutcomes(std::span<const StatusOr<Result>> results, size_t row) {
-    const auto triangle_or = [this](Outcome outcome, Cell in_table) {
-      return outcome.is_hit() || format_ != Format::kTable ? Cell(outcome.triangle()) : in_table;
-    };
+  Cell TriangleOr(Outcome outcome, Cell in_table) const {
+    return outcome.is_hit() || format_ != Format::kTable ? Cell(outcome.triangle()) : in_table;
+  }
+
+  void AddOutcomes(std::span<const StatusOr<Result>> results, size_t row, const MeshInfo& info) {
     const Outcome first = results[0]->outcomes[row];
-    if (shows_result()) cells_.insert(cells_.end(), {OutcomeName(first), triangle_or(first, {})});
+    if (shows_result()) AddCells(first, info);
     if (!compares_) return;
     bool agree = true;
     for (const StatusOr<Result>& result : results) {
       const Outcome outcome = result->outcomes[row];
-      cells_.push_back(triangle_or(outcome, OutcomeName(outcome)));
+      cells_.push_back(TriangleOr(outcome, OutcomeName(outcome)));
       agree &= outcome == first;
     }
     cells_.emplace_back(agree);
   }
 
-  void AddMeasures(const Result& result, size_t row, const MeshInfo& info) {
-    const size_t first = cells_.size();
-    if (HasDistances(kind_)) cells_.emplace_back(result.distances[row]);
-    if (HasHeights(kind_)) cells_.emplace_back(result.heights[row]);
-    if (details_.groups) {
-      const auto group = static_cast<size_t>(result.groups[row]);
-      cells_.push_back(group < info.groups.size() ? Cell(info.groups[group].name) : Cell());
-    }
-    for (const auto* column : {&result.positions, &result.normals, &result.weights}) {
-      if (column->empty()) continue;
-      const auto [x, y, z] = (*column)[row];
-      cells_.insert(cells_.end(), {x, y, z});
-    }
-    if (!result.outcomes[row].is_hit()) std::fill(cells_.begin() + first, cells_.end(), Cell());
+  // There is one AddCells for each type of entry. A value that stands for no hit is left empty.
+  void AddCells(Outcome outcome, const MeshInfo&) {
+    cells_.insert(cells_.end(), {OutcomeName(outcome), TriangleOr(outcome, {})});
+  }
+  void AddCells(float value, const MeshInfo&) {
+    cells_.push_back(std::isnan(value) ? Cell() : Cell(value));
+  }
+  void AddCells(const Vec3& vector, const MeshInfo& info) {
+    for (const float value : {vector.x, vector.y, vector.z}) AddCells(value, info);
+  }
+  void AddCells(int32_t group, const MeshInfo& info) {
+    const auto index = static_cast<size_t>(group);
+    cells_.push_back(index < info.groups.size() ? Cell(info.groups[index].name) : Cell());
   }
 
   Format format_;
   Kind kind_;
-  Details details_;
+  ColumnSet details_;
   bool compares_;
   UpAxis up_axis_;
   Output& out_;

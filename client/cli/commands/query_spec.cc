@@ -26,24 +26,20 @@ std::vector<float> ParseTuple(std::string_view text) {
   return numbers;
 }
 
-constexpr std::array<std::string_view, 4> kDetailNames = {"positions", "normals", "weights",
-                                                          "groups"};
-
 StatusOr<std::vector<float>> ParsePoints(std::span<const std::string> texts, Kind kind) {
   const size_t width = FloatsPerItem(kind);
   const std::string_view advice =
-      kind == Kind::kLocate    ? "a 2D point; write X,Y for a Z-up mesh and X,Z for a Y-up one"
-      : kind == Kind::kRaycast ? "a segment; write X,Y,Z,X,Y,Z, or its two ends as X,Y,Z X,Y,Z"
-                               : "a point; write X,Y,Z with no spaces";
+      Takes2dPoints(kind)   ? "a 2D point; write X,Y for a Z-up mesh and X,Z for a Y-up one"
+      : TakesSegments(kind) ? "a segment; write X,Y,Z,X,Y,Z, or its two ends as X,Y,Z X,Y,Z"
+                            : "a point; write X,Y,Z with no spaces";
   std::vector<float> coordinates;
   for (const std::string& text : texts) {
     const std::vector<float> numbers = ParseTuple(text);
     const bool is_whole = numbers.size() == width && coordinates.size() % width == 0;
-    const bool is_end = kind == Kind::kRaycast && numbers.size() == 3;
+    const bool is_end = TakesSegments(kind) && numbers.size() == 3;
     coordinates.insert(coordinates.end(), numbers.begin(), numbers.end());
     const bool is_left_over = &text == &texts.back() && coordinates.size() % width != 0;
-    if (numbers.empty() &&
-        std::ranges::count(kDetailNames, Trim(text).substr(0, Trim(text).find(','))) != 0) {
+    if (numbers.empty() && !Trim(text).empty() && ParseDetails(text).ok()) {
       return InvalidArgument("{} is not a point; to pick details, write --details={}",
                              Quoted(Trim(text)), Printable(Trim(text)));
     }

@@ -127,7 +127,7 @@ StatusOr<std::vector<size_t>> FindColumns(std::span<const std::string_view> name
 }
 
 RowShape ShapeOf(Kind kind, UpAxis up_axis) {
-  if (kind != Kind::kLocate) return {.corners = kind == Kind::kRaycast ? size_t{2} : 1};
+  if (!Takes2dPoints(kind)) return {.corners = TakesSegments(kind) ? size_t{2} : 1};
   if (up_axis == UpAxis::kY) return {.axes = {"xz", "xy"}};
   return {.axes = {"xy"}};
 }

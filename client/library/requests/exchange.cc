@@ -46,12 +46,6 @@ Status Validate(const MeshQuery& query) {
   return ValidateQuery(query.query);
 }
 
-Query Slice(Query query, size_t first, size_t count) {
-  const size_t floats = FloatsPerItem(KindOf(query));
-  SetCoordinates(query, Coordinates(query).subspan(first * floats, count * floats));
-  return query;
-}
-
 }  // namespace
 
 Exchange::Exchange() = default;
@@ -98,7 +92,7 @@ void Exchange::AddQuery(size_t index, const MeshQuery& query) {
     if (count == items) {
       EncodeQuery(query.mesh, query.mesh_version, query.query, message);
     } else {
-      EncodeQuery(query.mesh, query.mesh_version, Slice(query.query, first, count), message);
+      EncodeQuery(query.mesh, query.mesh_version, SliceItems(query.query, first, count), message);
     }
     part->pieces.push_back({index, first, count});
     part->items += count;

@@ -21,12 +21,15 @@ Json OrNull(const std::optional<T>& value) {
   return value ? Json(*value) : Json();
 }
 
-// As it was typed, rather than widened to 0.4000000059604645. Null for no limit.
-Json Length(std::optional<float> length) {
-  if (!length || std::isinf(*length)) return nullptr;
+// Writes a float as it was typed, rather than widened to 0.4000000059604645. No limit is null.
+Json ValueJson(std::optional<float> value) {
+  if (!value || !std::isfinite(*value)) return nullptr;
   std::array<char, 32> text = {};
-  return Json::parse(text.begin(), std::to_chars(text.begin(), text.end(), *length).ptr);
+  return Json::parse(text.begin(), std::to_chars(text.begin(), text.end(), *value).ptr);
 }
+Json ValueJson(float value) { return ValueJson(std::optional(value)); }
+Json ValueJson(bool value) { return value; }
+Json ValueJson(Algorithm value) { return AlgorithmName(value); }
 
 Json LatencyJson(const Histogram& latency) {
   const bool any = latency.count() > 0;
@@ -126,20 +129,20 @@ Json RunJson(const Settings& settings, const Run& run) {
 }
 
 Json QueryJson(const QueryFlags& query) {
-  return {{"algorithm", query.all_algorithms ? "all" : AlgorithmName(query.algorithm)},
-          {"half_thickness", Length(query.half_thickness)},
-          {"max_distance", Length(query.max_distance)},
-          {"step_up", Length(query.step_up)},
-          {"max_drop", Length(query.max_drop)},
-          {"any_hit", query.any_hit},
-          {"only_groups", query.filter.only_groups},
-          {"skip_groups", query.filter.skip_groups},
-          {"max_slope_degrees", Length(query.filter.max_slope_degrees)},
-          {"details",
-           {{"positions", query.details.positions},
-            {"normals", query.details.normals},
-            {"weights", query.details.weights},
-            {"groups", query.details.groups}}}};
+  Json json;
+  for (const KindVariant& kind : query.kinds) {
+    ForEachParameter(kind, [&](const ParameterInfo& parameter, const auto& value) {
+      json.emplace(std::string(parameter.name), ValueJson(value));
+    });
+  }
+  if (query.all_algorithms) json["algorithm"] = "all";
+  json["only_groups"] = query.filter.only_groups;
+  json["skip_groups"] = query.filter.skip_groups;
+  json["max_slope_degrees"] = ValueJson(query.filter.max_slope_degrees);
+  ForEachColumn(kAllDetails, [&](const auto& column) {
+    json["details"][std::string(column.name)] = query.details.*column.detail;
+  });
+  return json;
 }
 
 Json SettingsJson(const Settings& settings) {
@@ -161,8 +164,8 @@ Json SettingsJson(const Settings& settings) {
           {"timeout_us", Micros(load.timeout)},
           {"threads", load.threads},
           {"seed", settings.seed},
-          {"scatter", Length(settings.scatter)},
-          {"segment_length", Length(settings.segment_length)},
+          {"scatter", ValueJson(settings.scatter)},
+          {"segment_length", ValueJson(settings.segment_length)},
           {"replay", settings.replay_file.empty() ? Json() : Json(settings.replay_file)},
           {"verify", settings.verify},
           {"query", QueryJson(settings.query)}};

@@ -98,30 +98,34 @@ std::string DescribeLoad(const Run& run, uint32_t points_per_player) {
                      Counted(points_per_player, "point"));
 }
 
+// Each DescribeParameter returns the flag that sets the value, or nothing for a default.
+
+std::string DescribeParameter(const ParameterInfo& parameter, float value, const Report&) {
+  if (value == kUnlimited && parameter.if_missing.empty()) return "";
+  return fmt::format(" {} {:.3g}", FlagOf(parameter), value);
+}
+
+std::string DescribeParameter(const ParameterInfo& parameter, bool value, const Report&) {
+  return value ? " " + FlagOf(parameter) : "";
+}
+
+std::string DescribeParameter(const ParameterInfo& parameter, Algorithm value,
+                              const Report& report) {
+  if (value == Algorithm::kDefault) value = report.server.default_algorithm;
+  return fmt::format(" {} {}", FlagOf(parameter),
+                     report.settings.query.all_algorithms ? "all" : AlgorithmName(value));
+}
+
 std::string DescribeParameters(Kind kind, const Report& report) {
-  const QueryFlags& query = report.settings.query;
-  const auto limit = [](std::string_view name, float value) {
-    return value == kUnlimited ? "" : fmt::format(" --{} {:.3g}", name, value);
-  };
-  switch (kind) {
-    case Kind::kLocate:
-      if (query.all_algorithms) return " --algorithm all";
-      return fmt::format(" --algorithm {}", AlgorithmName(query.algorithm == Algorithm::kDefault
-                                                              ? report.server.default_algorithm
-                                                              : query.algorithm));
-    case Kind::kThick:
-      return limit("half-thickness", *query.half_thickness);
-    case Kind::kNearest:
-      return limit("max-distance", query.max_distance);
-    case Kind::kGround:
-      return fmt::format(" --step-up {:.3g}{}", *query.step_up, limit("max-drop", query.max_drop));
-    case Kind::kRaycast:
-      return (query.any_hit ? " --any-hit" : "") +
-             limit("segment-length", report.settings.segment_length.value_or(kUnlimited));
-    case Kind::kInside:
-      break;
+  std::string text;
+  ForEachParameter(report.settings.query.Of(kind),
+                   [&](const ParameterInfo& parameter, const auto& value) {
+                     text += DescribeParameter(parameter, value, report);
+                   });
+  if (const auto length = report.settings.segment_length; length && TakesSegments(kind)) {
+    text += fmt::format(" --segment-length {:.3g}", *length);
   }
-  return "";
+  return text;
 }
 
 std::string DescribeFilter(const Filter& filter) {

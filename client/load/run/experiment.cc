@@ -37,7 +37,7 @@ class Experiment {
         report_(report),
         settings_(report.settings) {}
 
-  Status RunOnce() { return AddRun(settings_.load, settings_.query.algorithm, ""); }
+  Status RunOnce() { return AddRun(settings_.load, settings_.query.algorithm(), ""); }
 
   Status CompareAlgorithms() {
     for (const Algorithm algorithm : kAllAlgorithms) {
@@ -57,7 +57,7 @@ class Experiment {
     report_.ceiling = Ceiling::kTester;  // Unless a load fails, the search ends at its own limit.
     while (search.Next() && !report_.interrupted) {
       varied = *search.Next();
-      Status ran = AddRun(load, settings_.query.algorithm,
+      Status ran = AddRun(load, settings_.query.algorithm(),
                           fmt::format("{} x {}: ", load.clients, load.points), MissesAllowed(load));
       if (!ran.ok() && report_.runs.empty()) return ran;
       if (!ran.ok()) AddRefusedRun(load, ran);
@@ -100,7 +100,7 @@ class Experiment {
   void AddRefusedRun(const Load& load, const Status& why) {
     Measurement nothing = {.stopped_early = true};
     nothing.failures["NOT_CONNECTED"] = {1, why.message()};
-    AddMeasuredRun(load, settings_.query.algorithm, std::move(nothing));
+    AddMeasuredRun(load, settings_.query.algorithm(), std::move(nothing));
   }
 
   void AddMeasuredRun(const Load& load, Algorithm algorithm, Measurement measurement) {

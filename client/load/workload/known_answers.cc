@@ -18,7 +18,15 @@ constexpr double kRelativeTolerance = 1e-5;
 // On a steeper triangle, rounding a point sideways could move its height past the tolerance.
 constexpr double kLeastRise = 0.2;
 
-bool LooksFromAbove(Kind kind) { return kind == Kind::kLocate || kind == Kind::kGround; }
+bool LooksFromAbove(Kind kind) { return Takes2dPoints(kind) || HasHeights(kind); }
+
+// How far to the side of an item each kind can find a triangle.
+double SideReach(const Locate&) { return 0; }
+double SideReach(const Thick& thick) { return thick.half_thickness; }
+double SideReach(const Nearest& nearest) { return nearest.max_distance; }
+double SideReach(const Ground&) { return 0; }
+double SideReach(const Raycast&) { return 0; }
+double SideReach(const Inside&) { return 0; }
 
 class KnownAnswerMaker {
  public:
@@ -56,16 +64,12 @@ class KnownAnswerMaker {
 
   // Beside the mesh in x, which is never the up axis.
   std::optional<KnownAnswer> Beside() {
-    const auto* thick = std::get_if<Thick>(&query_.kind);
-    const double gap = 2 * (thick ? thick->half_thickness : 0) + 100 * tolerance_ +
-                       size_ * (1 + random_.Fraction()) / 8;
+    const double reach = std::visit([](const auto& kind) { return SideReach(kind); }, query_.kind);
+    const double gap = 2 * reach + 100 * tolerance_ + size_ * (1 + random_.Fraction()) / 8;
     Point point = {random_.Below(2) == 0 ? low_[0] - gap : high_[0] + gap, low_[1], high_[2]};
     if (std::abs(point[0]) > kMaxCoordinate) return std::nullopt;
-    const KnownAnswer known = {.segment = {ToVec3(point), ToVec3({point[0], high_[1], low_[2]})},
-                               .expected = KnownAnswer::Expected::kMiss};
-    const auto* nearest = std::get_if<Nearest>(&query_.kind);
-    if (nearest && nearest->max_distance > gap / 2) return std::nullopt;
-    return known;
+    return KnownAnswer{.segment = {ToVec3(point), ToVec3({point[0], high_[1], low_[2]})},
+                       .expected = KnownAnswer::Expected::kMiss};
   }
 
  private:

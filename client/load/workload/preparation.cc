@@ -1,6 +1,7 @@
 #include "client/load/workload/preparation.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "client/common/suggestions.h"
 #include "client/load/workload/replay.h"
@@ -38,16 +39,16 @@ Status DescribeServers(const Client& client, Report& report) {
   return {};
 }
 
-// The same proportions as in the engine's benchmark.
+// Fills in the lengths that were left out, in the same proportions as in the engine's benchmark.
 void FitLengthsToMesh(const MeshInfo& mesh, Settings& settings) {
   const double diagonal = Distance(ToPoint(mesh.bounds_min), ToPoint(mesh.bounds_max));
-  const auto fill = [&](std::optional<float>& length, double share) {
-    if (!length) length = static_cast<float>(share * diagonal);
-  };
-  fill(settings.query.half_thickness, 0.002);
-  fill(settings.query.step_up, 0.002);
-  fill(settings.scatter, 0.004);
-  fill(settings.segment_length, 0.1);
+  for (KindVariant& kind : settings.query.kinds) {
+    ForEachFloatParameter(kind, [&](const ParameterInfo&, float& length) {
+      if (std::isnan(length)) length = static_cast<float>(0.002 * diagonal);
+    });
+  }
+  settings.scatter = settings.scatter.value_or(0.004 * diagonal);
+  settings.segment_length = settings.segment_length.value_or(0.1 * diagonal);
 }
 
 StatusOr<Workload::Part> PreparePart(const Client& client, const Report& report, const Mesh& mesh,

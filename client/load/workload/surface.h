@@ -29,7 +29,7 @@ inline size_t UpIndex(const Mesh& mesh) { return mesh.up_axis == UpAxis::kY ? 1 
 // What a query of this kind takes of the segment: the first FloatsPerItem(kind) of these.
 inline std::array<float, 6> CoordinatesFor(Kind kind, const Segment& segment, UpAxis up_axis) {
   const auto& [start, end] = segment;
-  const bool x_and_z = kind == Kind::kLocate && up_axis == UpAxis::kY;
+  const bool x_and_z = Takes2dPoints(kind) && up_axis == UpAxis::kY;
   return {start.x, x_and_z ? start.z : start.y, start.z, end.x, end.y, end.z};
 }
 

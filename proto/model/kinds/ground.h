@@ -20,7 +20,7 @@ struct KindTraits<Ground> : DefaultKindTraits {
       Parameter(&Ground::max_drop,
                 {.name = "max_drop",
                  .help = "How far below the point a floor may be (default: no limit)"})};
-  static constexpr ColumnSet kFilled = kColumn<&ResultView::heights>;
+  static constexpr ColumnSet kFilled = ColumnOf(&ResultView::heights);
 };
 
 }  // namespace trihit

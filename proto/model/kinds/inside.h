@@ -13,7 +13,7 @@ struct KindTraits<Inside> : DefaultKindTraits {
   static constexpr auto kItems = &Inside::points;
   static constexpr std::tuple<> kParameters = {};
   static constexpr ColumnSet kFilled = 0;
-  static constexpr ColumnSet kOnRequest = kColumn<&ResultView::groups>;
+  static constexpr ColumnSet kOnRequest = ColumnOf(&ResultView::groups);
   static constexpr std::string_view kSlopeFilterError =
       "Inside takes no slope limit, which would open its solids; filter by group";
 };

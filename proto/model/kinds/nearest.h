@@ -14,7 +14,7 @@ struct KindTraits<Nearest> : DefaultKindTraits {
   static constexpr std::tuple kParameters = {Parameter(
       &Nearest::max_distance,
       {.name = "max_distance", .help = "Anything farther is a miss (default: no limit)"})};
-  static constexpr ColumnSet kFilled = kColumn<&ResultView::distances>;
+  static constexpr ColumnSet kFilled = ColumnOf(&ResultView::distances);
 };
 
 }  // namespace trihit

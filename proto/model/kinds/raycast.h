@@ -13,7 +13,7 @@ struct KindTraits<Raycast> : DefaultKindTraits {
   static constexpr auto kItems = &Raycast::segments;
   static constexpr std::tuple kParameters = {Parameter(
       &Raycast::any_hit, {.name = "any_hit", .help = "Any hit will do, as for a line of sight"})};
-  static constexpr ColumnSet kFilled = kColumn<&ResultView::distances>;
+  static constexpr ColumnSet kFilled = ColumnOf(&ResultView::distances);
 };
 
 }  // namespace trihit

@@ -18,7 +18,7 @@ struct KindTraits<Thick> : DefaultKindTraits {
                  .help = "How far the slab reaches on each side of a triangle",
                  .range = ParameterRange::kFiniteNotNegative,
                  .if_missing = "how far the slab reaches on each side of a triangle"})};
-  static constexpr ColumnSet kFilled = kColumn<&ResultView::distances>;
+  static constexpr ColumnSet kFilled = ColumnOf(&ResultView::distances);
 };
 
 }  // namespace trihit

@@ -15,12 +15,6 @@ namespace {
 
 constexpr int64_t kAllTheWork = INT64_MAX;
 
-Query PartOf(Query query, size_t first, size_t count) {
-  const size_t floats = FloatsPerItem(KindOf(query));
-  SetCoordinates(query, Coordinates(query).subspan(first * floats, count * floats));
-  return query;
-}
-
 std::string BitsAlone(const IndexedMesh& mesh, const Query& query) {
   Result result;
   int64_t work = kAllTheWork;
@@ -43,7 +37,7 @@ TEST(Batch, GivesSmallQueriesTheAnswersThatTheyGetAlone) {
       const IndexedMesh& mesh = *meshes[random.Below(8) / 7];
       const Query& whole = awkward.all()[(first_sort + random.Below(sorts)) % awkward.all().size()];
       const size_t first = random.Below(30);
-      Query query = PartOf(whole, first, random.Below(70));
+      Query query = SliceItems(whole, first, random.Below(70));
       query.details.groups = random.Below(8) > 0;
       Result& got = got_and_expected.emplace_back(Result(), BitsAlone(mesh, query)).first;
       batch.Add(*PreparedQuery::Create(mesh, query), ShapeResult(query, got));
