@@ -136,7 +136,7 @@ class CommandLine {
     choices_.push_back({flag, names});
     AddParsedFlag(command, flag, names, help, [&target, choices, names](std::string_view typed) {
       const auto chosen = std::ranges::find_if(
-          choices, [&](auto& choice) { return IsKeyword(typed, choice.first); });
+          choices, [&](auto& choice) { return formats::IsKeyword(typed, choice.first); });
       if (chosen == choices.end()) return InvalidArgument("{} is none of {}", Quoted(typed), names);
       target = chosen->second;
       return Status();

@@ -39,7 +39,7 @@ StatusOr<float> ParseHeight(std::string_view text) {
 StatusOr<int> ParsePictureSize(std::string_view text) {
   constexpr int kSmallest = 200;
   constexpr int kLargest = 4096;
-  const int64_t size = ParseInteger(text).value_or(0);
+  const int64_t size = formats::ParseInteger(text).value_or(0);
   if (size >= kSmallest && size <= kLargest) return static_cast<int>(size);
   return InvalidArgument("{} is not a whole number from {} to {}", Quoted(text), kSmallest,
                          kLargest);
@@ -47,7 +47,8 @@ StatusOr<int> ParsePictureSize(std::string_view text) {
 
 StatusOr<std::array<Vec2, 2>> ParseRegion(std::string_view text) {
   std::vector<float> at;
-  for (const std::string_view item : SplitList(text)) at.push_back(ParseFloat(item).value_or(NAN));
+  for (const std::string_view item : SplitList(text))
+    at.push_back(formats::ParseFloat(item).value_or(NAN));
   if (at.size() != 4 || !std::ranges::all_of(at, IsValidCoordinate) || at[0] == at[2] ||
       at[1] == at[3]) {
     return InvalidArgument("{} is not two opposite corners, such as -10,-10,10,10", Quoted(text));

@@ -1,14 +1,15 @@
 #include "client/formats/file_format.h"
 
+#include <algorithm>
 #include <array>
 #include <utility>
 
-#include "client/formats/text/words.h"
+#include "proto/base/ascii.h"
 #include "proto/base/errors.h"
 #include "proto/base/text.h"
 #include "proto/codec/trimesh.h"
 
-namespace trihit {
+namespace trihit::formats {
 namespace {
 
 using Advice = std::pair<std::string_view, std::string_view>;
@@ -76,4 +77,4 @@ StatusOr<FileFormat> DetectFormat(const std::filesystem::path& path, Input& inpu
       ".csv");
 }
 
-}  // namespace trihit
+}  // namespace trihit::formats

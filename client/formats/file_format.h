@@ -6,7 +6,7 @@
 #include "client/formats/input.h"
 #include "trihit/status.h"
 
-namespace trihit {
+namespace trihit::formats {
 
 enum class FileFormat { kObj, kStl, kPly, kGltf, kTrimesh, kTable };
 
@@ -18,6 +18,6 @@ StatusOr<FileFormat> DetectFormat(const std::filesystem::path& path, Input& inpu
 // that Git LFS has not replaced.
 Status RefuseWrappedFile(std::string_view first_bytes);
 
-}  // namespace trihit
+}  // namespace trihit::formats
 
 #endif  // TRIHIT_CLIENT_FORMATS_FILE_FORMAT_H_

@@ -11,7 +11,7 @@
 
 #include "proto/base/errors.h"
 
-namespace trihit {
+namespace trihit::formats {
 namespace {
 
 // Large enough to make system calls rare, and small enough to stay in the CPU's cache.
@@ -89,4 +89,4 @@ bool Input::ReadMore() {
   return true;
 }
 
-}  // namespace trihit
+}  // namespace trihit::formats

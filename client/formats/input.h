@@ -11,7 +11,7 @@
 
 #include "trihit/status.h"
 
-namespace trihit {
+namespace trihit::formats {
 
 // A window that moves through a file, a pipe or memory. A failed read looks like the end, so check
 // status() before trusting that.
@@ -69,6 +69,6 @@ class Input {
   Status status_;
 };
 
-}  // namespace trihit
+}  // namespace trihit::formats
 
 #endif  // TRIHIT_CLIENT_FORMATS_INPUT_H_

@@ -9,6 +9,7 @@
 #include "trihit/formats.h"
 
 namespace trihit {
+namespace formats {
 namespace {
 
 Status Rebuild(const Mesh& stored, MeshBuilder& mesh) {
@@ -62,6 +63,7 @@ StatusOr<Mesh> Read(const std::filesystem::path& path, const ReadOptions& option
 }
 
 }  // namespace
+}  // namespace formats
 
 StatusOr<Mesh> ReadMeshFile(const std::filesystem::path& path, const ReadOptions& options) {
   const std::string file = Printable(path.string());
@@ -71,7 +73,7 @@ StatusOr<Mesh> ReadMeshFile(const std::filesystem::path& path, const ReadOptions
       options.on_warning(fmt::format("{}: {}", file, warning));
     };
   }
-  StatusOr<Mesh> mesh = Read(path, named);
+  StatusOr<Mesh> mesh = formats::Read(path, named);
   if (mesh.ok()) return mesh;
   return WithContext(file, mesh.status());
 }

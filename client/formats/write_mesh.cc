@@ -3,7 +3,7 @@
 #include <iterator>
 
 #include "client/formats/mesh/obj_notes.h"
-#include "client/formats/text/words.h"
+#include "proto/base/ascii.h"
 #include "proto/base/errors.h"
 #include "proto/base/text.h"
 #include "proto/codec/trimesh.h"
@@ -11,6 +11,7 @@
 #include "trihit/formats.h"
 
 namespace trihit {
+namespace formats {
 namespace {
 
 constexpr size_t kWriteBytes = size_t{1} << 20;
@@ -52,6 +53,7 @@ Status EncodeObj(const Mesh& mesh, const ByteSink& sink) {
 }
 
 }  // namespace
+}  // namespace formats
 
 Status WriteMeshFile(const std::filesystem::path& path, const Mesh& mesh) {
   const std::string extension = ToLower(path.extension().string());
@@ -62,7 +64,7 @@ Status WriteMeshFile(const std::filesystem::path& path, const Mesh& mesh) {
   }
   TRIHIT_RETURN_IF_ERROR(ValidateMesh(mesh));
   return ReplaceFile(
-      path, [&mesh](const ByteSink& sink) { return EncodeObj(mesh, sink); }, Disk::Real());
+      path, [&mesh](const ByteSink& sink) { return formats::EncodeObj(mesh, sink); }, Disk::Real());
 }
 
 }  // namespace trihit

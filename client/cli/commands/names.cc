@@ -30,7 +30,7 @@ uint32_t Hash(std::string_view text) {
 // Takes the accents off letters, and writes "?" for any other character beyond ASCII.
 std::string ToAscii(std::string_view text) {
   std::string ascii;
-  for (const char32_t code : CodePoints(text)) {
+  for (const char32_t code : formats::CodePoints(text)) {
     if (code < 0x80) {
       ascii += static_cast<char>(code);
     } else if (const size_t at = kLigatures.find(code); at != std::u32string_view::npos) {

@@ -74,7 +74,7 @@ class AnswerWriter : public AnswerSink {
   }
 
   std::vector<std::string> OwnNames() const {
-    std::vector<std::string> names = ShapeOf(kind_, up_axis_).ColumnNames();
+    std::vector<std::string> names = formats::ShapeOf(kind_, up_axis_).ColumnNames();
     if (shows_result()) names.insert(names.end(), {"result", "triangle"});
     if (compares_) {
       for (const Algorithm algorithm : kAllAlgorithms) names.emplace_back(AlgorithmName(algorithm));

@@ -16,9 +16,9 @@ namespace {
 
 // Empty unless `text` is only numbers.
 std::vector<float> ParseTuple(std::string_view text) {
-  TableRow row;
+  formats::TableRow row;
   row.SplitNumbers(text);
-  NumberReader reader(ReportWarning);
+  formats::NumberReader reader(ReportWarning);
   std::vector<float> numbers(row.cells().size());
   for (size_t i = 0; i < numbers.size(); ++i) {
     if (!reader.Read(row[i], numbers[i]).ok()) return {};
@@ -72,24 +72,26 @@ class PointFeeder {
     return {};
   }
 
-  Status FeedStandardInput(const RowShape& shape) {
+  Status FeedStandardInput(const formats::RowShape& shape) {
     is_typed_ = isatty(STDIN_FILENO) == 1;
     if (is_typed_) fmt::print(stderr, "Type {} to a line. Ctrl-D ends.\n", shape.Describe());
-    Input input = Input::FromDescriptor(STDIN_FILENO, [this] { return pipeline_.Drain(); });
+    formats::Input input =
+        formats::Input::FromDescriptor(STDIN_FILENO, [this] { return pipeline_.Drain(); });
     return FeedTable(input, "standard input", shape);
   }
 
-  Status FeedFile(const std::string& path, const RowShape& shape) {
+  Status FeedFile(const std::string& path, const formats::RowShape& shape) {
     const std::string name = Printable(path);
-    StatusOr<Input> input = Input::Open(path, [this] { return pipeline_.Drain(); });
+    StatusOr<formats::Input> input =
+        formats::Input::Open(path, [this] { return pipeline_.Drain(); });
     TRIHIT_RETURN_IF_ERROR(WithContext(name, input.status()));
     if (input->size() > 0)
-      TRIHIT_RETURN_IF_ERROR(WithContext(name, RefuseWrappedFile(input->Peek(32))));
+      TRIHIT_RETURN_IF_ERROR(WithContext(name, formats::RefuseWrappedFile(input->Peek(32))));
     return FeedTable(*input, name, shape);
   }
 
  private:
-  Status FeedTable(Input& input, std::string_view name, const RowShape& shape) {
+  Status FeedTable(formats::Input& input, std::string_view name, const formats::RowShape& shape) {
     ProgressLine progress;
     uint64_t rows = 0;
     input.OnProgress([&](uint64_t read, uint64_t size) {
@@ -98,7 +100,7 @@ class PointFeeder {
       if (size == 0) return progress.Show(text);
       progress.Show(static_cast<double>(read) / size, text);
     });
-    TableReader table(input, shape, [&](std::string_view warning) {
+    formats::TableReader table(input, shape, [&](std::string_view warning) {
       progress.Clear();
       ReportWarning(fmt::format("{}: {}", name, warning));
     });
@@ -145,7 +147,7 @@ Status RunQuerySpec(const Arguments& arguments, const QuerySpec& spec, const Ser
                     AnswerSink& sink) {
   QueryPipeline pipeline(served, spec.queries, arguments.timeout, sink);
   PointFeeder feeder(spec, pipeline, sink);
-  const RowShape shape = ShapeOf(*arguments.kind, served.info.up_axis);
+  const formats::RowShape shape = formats::ShapeOf(*arguments.kind, served.info.up_axis);
   const std::string& file = arguments.points_file;
   Status fed;
   if (file == "-" || (file.empty() && arguments.points.empty())) {

@@ -48,7 +48,7 @@ void AppendCsvText(std::string_view text, std::string& line) {
   const size_t first = text.find_first_not_of(" \t\r\n");
   const bool is_formula = first != std::string_view::npos &&
                           std::string_view("=+-@").find(text[first]) != std::string_view::npos &&
-                          !NumberReader::IsNumber(text);
+                          !formats::NumberReader::IsNumber(text);
   if (!is_formula && !text.starts_with(' ') && !text.ends_with(' ') &&
       std::ranges::all_of(text, [](char c) { return IsOrdinary(c) && c != ',' && c != ';'; })) {
     line += text;
@@ -66,7 +66,7 @@ void AppendCsvText(std::string_view text, std::string& line) {
 }
 
 void AppendJsonText(std::string_view text, std::string& line) {
-  line += nlohmann::json(ToUtf8(text)).dump(-1, ' ', /*ensure_ascii=*/true);
+  line += nlohmann::json(formats::ToUtf8(text)).dump(-1, ' ', /*ensure_ascii=*/true);
 }
 
 }  // namespace

@@ -4,7 +4,7 @@
 
 #include "client/formats/mesh/binary.h"
 
-namespace trihit {
+namespace trihit::formats {
 namespace {
 
 struct Component {
@@ -125,4 +125,4 @@ StatusOr<std::vector<double>> ReadAccessor(const tinygltf::Model& model, int ind
   return WithContext(fmt::format("accessor {}", index), numbers.status());
 }
 
-}  // namespace trihit
+}  // namespace trihit::formats

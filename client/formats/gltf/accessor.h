@@ -12,7 +12,7 @@ namespace tinygltf {
 class Model;
 }
 
-namespace trihit {
+namespace trihit::formats {
 
 template <typename T>
 Status CheckIndex(const std::vector<T>& table, int index, std::string_view what) {
@@ -24,6 +24,6 @@ Status CheckIndex(const std::vector<T>& table, int index, std::string_view what)
 // sparse. The caller has checked that its count is one that memory can hold.
 StatusOr<std::vector<double>> ReadAccessor(const tinygltf::Model& model, int index, size_t width);
 
-}  // namespace trihit
+}  // namespace trihit::formats
 
 #endif  // TRIHIT_CLIENT_FORMATS_GLTF_ACCESSOR_H_

@@ -14,7 +14,7 @@
 #include "proto/base/errors.h"
 #include "proto/base/text.h"
 
-namespace trihit {
+namespace trihit::formats {
 namespace {
 
 using Json = nlohmann::json;
@@ -123,7 +123,7 @@ StatusOr<Bytes> ReadBufferFile(const std::filesystem::path& folder, const std::s
   return Prefix(bytes, length);
 }
 
-// Fetches each buffer that is not in the JSON itself, and leaves one byte in its place.
+// Fetches each buffer that is not in the JSON itself, and leaves one byte in its instance.
 Status FetchBuffers(Json& buffers, const Container& container, const std::filesystem::path& folder,
                     std::map<size_t, Bytes>& fetched) {
   size_t total = 0;
@@ -211,4 +211,4 @@ Status LoadGltf(Input& input, const std::filesystem::path& folder, tinygltf::Mod
   }
 }
 
-}  // namespace trihit
+}  // namespace trihit::formats

@@ -10,12 +10,12 @@ namespace tinygltf {
 class Model;
 }
 
-namespace trihit {
+namespace trihit::formats {
 
 // Loads the geometry of a glTF or GLB file, with its buffers. No index or range in `model` has been
 // checked. Opens no file outside `folder`, and none at all if that is empty.
 Status LoadGltf(Input& input, const std::filesystem::path& folder, tinygltf::Model& model);
 
-}  // namespace trihit
+}  // namespace trihit::formats
 
 #endif  // TRIHIT_CLIENT_FORMATS_GLTF_LOADER_H_

@@ -11,7 +11,7 @@
 #include "client/formats/mesh/mesh_readers.h"
 #include "proto/model/contract_limits.h"
 
-namespace trihit {
+namespace trihit::formats {
 namespace {
 
 // Vertices and triangles that instancing may make of each byte. A forest of ten thousand copies of
@@ -49,7 +49,7 @@ StatusOr<Size> MeasureMesh(const tinygltf::Model& model, const tinygltf::Mesh& m
 }
 
 // Refuses a scene that is too large before any of it is built.
-Status CheckSize(const tinygltf::Model& model, std::span<const Placement> placements,
+Status CheckSize(const tinygltf::Model& model, std::span<const GltfInstance> instances,
                  double bytes) {
   for (const tinygltf::Buffer& buffer : model.buffers) bytes += buffer.data.size();
   std::vector<Size> sizes;
@@ -59,9 +59,9 @@ Status CheckSize(const tinygltf::Model& model, std::span<const Placement> placem
     sizes.push_back(*size);
   }
   Size total;
-  for (const Placement& place : placements) {
-    total.vertices += sizes[place.mesh].vertices * place.copies;
-    total.triangles += sizes[place.mesh].triangles * place.copies;
+  for (const GltfInstance& instance : instances) {
+    total.vertices += sizes[instance.mesh].vertices * instance.copies;
+    total.triangles += sizes[instance.mesh].triangles * instance.copies;
   }
   if (total.vertices <= kMaxVertices && total.triangles <= kMaxTriangles &&
       total.vertices + total.triangles <= kMaxGrowthPerByte * bytes) {
@@ -152,13 +152,13 @@ class CopyAdder {
   std::map<int, uint32_t> first_vertices_;
 };
 
-Status AddPlacement(const tinygltf::Model& model, const Placement& place, MeshBuilder& mesh) {
-  const StatusOr<std::vector<Transform>> copies = PlaceCopies(model, place);
+Status AddInstance(const tinygltf::Model& model, const GltfInstance& instance, MeshBuilder& mesh) {
+  const StatusOr<std::vector<Transform>> copies = CopyTransforms(model, instance);
   TRIHIT_RETURN_IF_ERROR(copies.status());
-  mesh.SetObject(place.name);
+  mesh.SetObject(instance.name);
   for (const Transform& transform : *copies) {
     CopyAdder adder(model, transform, mesh);
-    for (const tinygltf::Primitive& primitive : model.meshes[place.mesh].primitives) {
+    for (const tinygltf::Primitive& primitive : model.meshes[instance.mesh].primitives) {
       TRIHIT_RETURN_IF_ERROR(adder.Add(primitive));
     }
   }
@@ -170,20 +170,20 @@ Status AddPlacement(const tinygltf::Model& model, const Placement& place, MeshBu
 Status ReadGltf(Input& input, const std::filesystem::path& folder, MeshBuilder& mesh) {
   tinygltf::Model model;
   TRIHIT_RETURN_IF_ERROR(LoadGltf(input, folder, model));
-  const StatusOr<std::vector<Placement>> placements = PlaceMeshes(model);
-  TRIHIT_RETURN_IF_ERROR(placements.status());
-  TRIHIT_RETURN_IF_ERROR(CheckSize(model, *placements, input.position() + input.window().size()));
-  if (std::ranges::any_of(*placements, &Placement::posed)) {
+  const StatusOr<std::vector<GltfInstance>> instances = FindInstances(model);
+  TRIHIT_RETURN_IF_ERROR(instances.status());
+  TRIHIT_RETURN_IF_ERROR(CheckSize(model, *instances, input.position() + input.window().size()));
+  if (std::ranges::any_of(*instances, &GltfInstance::posed)) {
     mesh.Warn("skins and morph targets are not applied; those meshes are in their rest pose");
   }
   if (model.scenes.size() > 1) {
     mesh.Warn(fmt::format("reading only the default one of {} scenes", model.scenes.size()));
   }
-  for (const Placement& place : *placements) {
+  for (const GltfInstance& instance : *instances) {
     TRIHIT_RETURN_IF_ERROR(
-        WithContext(fmt::format("mesh {}", place.mesh), AddPlacement(model, place, mesh)));
+        WithContext(fmt::format("mesh {}", instance.mesh), AddInstance(model, instance, mesh)));
   }
   return {};
 }
 
-}  // namespace trihit
+}  // namespace trihit::formats

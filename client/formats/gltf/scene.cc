@@ -6,7 +6,7 @@
 
 #include "client/formats/gltf/accessor.h"
 
-namespace trihit {
+namespace trihit::formats {
 namespace {
 
 // With no scene, every node that has no parent.
@@ -42,22 +42,23 @@ StatusOr<Transform> LocalTransform(const tinygltf::Node& node) {
   return Transform::FromParts(node.translation, node.rotation, node.scale);
 }
 
-Status FindCopies(const tinygltf::Model& model, const tinygltf::Node& node, Placement& place) {
+Status FindCopies(const tinygltf::Model& model, const tinygltf::Node& node,
+                  GltfInstance& instance) {
   const auto extension = node.extensions.find("EXT_mesh_gpu_instancing");
   if (extension == node.extensions.end() || !extension->second.Has("attributes")) return {};
   const tinygltf::Value& attributes = extension->second.Get("attributes");
   bool counted = false;
-  for (const auto& [key, accessor] : {std::pair("TRANSLATION", &place.translations),
-                                      {"ROTATION", &place.rotations},
-                                      {"SCALE", &place.scales}}) {
+  for (const auto& [key, accessor] : {std::pair("TRANSLATION", &instance.translations),
+                                      {"ROTATION", &instance.rotations},
+                                      {"SCALE", &instance.scales}}) {
     if (!attributes.Has(key)) continue;
     if (attributes.Get(key).IsInt()) *accessor = attributes.Get(key).Get<int>();
     TRIHIT_RETURN_IF_ERROR(CheckIndex(model.accessors, *accessor, "accessor"));
     const size_t count = model.accessors[*accessor].count;
-    if (std::exchange(counted, true) && count != place.copies) {
+    if (std::exchange(counted, true) && count != instance.copies) {
       return InvalidArgument("the accessors of its instances differ in count");
     }
-    place.copies = count;
+    instance.copies = count;
   }
   return {};
 }
@@ -69,7 +70,7 @@ struct Visit {
 };
 
 // Turns `visit` from what the node inherits into what its children do.
-Status EnterNode(const tinygltf::Model& model, Visit& visit, std::vector<Placement>& placements) {
+Status EnterNode(const tinygltf::Model& model, Visit& visit, std::vector<GltfInstance>& instances) {
   const tinygltf::Node& node = model.nodes[visit.node];
   const StatusOr<Transform> local = LocalTransform(node);
   TRIHIT_RETURN_IF_ERROR(local.status());
@@ -79,18 +80,18 @@ Status EnterNode(const tinygltf::Model& model, Visit& visit, std::vector<Placeme
   TRIHIT_RETURN_IF_ERROR(CheckIndex(model.meshes, node.mesh, "mesh"));
   const tinygltf::Mesh& mesh = model.meshes[node.mesh];
   const std::vector<double>& weights = node.weights.empty() ? mesh.weights : node.weights;
-  placements.push_back({
+  instances.push_back({
       .mesh = node.mesh,
       .name = node.name.empty() && !mesh.name.empty() ? std::string_view{mesh.name} : visit.name,
       .transform = visit.transform,
       .posed = node.skin >= 0 || std::ranges::any_of(weights, [](double w) { return w != 0; }),
   });
-  return FindCopies(model, node, placements.back());
+  return FindCopies(model, node, instances.back());
 }
 
 }  // namespace
 
-StatusOr<std::vector<Placement>> PlaceMeshes(const tinygltf::Model& model) {
+StatusOr<std::vector<GltfInstance>> FindInstances(const tinygltf::Model& model) {
   const StatusOr<std::vector<int>> roots = Roots(model);
   TRIHIT_RETURN_IF_ERROR(roots.status());
   std::vector<Visit> stack;
@@ -100,7 +101,7 @@ StatusOr<std::vector<Placement>> PlaceMeshes(const tinygltf::Model& model) {
   };
   push(*roots, {});
   std::vector<bool> reached(model.nodes.size());
-  std::vector<Placement> placements;
+  std::vector<GltfInstance> instances;
   while (!stack.empty()) {
     Visit visit = stack.back();
     stack.pop_back();
@@ -111,13 +112,14 @@ StatusOr<std::vector<Placement>> PlaceMeshes(const tinygltf::Model& model) {
     }
     reached[visit.node] = true;
     TRIHIT_RETURN_IF_ERROR(
-        WithContext(fmt::format("node {}", visit.node), EnterNode(model, visit, placements)));
+        WithContext(fmt::format("node {}", visit.node), EnterNode(model, visit, instances)));
     push(model.nodes[visit.node].children, visit);
   }
-  return placements;
+  return instances;
 }
 
-StatusOr<std::vector<Transform>> PlaceCopies(const tinygltf::Model& model, const Placement& place) {
+StatusOr<std::vector<Transform>> CopyTransforms(const tinygltf::Model& model,
+                                                const GltfInstance& instance) {
   struct Part {
     int accessor;
     size_t width;
@@ -127,7 +129,8 @@ StatusOr<std::vector<Transform>> PlaceCopies(const tinygltf::Model& model, const
       return accessor < 0 ? std::span(numbers) : std::span(numbers).subspan(copy * width, width);
     }
   };
-  std::array<Part, 3> parts = {{{place.translations, 3}, {place.rotations, 4}, {place.scales, 3}}};
+  std::array<Part, 3> parts = {
+      {{instance.translations, 3}, {instance.rotations, 4}, {instance.scales, 3}}};
   for (Part& part : parts) {
     if (part.accessor < 0) continue;
     StatusOr<std::vector<double>> numbers = ReadAccessor(model, part.accessor, part.width);
@@ -135,11 +138,11 @@ StatusOr<std::vector<Transform>> PlaceCopies(const tinygltf::Model& model, const
     part.numbers = *std::move(numbers);
   }
   std::vector<Transform> transforms;
-  for (size_t i = 0; i < place.copies; ++i) {
-    transforms.push_back(place.transform *
+  for (size_t i = 0; i < instance.copies; ++i) {
+    transforms.push_back(instance.transform *
                          Transform::FromParts(parts[0].Of(i), parts[1].Of(i), parts[2].Of(i)));
   }
   return transforms;
 }
 
-}  // namespace trihit
+}  // namespace trihit::formats

@@ -13,10 +13,10 @@ namespace tinygltf {
 class Model;
 }
 
-namespace trihit {
+namespace trihit::formats {
 
 // One mesh, at one node.
-struct Placement {
+struct GltfInstance {
   int mesh;
   // The node's name; failing that the mesh's, or the nearest ancestor's.
   std::string_view name;
@@ -32,11 +32,12 @@ struct Placement {
 
 // The default scene, depth first. glTF's nodes must form trees, so a node that is reached twice is
 // an error; that rules out cycles, and graphs that double at every level.
-StatusOr<std::vector<Placement>> PlaceMeshes(const tinygltf::Model& model);
+StatusOr<std::vector<GltfInstance>> FindInstances(const tinygltf::Model& model);
 
 // A transform for each copy.
-StatusOr<std::vector<Transform>> PlaceCopies(const tinygltf::Model& model, const Placement& place);
+StatusOr<std::vector<Transform>> CopyTransforms(const tinygltf::Model& model,
+                                                const GltfInstance& instance);
 
-}  // namespace trihit
+}  // namespace trihit::formats
 
 #endif  // TRIHIT_CLIENT_FORMATS_GLTF_SCENE_H_

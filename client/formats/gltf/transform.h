@@ -4,7 +4,7 @@
 #include <array>
 #include <span>
 
-namespace trihit {
+namespace trihit::formats {
 
 // An affine map. It is kept in double, so that a vertex is rounded to float just once.
 class Transform {
@@ -75,6 +75,6 @@ class Transform {
   std::array<Row, 3> rows_ = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
 };
 
-}  // namespace trihit
+}  // namespace trihit::formats
 
 #endif  // TRIHIT_CLIENT_FORMATS_GLTF_TRANSFORM_H_

@@ -10,7 +10,7 @@
 
 #include "proto/base/errors.h"
 
-namespace trihit {
+namespace trihit::formats {
 
 template <typename T>
 T Load(const char* bytes, std::endian order = std::endian::little) {
@@ -35,6 +35,6 @@ inline Status AtByte(uint64_t offset, const Status& problem) {
   return problem.ok() ? problem : WithContext(fmt::format("byte {}", offset), problem);
 }
 
-}  // namespace trihit
+}  // namespace trihit::formats
 
 #endif  // TRIHIT_CLIENT_FORMATS_MESH_BINARY_H_

@@ -10,7 +10,7 @@
 #include "proto/model/contract_limits.h"
 #include "proto/model/mesh_validation.h"
 
-namespace trihit {
+namespace trihit::formats {
 namespace {
 
 Status TooLarge(size_t limit, std::string_view things) {
@@ -166,4 +166,4 @@ StatusOr<Mesh> MeshBuilder::Finish() && {
   return std::move(mesh_);
 }
 
-}  // namespace trihit
+}  // namespace trihit::formats

@@ -13,7 +13,7 @@
 #include "client/formats/text/number_reader.h"
 #include "trihit/formats.h"
 
-namespace trihit {
+namespace trihit::formats {
 
 // Names that agree in this many bytes are one name, so that a huge one costs no time.
 inline constexpr size_t kTellingNameBytes = 1024;
@@ -70,6 +70,6 @@ class MeshBuilder {
   bool too_many_groups_ = false;
 };
 
-}  // namespace trihit
+}  // namespace trihit::formats
 
 #endif  // TRIHIT_CLIENT_FORMATS_MESH_MESH_BUILDER_H_

@@ -9,7 +9,7 @@
 #include "client/formats/mesh/mesh_builder.h"
 #include "trihit/status.h"
 
-namespace trihit {
+namespace trihit::formats {
 
 Status ReadObj(Input& input, MeshBuilder& mesh);
 Status ReadStl(Input& input, MeshBuilder& mesh);
@@ -19,6 +19,6 @@ Status ReadTriangleTable(Input& input, MeshBuilder& mesh);
 // glTF or GLB. Opens no file outside `folder`, and none at all if that is empty.
 Status ReadGltf(Input& input, const std::filesystem::path& folder, MeshBuilder& mesh);
 
-}  // namespace trihit
+}  // namespace trihit::formats
 
 #endif  // TRIHIT_CLIENT_FORMATS_MESH_MESH_READERS_H_

@@ -10,11 +10,11 @@
 
 #include <string_view>
 
-namespace trihit {
+namespace trihit::formats {
 
 inline constexpr std::string_view kObjUpNote = "# trihit up ";
 inline constexpr std::string_view kObjGroupNote = "# trihit group ";
 
-}  // namespace trihit
+}  // namespace trihit::formats
 
 #endif  // TRIHIT_CLIENT_FORMATS_MESH_OBJ_NOTES_H_

@@ -12,7 +12,7 @@
 #include "proto/base/text.h"
 #include "proto/model/contract_limits.h"
 
-namespace trihit {
+namespace trihit::formats {
 namespace {
 
 // Statements that add nothing to collide with.
@@ -220,4 +220,4 @@ class ObjReader {
 
 Status ReadObj(Input& input, MeshBuilder& mesh) { return ObjReader(input, mesh).Read(); }
 
-}  // namespace trihit
+}  // namespace trihit::formats

@@ -4,7 +4,7 @@
 #include "proto/base/errors.h"
 #include "proto/base/text.h"
 
-namespace trihit {
+namespace trihit::formats {
 namespace {
 
 using Role = PlyProperty::Role;
@@ -120,4 +120,4 @@ StatusOr<PlyHeader> ReadPlyHeader(LineReader& lines) {
   return lines.Here(InvalidArgument("the file ends before \"end_header\"; is it cut off?"));
 }
 
-}  // namespace trihit
+}  // namespace trihit::formats

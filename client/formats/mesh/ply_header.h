@@ -10,7 +10,7 @@
 #include "client/formats/text/line_reader.h"
 #include "trihit/status.h"
 
-namespace trihit {
+namespace trihit::formats {
 
 struct PlyProperty {
   // The axes come first, so that they can index a position.
@@ -39,6 +39,6 @@ struct PlyHeader {
 // Reads up to and including "end_header".
 StatusOr<PlyHeader> ReadPlyHeader(LineReader& lines);
 
-}  // namespace trihit
+}  // namespace trihit::formats
 
 #endif  // TRIHIT_CLIENT_FORMATS_MESH_PLY_HEADER_H_

@@ -7,7 +7,7 @@
 #include "proto/base/errors.h"
 #include "proto/base/text.h"
 
-namespace trihit {
+namespace trihit::formats {
 namespace {
 
 using Role = PlyProperty::Role;
@@ -143,4 +143,4 @@ Status ReadPly(Input& input, MeshBuilder& mesh) {
                              : Status());
 }
 
-}  // namespace trihit
+}  // namespace trihit::formats

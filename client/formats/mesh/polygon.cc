@@ -6,7 +6,7 @@
 #include <array>
 #include <cmath>
 
-namespace trihit {
+namespace trihit::formats {
 namespace {
 
 // Corner tests allowed for one face: under a second, however it is shaped.
@@ -166,4 +166,4 @@ Cut CutPolygon(std::span<const Vec3> vertices, std::span<const uint32_t> corners
   return Cut::kClean;
 }
 
-}  // namespace trihit
+}  // namespace trihit::formats

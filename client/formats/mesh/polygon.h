@@ -7,7 +7,7 @@
 
 #include "trihit/mesh.h"
 
-namespace trihit {
+namespace trihit::formats {
 
 enum class Cut {
   kClean,
@@ -22,6 +22,6 @@ enum class Cut {
 Cut CutPolygon(std::span<const Vec3> vertices, std::span<const uint32_t> corners,
                std::vector<Triangle>& triangles);
 
-}  // namespace trihit
+}  // namespace trihit::formats
 
 #endif  // TRIHIT_CLIENT_FORMATS_MESH_POLYGON_H_

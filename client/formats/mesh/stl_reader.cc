@@ -9,7 +9,7 @@
 #include "proto/base/errors.h"
 #include "proto/base/text.h"
 
-namespace trihit {
+namespace trihit::formats {
 namespace {
 
 constexpr size_t kHeaderBytes = 84;
@@ -128,4 +128,4 @@ Status ReadStl(Input& input, MeshBuilder& mesh) {
   return IsBinary(input) ? ReadBinary(input, mesh) : AsciiReader(mesh).Read(input);
 }
 
-}  // namespace trihit
+}  // namespace trihit::formats

@@ -3,7 +3,7 @@
 #include "client/formats/text/words.h"
 #include "proto/base/errors.h"
 
-namespace trihit {
+namespace trihit::formats {
 namespace {
 
 // Which of a table's extra columns name a triangle's object and material.
@@ -47,4 +47,4 @@ Status ReadTriangleTable(Input& input, MeshBuilder& mesh) {
   }
 }
 
-}  // namespace trihit
+}  // namespace trihit::formats

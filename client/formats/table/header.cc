@@ -11,7 +11,7 @@
 #include "client/formats/text/words.h"
 #include "proto/base/errors.h"
 
-namespace trihit {
+namespace trihit::formats {
 namespace {
 
 constexpr size_t kMaxNameLength = 64;
@@ -132,4 +132,4 @@ RowShape ShapeOf(Kind kind, UpAxis up_axis) {
   return {.axes = {"xy"}};
 }
 
-}  // namespace trihit
+}  // namespace trihit::formats

@@ -11,7 +11,7 @@
 #include "proto/model/query_kind.h"
 #include "trihit/status.h"
 
-namespace trihit {
+namespace trihit::formats {
 
 // What each row of a table holds.
 struct RowShape {
@@ -35,6 +35,6 @@ RowShape ShapeOf(Kind kind, UpAxis up_axis);
 StatusOr<std::vector<size_t>> FindColumns(std::span<const std::string_view> names,
                                           const RowShape& shape);
 
-}  // namespace trihit
+}  // namespace trihit::formats
 
 #endif  // TRIHIT_CLIENT_FORMATS_TABLE_HEADER_H_

@@ -8,7 +8,7 @@
 #include "proto/base/errors.h"
 #include "proto/base/text.h"
 
-namespace trihit {
+namespace trihit::formats {
 namespace {
 
 constexpr size_t kMaxTitleLines = 100;
@@ -168,4 +168,4 @@ Status LayoutFinder::Finish() const {
                          headings_[0].line_number, Quoted(headings_[0].text));
 }
 
-}  // namespace trihit
+}  // namespace trihit::formats

@@ -14,7 +14,7 @@
 #include "client/formats/text/number_reader.h"
 #include "trihit/status.h"
 
-namespace trihit {
+namespace trihit::formats {
 
 struct TableLayout {
   char delimiter = 0;
@@ -66,6 +66,6 @@ class LayoutFinder {
   TableRow row_;
 };
 
-}  // namespace trihit
+}  // namespace trihit::formats
 
 #endif  // TRIHIT_CLIENT_FORMATS_TABLE_LAYOUT_H_

@@ -7,7 +7,7 @@
 #include "proto/base/errors.h"
 #include "proto/base/text.h"
 
-namespace trihit {
+namespace trihit::formats {
 namespace {
 
 constexpr size_t kMaxRowBytes = size_t{256} << 10;
@@ -144,4 +144,4 @@ std::vector<std::string> TableReader::ExtraNames() const {
 
 std::string TableReader::Extra(size_t index) const { return ToUtf8(row_[layout_->extras[index]]); }
 
-}  // namespace trihit
+}  // namespace trihit::formats

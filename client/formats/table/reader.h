@@ -13,7 +13,7 @@
 #include "client/formats/text/number_reader.h"
 #include "trihit/status.h"
 
-namespace trihit {
+namespace trihit::formats {
 
 // Reads points, segments or triangles from a table as people save or type it, a row at a time and
 // in constant memory. It waits for nothing beyond the row that it returns. docs/files.md lists the
@@ -55,6 +55,6 @@ class TableReader {
   bool warned_of_spare_ = false;
 };
 
-}  // namespace trihit
+}  // namespace trihit::formats
 
 #endif  // TRIHIT_CLIENT_FORMATS_TABLE_READER_H_

@@ -5,7 +5,7 @@
 #include "client/formats/text/number_reader.h"
 #include "client/formats/text/words.h"
 
-namespace trihit {
+namespace trihit::formats {
 namespace {
 
 constexpr std::string_view kNoBreakSpace = "\u00A0";
@@ -119,4 +119,4 @@ bool IsComment(std::string_view line) {
          std::ranges::any_of(word, [](char c) { return c >= 'a' && c <= 'z'; });
 }
 
-}  // namespace trihit
+}  // namespace trihit::formats

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-namespace trihit {
+namespace trihit::formats {
 
 // In the order to try them: a comma may be part of a number, and a space may follow any other.
 // A space stands for any run of spaces and tabs.
@@ -51,6 +51,6 @@ bool IsBlankRow(std::string_view line);
 // Whether a line starts with #, and is not a row that starts with an error such as #DIV/0!.
 bool IsComment(std::string_view line);
 
-}  // namespace trihit
+}  // namespace trihit::formats
 
 #endif  // TRIHIT_CLIENT_FORMATS_TABLE_ROW_H_

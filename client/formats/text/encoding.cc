@@ -9,7 +9,7 @@
 #include "proto/base/errors.h"
 #include "proto/base/text.h"
 
-namespace trihit {
+namespace trihit::formats {
 namespace {
 
 // Converts the front of `bytes` to UTF-8, removes it, and returns how much of `into` is filled.
@@ -116,4 +116,4 @@ std::string PercentDecode(std::string_view text) {
   return decoded;
 }
 
-}  // namespace trihit
+}  // namespace trihit::formats

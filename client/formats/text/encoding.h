@@ -9,7 +9,7 @@
 
 #include "client/formats/input.h"
 
-namespace trihit {
+namespace trihit::formats {
 
 inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
@@ -26,6 +26,6 @@ std::u32string CodePoints(std::string_view text);
 // Turns each %XX into its byte.
 std::string PercentDecode(std::string_view text);
 
-}  // namespace trihit
+}  // namespace trihit::formats
 
 #endif  // TRIHIT_CLIENT_FORMATS_TEXT_ENCODING_H_

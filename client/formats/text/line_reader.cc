@@ -5,7 +5,7 @@
 #include "client/formats/text/encoding.h"
 #include "proto/base/errors.h"
 
-namespace trihit {
+namespace trihit::formats {
 namespace {
 
 // Searches in short stretches, so that a file with one ending is not scanned far for the other.
@@ -61,4 +61,4 @@ Status LineReader::AtLine(uint64_t number, const Status& problem) {
   return problem.ok() ? problem : WithContext(fmt::format("line {}", number), problem);
 }
 
-}  // namespace trihit
+}  // namespace trihit::formats

@@ -8,7 +8,7 @@
 #include "client/formats/input.h"
 #include "trihit/status.h"
 
-namespace trihit {
+namespace trihit::formats {
 
 // Holds a face of a million corners.
 inline constexpr size_t kMaxLineBytes = size_t{32} << 20;
@@ -45,6 +45,6 @@ class LineReader {
   Status status_;
 };
 
-}  // namespace trihit
+}  // namespace trihit::formats
 
 #endif  // TRIHIT_CLIENT_FORMATS_TEXT_LINE_READER_H_

@@ -8,7 +8,7 @@
 #include "proto/base/errors.h"
 #include "proto/base/text.h"
 
-namespace trihit {
+namespace trihit::formats {
 namespace {
 
 // How many characters of `text` make a number; 0 if it starts with none.
@@ -129,4 +129,4 @@ Status NumberReader::NoteMark(char mark, std::string_view text) {
       Quoted(doubtful));
 }
 
-}  // namespace trihit
+}  // namespace trihit::formats

@@ -8,7 +8,7 @@
 
 #include "trihit/status.h"
 
-namespace trihit {
+namespace trihit::formats {
 
 using WarningHandler = std::function<void(std::string_view)>;
 
@@ -54,6 +54,6 @@ class NumberReader {
   MarkUse comma_;
 };
 
-}  // namespace trihit
+}  // namespace trihit::formats
 
 #endif  // TRIHIT_CLIENT_FORMATS_TEXT_NUMBER_READER_H_

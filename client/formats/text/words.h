@@ -12,7 +12,7 @@
 
 #include "proto/base/ascii.h"
 
-namespace trihit {
+namespace trihit::formats {
 
 // Whether `word` is `lower`, in any letter case.
 inline bool IsKeyword(std::string_view word, std::string_view lower) {
@@ -36,6 +36,6 @@ inline std::optional<int64_t> ParseInteger(std::string_view word) {
   return error == std::errc() && stop == end ? std::optional(value) : std::nullopt;
 }
 
-}  // namespace trihit
+}  // namespace trihit::formats
 
 #endif  // TRIHIT_CLIENT_FORMATS_TEXT_WORDS_H_

@@ -18,10 +18,11 @@ Segment ToSegment(std::span<const float> row, UpAxis up_axis) {
 }
 
 Status ReadRows(const std::string& path, Kind kind, UpAxis up_axis, std::vector<Segment>& rows) {
-  StatusOr<Input> input = path == "-" ? Input::FromDescriptor(STDIN_FILENO) : Input::Open(path);
+  StatusOr<formats::Input> input =
+      path == "-" ? formats::Input::FromDescriptor(STDIN_FILENO) : formats::Input::Open(path);
   TRIHIT_RETURN_IF_ERROR(input.status());
-  const RowShape shape = ShapeOf(kind, up_axis);
-  TableReader table(*input, shape, [&](std::string_view warning) {
+  const formats::RowShape shape = formats::ShapeOf(kind, up_axis);
+  formats::TableReader table(*input, shape, [&](std::string_view warning) {
     ReportWarning(fmt::format("{}: {}", Printable(path), warning));
   });
   StatusOr<bool> more = table.Next();

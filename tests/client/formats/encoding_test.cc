@@ -6,7 +6,7 @@
 
 #include "client/formats/text/line_reader.h"
 
-namespace trihit {
+namespace trihit::formats {
 namespace {
 
 struct UnitForm {
@@ -88,4 +88,4 @@ TEST(Encodings, WhatIsNotUtf8IsWindows1252) {
 }
 
 }  // namespace
-}  // namespace trihit
+}  // namespace trihit::formats

@@ -3,7 +3,7 @@
 
 #include "client/formats/table/reader.h"
 
-namespace trihit {
+namespace trihit::formats {
 namespace {
 
 using ::testing::HasSubstr;
@@ -157,4 +157,4 @@ TEST(PointTables, ARowIsReturnedWithoutReadingPastIt) {
 }
 
 }  // namespace
-}  // namespace trihit
+}  // namespace trihit::formats

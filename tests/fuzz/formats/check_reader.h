@@ -20,8 +20,8 @@ template <typename Reader>
 int CheckReader(const uint8_t* data, size_t size, Reader read) {
   const ReadOptions options = {.group_by = size % 2 == 0 ? GroupBy::kObject : GroupBy::kMaterial,
                                .on_warning = CheckMessage};
-  Input input = Input::FromMemory({reinterpret_cast<const char*>(data), size});
-  MeshBuilder builder(options);
+  formats::Input input = formats::Input::FromMemory({reinterpret_cast<const char*>(data), size});
+  formats::MeshBuilder builder(options);
   const Status status = read(input, builder);
   const StatusOr<Mesh> mesh = status.ok() ? std::move(builder).Finish() : status;
   if (mesh.ok()) {

@@ -1,7 +1,8 @@
 #include "tests/fuzz/formats/check_reader.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
-  return trihit::CheckReader(data, size, [](trihit::Input& input, trihit::MeshBuilder& mesh) {
-    return trihit::ReadGltf(input, /*folder=*/{}, mesh);
-  });
+  return trihit::CheckReader(data, size,
+                             [](trihit::formats::Input& input, trihit::formats::MeshBuilder& mesh) {
+                               return trihit::formats::ReadGltf(input, /*folder=*/{}, mesh);
+                             });
 }

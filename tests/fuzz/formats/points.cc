@@ -5,9 +5,9 @@ namespace trihit {
 namespace {
 
 // Goes on after a bad row, as at a terminal.
-void ReadPoints(std::string_view text, const RowShape& shape) {
-  Input input = Input::FromMemory(text);
-  TableReader table(input, shape, CheckMessage);
+void ReadPoints(std::string_view text, const formats::RowShape& shape) {
+  formats::Input input = formats::Input::FromMemory(text);
+  formats::TableReader table(input, shape, CheckMessage);
   for (int errors = 0; errors < 8;) {
     const StatusOr<bool> more = table.Next();
     if (!more.ok()) {

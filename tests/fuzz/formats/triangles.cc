@@ -1,5 +1,5 @@
 #include "tests/fuzz/formats/check_reader.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
-  return trihit::CheckReader(data, size, trihit::ReadTriangleTable);
+  return trihit::CheckReader(data, size, trihit::formats::ReadTriangleTable);
 }
