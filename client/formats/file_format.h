@@ -10,12 +10,12 @@ namespace trihit::formats {
 
 enum class FileFormat { kObj, kStl, kPly, kGltf, kTrimesh, kTable };
 
-// Tells a mesh file's format by its first bytes and its extension. For any other, the error names
-// it and says how to convert it.
+// Finds a mesh file's format from its first bytes and its extension. For a format that is not read,
+// the error names it and says how to convert it.
 StatusOr<FileFormat> DetectFormat(const std::filesystem::path& path, Input& input);
 
-// Refuses by name what often stands where a text file was meant: an archive, a workbook, a pointer
-// that Git LFS has not replaced.
+// Fails, with advice, for files that are often given by mistake: archives, workbooks and Git LFS
+// pointers.
 Status RefuseWrappedFile(std::string_view first_bytes);
 
 }  // namespace trihit::formats

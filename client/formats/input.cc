@@ -14,7 +14,7 @@
 namespace trihit::formats {
 namespace {
 
-// Large enough to make system calls rare, and small enough to stay in the CPU's cache.
+// This is large enough to make system calls rare, and small enough to stay in the CPU's cache.
 constexpr size_t kReadBytes = size_t{64} << 10;
 
 Status ReadFailure(int error) {

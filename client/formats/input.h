@@ -13,16 +13,16 @@
 
 namespace trihit::formats {
 
-// A window that moves through a file, a pipe or memory. A failed read looks like the end, so check
-// status() before trusting that.
+// A buffered reader of a file, a pipe or memory. A failed read looks like the end of the input, so
+// check status() there.
 class Input {
  public:
-  // Fills some of a buffer of at least 4 bytes, and returns how much: 0 at the end.
+  // Writes into a buffer of at least 4 bytes. Returns the number written, which is 0 at the end.
   using Source = std::function<StatusOr<size_t>(std::span<char>)>;
 
   explicit Input(Source source, uint64_t size = 0) : source_(std::move(source)), size_(size) {}
 
-  // Called whenever a read is about to block, as on a pipe. Its failure is the input's.
+  // Called whenever a read is about to block, as on a pipe. If it fails, so does the input.
   using BeforeWaiting = std::function<Status()>;
 
   static StatusOr<Input> Open(const std::filesystem::path& path, BeforeWaiting notify = {});
@@ -35,13 +35,13 @@ class Input {
     on_progress_ = std::move(report);
   }
 
-  // What has been read and not yet skipped. Valid until the next read.
+  // The bytes that have been read and not yet skipped. They are valid until the next read.
   std::string_view window() const { return {buffer_.data() + begin_, end_ - begin_}; }
 
-  // Widens the window with one read. False at the end.
+  // Extends the window by one read. Returns false at the end.
   bool ReadMore();
 
-  // The next `count` bytes, or all that are left.
+  // Returns the next `count` bytes, or all that are left, without skipping them.
   std::string_view Peek(size_t count) {
     while (end_ - begin_ < count && ReadMore()) {
     }
@@ -52,7 +52,7 @@ class Input {
   void Skip(size_t count) { begin_ += count; }
 
   uint64_t position() const { return read_ - (end_ - begin_); }
-  // 0 if unknown.
+  // The size in bytes, or 0 if it is unknown.
   uint64_t size() const { return size_; }
   const Status& status() const { return status_; }
 

@@ -16,7 +16,7 @@ namespace {
 
 constexpr size_t kWriteBytes = size_t{1} << 20;
 
-// Leaves nothing that OBJ would take for a comment, a continuation or the end of the name.
+// Percent-encodes whatever OBJ would take for a comment, a continuation or the end of the name.
 std::string EscapeName(std::string_view name) {
   std::string escaped;
   for (size_t i = 0; i < name.size(); ++i) {
@@ -38,7 +38,7 @@ Status EncodeObj(const Mesh& mesh, const ByteSink& sink) {
     fmt::format_to(out, "{}{}\n", kObjGroupNote, EscapeName(name));
   }
   for (const auto& [x, y, z] : mesh.vertices) {
-    fmt::format_to(out, "v {} {} {}\n", x, y, z);  // The shortest digits that read back exactly.
+    fmt::format_to(out, "v {} {} {}\n", x, y, z);  // fmt writes floats that read back exactly.
     TRIHIT_RETURN_IF_ERROR(drain());
   }
   for (size_t i = 0; i < mesh.triangles.size(); ++i) {

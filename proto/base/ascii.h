@@ -1,4 +1,4 @@
-// Letters, digits and white space, the same in every locale.
+// Tests for ASCII letters, digits and white space. Unlike <cctype>, they ignore the locale.
 
 #ifndef TRIHIT_PROTO_BASE_ASCII_H_
 #define TRIHIT_PROTO_BASE_ASCII_H_

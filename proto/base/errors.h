@@ -1,4 +1,4 @@
-// Making and passing on a Status.
+// Helpers that make a Status or pass one on.
 
 #ifndef TRIHIT_PROTO_BASE_ERRORS_H_
 #define TRIHIT_PROTO_BASE_ERRORS_H_
@@ -9,7 +9,7 @@
 
 #include "trihit/status.h"
 
-// Takes a Status; pass `x.status()` for a StatusOr.
+// The expression must be a Status. For a StatusOr, pass `x.status()`.
 #define TRIHIT_RETURN_IF_ERROR(expression)                                      \
   do {                                                                          \
     if (::trihit::Status failure = (expression); !failure.ok()) return failure; \
@@ -27,7 +27,7 @@ Status InvalidArgument(fmt::format_string<Args...> format, Args&&... args) {
   return MakeError(StatusCode::kInvalidArgument, format, std::forward<Args>(args)...);
 }
 
-// "context: message", with the same code. Leaves success alone.
+// Turns a failure's message into "context: message". Success is returned unchanged.
 inline Status WithContext(std::string_view context, const Status& status) {
   return status.ok() ? status : MakeError(status.code(), "{}: {}", context, status.message());
 }

@@ -5,7 +5,7 @@
 
 namespace trihit {
 
-// Such as "0.1.0".
+// Returns the release number, such as "0.1.0".
 std::string_view Release();
 
 }  // namespace trihit

@@ -8,12 +8,12 @@
 namespace trihit {
 namespace {
 
-// Enough for the longest name of a mesh or a group.
+// This is long enough for any name of a mesh or a group.
 constexpr size_t kMaxQuotedBytes = 128;
 
 bool IsContinuation(char byte) { return (static_cast<uint8_t>(byte) & 0xC0) == 0x80; }
 
-// Control characters, line separators and the marks that change the direction of writing.
+// True for control characters, line separators and the marks that change the writing direction.
 bool SteersDisplay(char32_t code) {
   return code < 0x20 || (code >= 0x7F && code < 0xA0) || (code >= 0x2028 && code <= 0x202E) ||
          (code >= 0x2066 && code <= 0x2069);

@@ -1,4 +1,4 @@
-// Users' text and sizes, made fit for a message.
+// Prepares users' text and sizes for use in messages.
 
 #ifndef TRIHIT_PROTO_BASE_TEXT_H_
 #define TRIHIT_PROTO_BASE_TEXT_H_
@@ -11,17 +11,17 @@ namespace trihit {
 
 bool IsValidUtf8(std::string_view text);
 
-// The longest start of `text` that has at most `max_bytes` and splits no character.
+// Returns the longest prefix of `text` that has at most `max_bytes` and splits no character.
 std::string_view TruncateUtf8(std::string_view text, size_t max_bytes);
 
-// `text` with control characters, direction overrides and broken UTF-8 written as \xNN, so that it
-// can neither steer a terminal nor forge a log line.
+// Writes control characters, direction overrides and invalid UTF-8 as \xNN, so that the text can
+// neither control a terminal nor forge a log line.
 std::string Printable(std::string_view text);
 
-// Printable(text) in double quotes, cut to a length that suits an error message.
+// Returns Printable(text) in double quotes, cut to a length that suits an error message.
 std::string Quoted(std::string_view text);
 
-// Such as "1.5 MiB".
+// Returns a size such as "1.5 MiB".
 std::string FormatBytes(uint64_t bytes);
 
 }  // namespace trihit

@@ -11,7 +11,7 @@
 namespace trihit {
 namespace {
 
-// Several times the size of a system's whole bundle of certificates.
+// This is several times the size of a system's whole bundle of certificates.
 constexpr size_t kMaxFileBytes = size_t{1} << 20;
 
 std::string WithUnixLineEnds(std::string_view text) {

@@ -9,8 +9,8 @@
 
 namespace trihit {
 
-// A file of settings or secrets, of at most 1 MiB, as an editor or a shell on any system saved it.
-// The text has no byte order mark, and its lines end in \n. Errors never quote the content.
+// Reads a UTF-8 file of settings or secrets, of at most 1 MiB. It drops a byte-order mark and turns
+// every line ending into \n. Errors never quote the content.
 StatusOr<std::string> ReadTextFile(const std::filesystem::path& path);
 
 }  // namespace trihit

@@ -44,7 +44,8 @@ void Append(const Cell& cell, std::string& line, std::string_view none, AppendTe
 bool IsOrdinary(char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; }
 
 void AppendCsvText(std::string_view text, std::string& line) {
-  // A spreadsheet would run it. A semicolon separates cells in many locales.
+  // A spreadsheet would run a formula, so it gets a leading apostrophe. Semicolons are quoted
+  // because they separate cells in many locales.
   const size_t first = text.find_first_not_of(" \t\r\n");
   const bool is_formula = first != std::string_view::npos &&
                           std::string_view("=+-@").find(text[first]) != std::string_view::npos &&

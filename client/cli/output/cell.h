@@ -10,7 +10,7 @@
 
 namespace trihit::cli {
 
-// Already in the output's format.
+// Text that is already in the output's format.
 struct Verbatim {
   std::string_view text;
 };

@@ -36,14 +36,14 @@ struct Bounds {
   bool Holds(Vec2 place) const {
     return place.x >= low.x && place.x <= high.x && place.y >= low.y && place.y <= high.y;
   }
-  // By a share of the longer side.
-  Bounds Grown(double share) const {
-    const double by = share * std::max(high.x - low.x, high.y - low.y);
+  // Adds a margin, given as a fraction of the longer side.
+  Bounds Grown(double fraction) const {
+    const double by = fraction * std::max(high.x - low.x, high.y - low.y);
     return {low - Spot{by, by}, high + Spot{by, by}};
   }
 };
 
-// The mesh and the marks near it. One that is far away would shrink the mesh to a dot.
+// Bounds the mesh and the marks near it. Including a distant mark would shrink the mesh to a dot.
 Bounds FindBounds(const PlotOptions& options, const Mesh& mesh, const Marks& marks) {
   Bounds bounds;
   if (options.region) {
@@ -70,7 +70,7 @@ struct Tick {
   std::string text;
 };
 
-// Round values between two others, at least `gap` apart.
+// Returns round values between the two given, at least `gap` apart.
 std::vector<Tick> Ticks(double one, double other, double gap) {
   const double decade = std::pow(10, std::floor(std::log10(gap)));
   const double step = decade * (gap <= 2 * decade ? 2 : gap <= 5 * decade ? 5 : 10);
@@ -212,8 +212,8 @@ class ChartDrawer {
     const auto shown = frame_.Clip(from, at);
     if (!shown) return false;
     if (from != at) {
-      const auto end = [&](double share) {
-        return corner_ + frame_.Clamp(from + (at - from) * share);
+      const auto end = [&](double fraction) {
+        return corner_ + frame_.Clamp(from + (at - from) * fraction);
       };
       Add(Stroke{end((*shown)[0]), end((*shown)[1]), size / 5, is_hit ? kHitColour : kMissColour});
     }
@@ -221,7 +221,7 @@ class ChartDrawer {
     return true;
   }
 
-  // A disc or a cross, for those who cannot tell green from red. A rim sets it off from the map.
+  // Draws a disc or a cross, so that colour is not the only difference. A white rim sets it off.
   void AddSymbol(Spot at, bool is_hit, double size) {
     const double arm = 0.42 * size;
     for (const auto& [rim, colour] :

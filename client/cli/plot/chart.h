@@ -1,4 +1,4 @@
-// Laying out a map with its title, scales, marks and legend.
+// Lays out a map with its title, scales, marks and legend.
 
 #ifndef TRIHIT_CLIENT_CLI_PLOT_CHART_H_
 #define TRIHIT_CLIENT_CLI_PLOT_CHART_H_
@@ -15,7 +15,7 @@ struct Chart {
   bool is_empty = false;
 };
 
-// `marks` count only if arguments.kind is set.
+// `marks` are drawn only if arguments.kind is set.
 StatusOr<Chart> DrawChart(const Arguments& arguments, const Mesh& mesh, const Marks& marks);
 
 }  // namespace trihit::cli

@@ -10,7 +10,7 @@ Frame::Frame(Spot low, Spot high, UpAxis up, int pixels)
   const Spot size = high - low;
   const double longer = std::max(size.x, size.y);
   pixels_per_unit_ = pixels / (longer > 0 ? longer : 1);
-  // A strip has to leave room for its labels.
+  // A narrow map is widened, to leave room for its labels.
   const auto side = [&](double length) {
     return std::max<int>(std::lround(length * pixels_per_unit_), pixels / 4);
   };

@@ -14,23 +14,23 @@ inline Vec2 FromAbove(const Vec3& point, UpAxis up) {
 }
 inline float HeightOf(const Vec3& point, UpAxis up) { return up == UpAxis::kY ? point.y : point.z; }
 
-// Where each place of a level lies on its map. Seen from above with x to the right, z runs down the
-// page and y up it.
+// Converts between positions in a level and pixels of its map. Seen from above with x to the right,
+// z runs down the page and y up it.
 class Frame {
  public:
-  // Shows at least the box between the corners, on `pixels` for its longer side.
+  // Shows at least the box between the corners, whose longer side is `pixels` long.
   Frame(Spot low, Spot high, UpAxis up, int pixels);
 
-  // The same view on `factor` times as many pixels each way.
+  // Returns the same view with `factor` times as many pixels on each axis.
   Frame Finer(int factor) const;
 
   Spot ToPixel(Spot place) const;
   Spot ToPixel(Vec2 place) const { return ToPixel(Spot{place.x, place.y}); }
   Spot ToPlace(Spot pixel) const;
 
-  // The part of a line between two pixels that is on the map, as shares of its length.
+  // Returns the part of a segment that is on the map, as two fractions of its length.
   std::optional<std::array<double, 2>> Clip(Spot from, Spot to) const;
-  // Mends the rounding in a clipped line whose ends are very far away.
+  // Moves a pixel onto the map. Rounding can leave the end of a very long clipped segment outside.
   Spot Clamp(Spot pixel) const;
   bool Shows(Spot pixel) const { return Clamp(pixel) == pixel; }
 

@@ -32,10 +32,10 @@ struct Colour {
 inline constexpr Colour kPaper = {255, 255, 255};
 inline constexpr Colour kInk = {40, 44, 52};
 
-// `share` is of `to`, from 0 to 1.
-inline Colour Mix(Colour from, Colour to, double share) {
-  const auto mix = [share](int a, int b) {
-    return static_cast<uint8_t>(a + 0.5F + (b - a) * share);
+// Interpolates linearly: 0 gives `from` and 1 gives `to`.
+inline Colour Mix(Colour from, Colour to, double fraction) {
+  const auto mix = [fraction](int a, int b) {
+    return static_cast<uint8_t>(a + 0.5F + (b - a) * fraction);
   };
   return {mix(from.red, to.red), mix(from.green, to.green), mix(from.blue, to.blue)};
 }
@@ -50,7 +50,7 @@ struct Image {
   std::vector<Colour> pixels;
 };
 
-// `corner` is the top left one.
+// An image whose top left is at `corner`.
 struct Inset {
   Spot corner;
   Image image;
@@ -62,7 +62,7 @@ struct Box {
   Colour colour;
 };
 
-// With round ends, so that one of no length is a disc.
+// A line with round ends, so one of zero length is a disc.
 struct Stroke {
   Spot from;
   Spot to;
@@ -90,7 +90,7 @@ using Shape = std::variant<Inset, Box, Stroke, Label>;
 struct Picture {
   int width = 0;
   int height = 0;
-  // Later ones cover earlier ones.
+  // Later shapes are drawn over earlier ones.
   std::vector<Shape> shapes;
 };
 

@@ -7,7 +7,7 @@
 
 namespace trihit::cli {
 
-// The bytes of a PNG file.
+// Returns the bytes of a PNG file.
 std::string EncodePng(const Image& image);
 
 }  // namespace trihit::cli

@@ -10,10 +10,10 @@
 
 namespace trihit::cli {
 
-// Printable(text), with U+FFFD for Unicode's noncharacters, which Cairo and XML refuse.
+// Returns Printable(text), with U+FFFD for Unicode's noncharacters, which Cairo and XML refuse.
 std::string Drawable(std::string_view text);
 
-// The width of a label, in pixels.
+// Returns the width of a label, in pixels.
 double TextWidth(std::string_view text);
 
 Image Rasterize(const Picture& picture);

@@ -12,8 +12,8 @@
 namespace trihit::cli {
 namespace {
 
-// All are muted, so that hits and misses stand out. Heights grow lighter, and so survive grey
-// print.
+// The colours are muted, so that hits and misses stand out. Higher is lighter, which also works in
+// a grey print.
 constexpr Colour kBackground = {243, 244, 246};
 constexpr auto kHeightColours = std::to_array<Colour>(
     {{116, 140, 188}, {140, 182, 202}, {178, 206, 190}, {224, 216, 176}, {252, 232, 196}});
@@ -34,28 +34,29 @@ constexpr auto kGroupColours = std::to_array<Colour>({{176, 200, 224},
                                                       {168, 164, 88},
                                                       {132, 132, 140}});
 
-// A larger map gets one sight to a pixel, which bounds the memory.
+// Maps up to this size get 2 x 2 samples a pixel. Larger ones get one, which bounds the memory.
 constexpr int kLargestSmoothed = 2048;
 
-// Smaller triangles, in sights, would be all outline.
+// A triangle that covers fewer samples than this gets no outline, which would hide it.
 constexpr double kSmallestOutlined = 60;
 // A rise of this many times the run is a ledge.
 constexpr double kLedgeSlope = 4;
 
-std::optional<std::array<float, 2>> HeightRange(std::span<const Sight> sights) {
+std::optional<std::array<float, 2>> HeightRange(std::span<const Fragment> fragments) {
   std::array<float, 2> range = {kUnlimited, -kUnlimited};
-  for (const Sight& sight : sights) {
-    if (sight.is_surface())
-      range = {std::min(range[0], sight.height), std::max(range[1], sight.height)};
+  for (const Fragment& fragment : fragments) {
+    if (fragment.is_surface())
+      range = {std::min(range[0], fragment.height), std::max(range[1], fragment.height)};
   }
   return range[0] <= range[1] ? std::optional(range) : std::nullopt;
 }
 
 // Returns each group's colour, and names the largest in `map`.
-std::vector<Colour> ColourGroups(const Mesh& mesh, std::span<const Sight> sights, ShadedMap& map) {
+std::vector<Colour> ColourGroups(const Mesh& mesh, std::span<const Fragment> fragments,
+                                 ShadedMap& map) {
   std::vector<size_t> areas(std::max<size_t>(mesh.group_names.size(), 1));
-  for (const Sight& sight : sights) {
-    if (sight.is_surface()) ++areas[GroupOf(mesh, sight.triangle)];
+  for (const Fragment& fragment : fragments) {
+    if (fragment.is_surface()) ++areas[GroupOf(mesh, fragment.triangle)];
   }
   std::vector<size_t> order(areas.size());
   std::iota(order.begin(), order.end(), 0);
@@ -77,48 +78,48 @@ std::vector<Colour> ColourGroups(const Mesh& mesh, std::span<const Sight> sights
 
 class Shader {
  public:
-  Shader(const Mesh& mesh, const Frame& frame, std::span<const Sight> sights, Shade shade,
+  Shader(const Mesh& mesh, const Frame& frame, std::span<const Fragment> fragments, Shade shade,
          ShadedMap& map)
-      : mesh_(mesh), frame_(frame), sights_(sights) {
+      : mesh_(mesh), frame_(frame), fragments_(fragments) {
     if (shade == Shade::kGroup) {
-      group_colours_ = ColourGroups(mesh, sights, map);
+      group_colours_ = ColourGroups(mesh, fragments, map);
     } else {
-      map.heights = HeightRange(sights);
+      map.heights = HeightRange(fragments);
       heights_ = map.heights.value_or(heights_);
     }
   }
 
   Colour At(int column, int row) {
-    const Sight& sight = SightAt(column, row);
-    if (sight.side == Side::kNothing) return kBackground;
-    if (sight.triangle != lit_triangle_) Light(sight.triangle);
-    double line = sight.side == Side::kWall ? 0.8 : 0;
-    for (const Sight& beside : {SightAt(column - 1, row), SightAt(column + 1, row),
-                                SightAt(column, row - 1), SightAt(column, row + 1)}) {
-      line = std::max(line, LineBetween(sight, beside));
+    const Fragment& fragment = FragmentAt(column, row);
+    if (fragment.side == Side::kNothing) return kBackground;
+    if (fragment.triangle != lit_triangle_) Light(fragment.triangle);
+    double line = fragment.side == Side::kWall ? 0.8 : 0;
+    for (const Fragment& beside : {FragmentAt(column - 1, row), FragmentAt(column + 1, row),
+                                   FragmentAt(column, row - 1), FragmentAt(column, row + 1)}) {
+      line = std::max(line, LineBetween(fragment, beside));
     }
-    return Mix(Paint(sight), kInk, shadow_ + (1 - shadow_) * line);
+    return Mix(Paint(fragment), kInk, shadow_ + (1 - shadow_) * line);
   }
 
  private:
-  const Sight& SightAt(int column, int row) const {
-    return sights_[std::clamp(row, 0, frame_.height() - 1) * frame_.width() +
-                   std::clamp(column, 0, frame_.width() - 1)];
+  const Fragment& FragmentAt(int column, int row) const {
+    return fragments_[std::clamp(row, 0, frame_.height() - 1) * frame_.width() +
+                      std::clamp(column, 0, frame_.width() - 1)];
   }
 
-  Colour Paint(const Sight& sight) const {
-    if (!group_colours_.empty()) return group_colours_[GroupOf(mesh_, sight.triangle)];
+  Colour Paint(const Fragment& fragment) const {
+    if (!group_colours_.empty()) return group_colours_[GroupOf(mesh_, fragment.triangle)];
     const auto [low, high] = heights_;
-    return HeightColour(low < high ? (double{sight.height} - low) / (double{high} - low) : 0.5);
+    return HeightColour(low < high ? (double{fragment.height} - low) / (double{high} - low) : 0.5);
   }
 
-  // How dark a line to draw on `sight`, from 0 to 1.
-  double LineBetween(const Sight& sight, const Sight& beside) const {
+  // Returns how dark an edge line is at `fragment`, from 0 to 1.
+  double LineBetween(const Fragment& fragment, const Fragment& beside) const {
     if (beside.side == Side::kNothing) return 0.7;
-    if (beside.triangle == sight.triangle) return 0;
-    if (std::abs(sight.height - beside.height) * frame_.pixels_per_unit() > kLedgeSlope)
+    if (beside.triangle == fragment.triangle) return 0;
+    if (std::abs(fragment.height - beside.height) * frame_.pixels_per_unit() > kLedgeSlope)
       return 0.55;
-    return is_outlined_ && sight.triangle < beside.triangle ? 0.2 : 0;
+    return is_outlined_ && fragment.triangle < beside.triangle ? 0.2 : 0;
   }
 
   // The light comes from the page's top left. A level surface keeps the legend's colour.
@@ -135,7 +136,7 @@ class Shader {
 
   const Mesh& mesh_;
   const Frame& frame_;
-  std::span<const Sight> sights_;
+  std::span<const Fragment> fragments_;
   std::vector<Colour> group_colours_;
   std::array<float, 2> heights_ = {};
 
@@ -146,8 +147,8 @@ class Shader {
 
 }  // namespace
 
-Colour HeightColour(double share) {
-  const double at = std::clamp(share, 0.0, 1.0) * (kHeightColours.size() - 1);
+Colour HeightColour(double fraction) {
+  const double at = std::clamp(fraction, 0.0, 1.0) * (kHeightColours.size() - 1);
   const size_t below = std::min(static_cast<size_t>(at), kHeightColours.size() - 2);
   return Mix(kHeightColours[below], kHeightColours[below + 1], at - below);
 }
@@ -156,12 +157,13 @@ StatusOr<ShadedMap> ShadeMap(const Mesh& mesh, const Frame& frame, const Filter&
                              const PlotOptions& options) {
   const bool smooths = options.size <= kLargestSmoothed;
   const Frame fine = frame.Finer(smooths ? 2 : 1);
-  const StatusOr<std::vector<Sight>> sights = LookFromAbove(mesh, fine, filter, options.below);
-  TRIHIT_RETURN_IF_ERROR(sights.status());
+  const StatusOr<std::vector<Fragment>> fragments =
+      LookFromAbove(mesh, fine, filter, options.below);
+  TRIHIT_RETURN_IF_ERROR(fragments.status());
   ShadedMap map = {.image = Image(frame.width(), frame.height())};
-  map.is_empty =
-      std::ranges::all_of(*sights, [](const Sight& sight) { return sight.side == Side::kNothing; });
-  Shader shader(mesh, fine, *sights, options.shade, map);
+  map.is_empty = std::ranges::all_of(
+      *fragments, [](const Fragment& fragment) { return fragment.side == Side::kNothing; });
+  Shader shader(mesh, fine, *fragments, options.shade, map);
   const auto pair = [&](int x, int y) { return Mix(shader.At(x, y), shader.At(x + 1, y), 0.5); };
   for (int y = 0; y < frame.height(); ++y) {
     for (int x = 0; x < frame.width(); ++x) {

@@ -1,4 +1,4 @@
-// A mesh from above, in colour.
+// Colours the top view of a mesh.
 
 #ifndef TRIHIT_CLIENT_CLI_PLOT_SHADING_H_
 #define TRIHIT_CLIENT_CLI_PLOT_SHADING_H_
@@ -20,16 +20,16 @@ struct GroupColour {
 
 struct ShadedMap {
   Image image;
-  // The lowest and highest that are seen. Absent if nothing is, or if colour shows groups.
+  // The range of visible heights. It is absent if nothing is visible or if colour shows groups.
   std::optional<std::array<float, 2>> heights;
-  // The largest that are seen, if colour shows groups. The others repeat their colours.
+  // The largest visible groups, if colour shows groups. The other groups reuse their colours.
   std::vector<GroupColour> groups;
   size_t other_groups = 0;
   bool is_empty = false;
 };
 
-// `share` is 0 for the lowest height and 1 for the highest.
-Colour HeightColour(double share);
+// `fraction` is 0 for the lowest height and 1 for the highest.
+Colour HeightColour(double fraction);
 
 StatusOr<ShadedMap> ShadeMap(const Mesh& mesh, const Frame& frame, const Filter& filter,
                              const PlotOptions& options);

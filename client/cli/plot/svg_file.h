@@ -7,7 +7,7 @@
 
 namespace trihit::cli {
 
-// The text of an SVG file. Insets are embedded as PNG.
+// Returns the text of an SVG file. Insets are embedded as PNG.
 std::string EncodeSvg(const Picture& picture);
 
 }  // namespace trihit::cli

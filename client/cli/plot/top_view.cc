@@ -11,7 +11,7 @@
 namespace trihit::cli {
 namespace {
 
-// A few seconds' work: at the default size, 300 layers over the whole map.
+// This is a few seconds' work. At the default size it allows 300 layers over the whole map.
 constexpr int64_t kMaxPixelVisits = 1'000'000'000;
 
 constexpr double kWallWithinDegrees = 1;
@@ -21,8 +21,8 @@ struct Corner {
   double height;
 };
 
-Corner Between(const Corner& a, const Corner& b, double share) {
-  return {a.at + (b.at - a.at) * share, a.height + (b.height - a.height) * share};
+Corner Between(const Corner& a, const Corner& b, double fraction) {
+  return {a.at + (b.at - a.at) * fraction, a.height + (b.height - a.height) * fraction};
 }
 
 // The first of `count` pixels whose centre is at or after `at`.
@@ -33,7 +33,7 @@ int FirstPixel(double at, int count) {
 class DepthBuffer {
  public:
   DepthBuffer(const Frame& frame, float below)
-      : frame_(frame), below_(below), sights_(frame.width() * frame.height()) {}
+      : frame_(frame), below_(below), fragments_(frame.width() * frame.height()) {}
 
   void Fill(std::array<Corner, 3> corners, uint32_t triangle, Side side) {
     std::ranges::sort(corners, {}, [](const Corner& corner) { return corner.at.y; });
@@ -51,7 +51,7 @@ class DepthBuffer {
     }
   }
 
-  // Where the wall stands higher than what is there.
+  // Draws an edge of a wall, where it is higher than what the buffer holds.
   void Trace(const Corner& from, const Corner& to, uint32_t triangle) {
     const auto shown = frame_.Clip(from.at, to.at);
     if (!shown) return;
@@ -62,21 +62,21 @@ class DepthBuffer {
     visits_ += steps;
     for (int step = 0; step <= steps; ++step) {
       const auto [at, height] = Between(first, last, static_cast<double>(step) / steps);
-      Sight& sight = At(FirstPixel(at.x - 0.5, frame_.width() - 1),
-                        FirstPixel(at.y - 0.5, frame_.height() - 1));
+      Fragment& fragment = At(FirstPixel(at.x - 0.5, frame_.width() - 1),
+                              FirstPixel(at.y - 0.5, frame_.height() - 1));
       const float top = std::min<float>(height, below_);
-      // By a pixel's length, or the wall under a floor would show through.
-      if (sight.side < Side::kTop || top > sight.height + 1 / frame_.pixels_per_unit()) {
-        sight = {top, triangle, Side::kWall};
+      // The wall must be higher by a pixel's length, or one under a floor would show through.
+      if (fragment.side < Side::kTop || top > fragment.height + 1 / frame_.pixels_per_unit()) {
+        fragment = {top, triangle, Side::kWall};
       }
     }
   }
 
   int64_t visits() const { return visits_; }
-  std::vector<Sight> Finish() && { return std::move(sights_); }
+  std::vector<Fragment> Finish() && { return std::move(fragments_); }
 
  private:
-  Sight& At(int column, int row) { return sights_[row * frame_.width() + column]; }
+  Fragment& At(int column, int row) { return fragments_[row * frame_.width() + column]; }
 
   void FillRow(int row, const Corner& left, const Corner& right, uint32_t triangle, Side side) {
     const int first = FirstPixel(left.at.x, frame_.width());
@@ -86,21 +86,21 @@ class DepthBuffer {
     const double slope = (right.height - left.height) / (right.at.x - left.at.x);
     for (int column = first; column < end; ++column) {
       const auto height = static_cast<float>(left.height + slope * (column + 0.5 - left.at.x));
-      Sight& sight = At(column, row);
+      Fragment& fragment = At(column, row);
       if (height <= below_ &&
-          (side > sight.side || (side == sight.side && height > sight.height))) {
-        sight = {height, triangle, side};
+          (side > fragment.side || (side == fragment.side && height > fragment.height))) {
+        fragment = {height, triangle, side};
       }
     }
   }
 
   const Frame& frame_;
   float below_;
-  std::vector<Sight> sights_;
+  std::vector<Fragment> fragments_;
   int64_t visits_ = 0;
 };
 
-// kNothing if the triangle has no area or is too steep for the filter.
+// Returns kNothing if the triangle has no area or is too steep for the filter.
 Side SideOf(const Mesh& mesh, const Triangle& triangle, const Filter& filter) {
   const auto [x, y, z] = AreaVector(mesh, triangle);
   if (x == 0 && y == 0 && z == 0) return Side::kNothing;
@@ -114,8 +114,8 @@ Side SideOf(const Mesh& mesh, const Triangle& triangle, const Filter& filter) {
 
 }  // namespace
 
-StatusOr<std::vector<Sight>> LookFromAbove(const Mesh& mesh, const Frame& frame,
-                                           const Filter& filter, float below) {
+StatusOr<std::vector<Fragment>> LookFromAbove(const Mesh& mesh, const Frame& frame,
+                                              const Filter& filter, float below) {
   const std::vector<bool> seen_groups = VisibleGroups(mesh, filter);
   DepthBuffer buffer(frame, below);
   for (const bool walls : {false, true}) {

@@ -1,4 +1,4 @@
-// Which triangle is seen at each pixel of a map.
+// Finds the triangle that is visible at each pixel of a map, with a depth buffer.
 
 #ifndef TRIHIT_CLIENT_CLI_PLOT_TOP_VIEW_H_
 #define TRIHIT_CLIENT_CLI_PLOT_TOP_VIEW_H_
@@ -15,7 +15,7 @@ namespace trihit::cli {
 // has no area from above, and shows as a line.
 enum class Side : uint8_t { kNothing, kUnderside, kTop, kWall };
 
-struct Sight {
+struct Fragment {
   float height = 0;
   uint32_t triangle = 0;
   Side side = Side::kNothing;
@@ -23,9 +23,10 @@ struct Sight {
   bool is_surface() const { return side == Side::kUnderside || side == Side::kTop; }
 };
 
-// Row by row. Leaves out what `filter` hides from a query, and all that is higher than `below`.
-StatusOr<std::vector<Sight>> LookFromAbove(const Mesh& mesh, const Frame& frame,
-                                           const Filter& filter, float below);
+// Returns the pixels row by row. It leaves out what `filter` hides from a query, and everything
+// higher than `below`.
+StatusOr<std::vector<Fragment>> LookFromAbove(const Mesh& mesh, const Frame& frame,
+                                              const Filter& filter, float below);
 
 }  // namespace trihit::cli
 

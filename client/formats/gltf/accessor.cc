@@ -9,7 +9,7 @@ namespace {
 
 struct Component {
   Scalar scalar;
-  // What stands for 1 in a normalized accessor.
+  // The stored value that means 1 in a normalized accessor.
   double unit;
 };
 

@@ -20,8 +20,8 @@ Status CheckIndex(const std::vector<T>& table, int index, std::string_view what)
   return InvalidArgument("there is no {} {}: the file has {} (0-based)", what, index, table.size());
 }
 
-// An accessor's numbers, `width` to an entry, whether they are packed, interleaved, quantized or
-// sparse. The caller has checked that its count is one that memory can hold.
+// Returns an accessor's numbers, `width` to an entry, whether they are packed, interleaved,
+// quantized or sparse. The caller must have checked that its count fits in memory.
 StatusOr<std::vector<double>> ReadAccessor(const tinygltf::Model& model, int index, size_t width);
 
 }  // namespace trihit::formats

@@ -123,7 +123,7 @@ StatusOr<Bytes> ReadBufferFile(const std::filesystem::path& folder, const std::s
   return Prefix(bytes, length);
 }
 
-// Fetches each buffer that is not in the JSON itself, and leaves one byte in its instance.
+// Reads each buffer that is not embedded in the JSON, and gives tinygltf a one-byte placeholder.
 Status FetchBuffers(Json& buffers, const Container& container, const std::filesystem::path& folder,
                     std::map<size_t, Bytes>& fetched) {
   size_t total = 0;
@@ -183,7 +183,8 @@ Status LoadContainer(const Container& container, const std::filesystem::path& fo
   tinygltf::TinyGLTF loader;
   loader.SetFsCallbacks({});
   std::string error;
-  // It also reports, and then leaves out, a primitive that it cannot read.
+  // tinygltf can succeed and still report a primitive that it left out, so any message is a
+  // failure.
   if (!loader.LoadASCIIFromString(&model, &error, nullptr, json.data(), json.size(), "") ||
       !error.empty()) {
     return Malformed(error);

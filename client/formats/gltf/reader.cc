@@ -14,25 +14,25 @@
 namespace trihit::formats {
 namespace {
 
-// Vertices and triangles that instancing may make of each byte. A forest of ten thousand copies of
-// one tree needs about a third of this.
+// Instancing may make this many vertices and triangles from each byte of the file. A forest of ten
+// thousand copies of one tree needs about a third of this.
 constexpr double kMaxGrowthPerByte = 1000;
 
-// The accessor of a primitive's positions; -1 for points, lines, or one that has none.
+// Returns the accessor of a primitive's positions, or -1 if it has none or holds no triangles.
 int Positions(const tinygltf::Primitive& primitive) {
   const auto found = primitive.attributes.find("POSITION");
   if (found == primitive.attributes.end() || primitive.mode < TINYGLTF_MODE_TRIANGLES) return -1;
   return found->second;
 }
 
-// In double, which no claimed count can overflow.
+// The counts are doubles, so that no count in a file can overflow them.
 struct Size {
   double vertices = 0;
   double triangles = 0;
 };
 
 StatusOr<Size> MeasureMesh(const tinygltf::Model& model, const tinygltf::Mesh& mesh) {
-  // Even what adds nothing takes time to visit.
+  // Empty meshes and primitives count too, because visiting them takes time.
   Size size = {.vertices = 1.0 + static_cast<double>(mesh.primitives.size())};
   std::set<int> counted;
   for (const tinygltf::Primitive& primitive : mesh.primitives) {
@@ -148,7 +148,7 @@ class CopyAdder {
   const tinygltf::Model& model_;
   const Transform& transform_;
   MeshBuilder& mesh_;
-  // By accessor, since primitives may share one.
+  // The first vertex of each accessor of positions, which primitives may share.
   std::map<int, uint32_t> first_vertices_;
 };
 

@@ -9,7 +9,7 @@
 namespace trihit::formats {
 namespace {
 
-// With no scene, every node that has no parent.
+// In a file with no scene, every node without a parent is a root.
 StatusOr<std::vector<int>> Roots(const tinygltf::Model& model) {
   if (!model.scenes.empty()) {
     const int scene = std::max(model.defaultScene, 0);
@@ -69,7 +69,7 @@ struct Visit {
   Transform transform;
 };
 
-// Turns `visit` from what the node inherits into what its children do.
+// Records the node's mesh, and updates `visit` to the name and transform that its children inherit.
 Status EnterNode(const tinygltf::Model& model, Visit& visit, std::vector<GltfInstance>& instances) {
   const tinygltf::Node& node = model.nodes[visit.node];
   const StatusOr<Transform> local = LocalTransform(node);

@@ -1,4 +1,4 @@
-// Where a glTF scene puts its meshes.
+// Finds where a glTF scene puts its meshes.
 
 #ifndef TRIHIT_CLIENT_FORMATS_GLTF_SCENE_H_
 #define TRIHIT_CLIENT_FORMATS_GLTF_SCENE_H_
@@ -15,26 +15,26 @@ class Model;
 
 namespace trihit::formats {
 
-// One mesh, at one node.
+// One use of a mesh by a node.
 struct GltfInstance {
   int mesh;
-  // The node's name; failing that the mesh's, or the nearest ancestor's.
+  // The node's name, or else the mesh's, or else the nearest named ancestor's.
   std::string_view name;
   Transform transform;
-  // Skinned or morphed, which is not applied.
+  // Whether it has a skin or morph weights, which are not applied.
   bool posed = false;
-  // EXT_mesh_gpu_instancing: how many copies, and the accessors that place them, or -1.
+  // From EXT_mesh_gpu_instancing: the number of copies, and the accessors that place them or -1.
   size_t copies = 1;
   int translations = -1;
   int rotations = -1;
   int scales = -1;
 };
 
-// The default scene, depth first. glTF's nodes must form trees, so a node that is reached twice is
-// an error; that rules out cycles, and graphs that double at every level.
+// Lists the default scene depth first. glTF's nodes must form trees, so reaching a node twice is an
+// error. That rules out cycles, and graphs that double at every level.
 StatusOr<std::vector<GltfInstance>> FindInstances(const tinygltf::Model& model);
 
-// A transform for each copy.
+// Returns the transform of each copy.
 StatusOr<std::vector<Transform>> CopyTransforms(const tinygltf::Model& model,
                                                 const GltfInstance& instance);
 

@@ -9,7 +9,7 @@ namespace trihit::formats {
 // An affine map. It is kept in double, so that a vertex is rounded to float just once.
 class Transform {
  public:
-  // 16 numbers, column by column.
+  // Takes 16 numbers, column by column.
   static Transform FromMatrix(std::span<const double> matrix) {
     Transform result;
     for (size_t row = 0; row < 3; ++row) {
@@ -41,7 +41,7 @@ class Transform {
     return result;
   }
 
-  // First `inner`, then this.
+  // The product applies `inner` first.
   Transform operator*(const Transform& inner) const {
     Transform result;
     for (size_t row = 0; row < 3; ++row) {

@@ -1,4 +1,4 @@
-// Numbers in binary files.
+// Reads numbers from binary files.
 
 #ifndef TRIHIT_CLIENT_FORMATS_MESH_BINARY_H_
 #define TRIHIT_CLIENT_FORMATS_MESH_BINARY_H_

@@ -104,7 +104,7 @@ Status MeshBuilder::DeclareGroup(const std::string& name) {
 }
 
 void MeshBuilder::SetGroupName(std::string_view name) {
-  name = TruncateUtf8(name, kTellingNameBytes);
+  name = TruncateUtf8(name, kComparedNameBytes);
   if (too_many_groups_ || name == group_name_) return;
   if (group_) mesh_.groups.resize(mesh_.triangles.size(), *group_);
   group_.reset();

@@ -15,8 +15,8 @@
 
 namespace trihit::formats {
 
-// Names that agree in this many bytes are one name, so that a huge one costs no time.
-inline constexpr size_t kTellingNameBytes = 1024;
+// Only this many bytes of a name are compared, so that a huge name costs no time.
+inline constexpr size_t kComparedNameBytes = 1024;
 
 // Collects what a reader finds, and applies the options and limits that all formats share. Its
 // errors give the cause, and the reader adds the place.
@@ -31,15 +31,15 @@ class MeshBuilder {
   Status AddFace(std::span<const uint32_t> corners);
   Status AddStrip(std::span<const uint32_t> corners);
 
-  // For the faces that follow. An empty name means the default group.
+  // These apply to the faces that follow. An empty name means the default group.
   void SetObject(std::string_view name);
   void SetMaterial(std::string_view name);
 
   // The faces that follow were mirrored, so they are turned around to face outward again.
   void SetMirrored(bool mirrored) { mirrored_ = mirrored; }
 
-  // What only files written by trihit hold: an up axis, and groups that keep their exact names and
-  // their order even if they are empty.
+  // Only files that trihit wrote use these. A declared group keeps its exact name and its place in
+  // the order, even if it is empty.
   void SetUpAxis(UpAxis up_axis) { stored_up_axis_ = up_axis; }
   Status DeclareGroup(const std::string& name);
 
@@ -60,11 +60,11 @@ class MeshBuilder {
   bool mirrored_ = false;
   size_t tangled_faces_ = 0;
 
-  // By the name in the file, which may have had to change to become a group's name.
+  // The key is the name in the file, which may have been shortened to make the group's name.
   std::unordered_map<std::string, uint32_t> group_indices_;
   std::unordered_set<std::string> taken_names_;
   std::string group_name_;
-  // Absent until a face needs it, so that an object with no faces makes no group.
+  // This is absent until a face needs it, so that an object with no faces makes no group.
   std::optional<uint32_t> group_;
   bool has_named_group_ = false;
   bool too_many_groups_ = false;

@@ -1,4 +1,4 @@
-// What OBJ cannot say, trihit writes in comments that other programs ignore:
+// OBJ has no up axis and no list of groups, so trihit writes them as comments:
 //
 //   # trihit up z
 //   # trihit group door%231

@@ -15,14 +15,14 @@
 namespace trihit::formats {
 namespace {
 
-// Statements that add nothing to collide with.
+// These statements add nothing to collide with.
 constexpr auto kIgnored = std::to_array<std::string_view>(
     {"vt",        "vn",         "vp",   "s",     "l",        "p",        "mtllib", "usemap",
      "maplib",    "mg",         "lod",  "bevel", "c_interp", "d_interp", "ctech",  "stech",
      "trace_obj", "shadow_obj", "curv", "curv2", "cstype",   "deg",      "bmat",   "step",
      "parm",      "trim",       "hole", "scrv",  "sp",       "end",      "con"});
 
-// Skips space, and says whether more than a comment is left.
+// Skips space, and returns whether anything but a comment is left.
 bool HasMore(std::string_view& rest) {
   SkipSpace(rest);
   return !rest.empty() && rest[0] != '#';
@@ -30,7 +30,7 @@ bool HasMore(std::string_view& rest) {
 
 // Names such as "Material #25" are common, so a comment needs a space on both sides of its mark.
 std::string_view NameIn(std::string_view rest) {
-  return TruncateUtf8(Trim(rest.substr(0, rest.find(" # "))), kTellingNameBytes);
+  return TruncateUtf8(Trim(rest.substr(0, rest.find(" # "))), kComparedNameBytes);
 }
 
 // A path or a name may end in a backslash too, but not after a space or a digit.

@@ -18,7 +18,7 @@ struct PlyProperty {
 
   Role role = Role::kUnused;
   Scalar type;
-  // Present for a list.
+  // Only a list has this.
   std::optional<Scalar> length_type;
 };
 
@@ -31,7 +31,7 @@ struct PlyElement {
 };
 
 struct PlyHeader {
-  // Absent for ASCII.
+  // An ASCII file has none.
   std::optional<std::endian> byte_order;
   std::vector<PlyElement> elements;
 };

@@ -12,7 +12,7 @@ namespace {
 
 using Role = PlyProperty::Role;
 
-// The numbers after the header. A record is one vertex or face; in ASCII, one line.
+// Reads the numbers after the header. A record is one vertex or face, which in ASCII is one line.
 class Values {
  public:
   Values(Input& input, LineReader& lines, const PlyHeader& header, NumberReader numbers)
@@ -20,7 +20,7 @@ class Values {
     if (order_) lines_.FinishLine();
   }
 
-  // False if the file has no more.
+  // Returns false if the file has no more records.
   bool StartRecord() {
     if (order_) return !input_.Peek(1).empty();
     while (lines_.Next(rest_)) {
@@ -39,7 +39,7 @@ class Values {
       return {};
     }
     const std::string_view word = TakeWord(rest_);
-    // An index may need more bits than a float has. Zero is left to keep its sign.
+    // An index may need more bits than a float has. Zero is read as a float, to keep its sign.
     if (const int64_t whole = ParseInteger(word).value_or(0); whole != 0) {
       value = static_cast<double>(whole);
       return {};

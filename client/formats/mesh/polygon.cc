@@ -1,4 +1,4 @@
-// Ear clipping (Meisters, 1975), with the corners that can spoil an ear kept in order of x.
+// Ear clipping (Meisters, 1975), with the reflex corners, which can block an ear, sorted by x.
 
 #include "client/formats/mesh/polygon.h"
 
@@ -9,7 +9,7 @@
 namespace trihit::formats {
 namespace {
 
-// Corner tests allowed for one face: under a second, however it is shaped.
+// These limit the corner tests for one face, so that any shape takes under a second.
 constexpr size_t kStepsPerCorner = 8192;
 constexpr size_t kMaxSteps = 100'000'000;
 
@@ -25,7 +25,7 @@ double Turn(Point a, Point b, Point c) {
   return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
 }
 
-// Shows a face along the axis nearest its normal, from the side where it winds to the left.
+// Projects a face along the axis nearest its normal, so that it winds counter-clockwise.
 class FaceView {
  public:
   FaceView(std::span<const Vec3> vertices, std::span<const uint32_t> corners)
@@ -83,7 +83,7 @@ class EarClipper {
     for (size_t left = ring_.size(), failures = 0; left >= 3;) {
       if (++steps_ > budget) return Cut::kTooIntricate;
       Corner& corner = ring_[tip];
-      // A round without an ear settles for a straight corner, and a second one for any corner.
+      // After a full round with no ear, a collinear corner is clipped. After two, any corner is.
       const bool forced = left == 3 || failures >= 2 * left;
       if (!forced && !IsEar(tip) && !(failures >= left && TurnAt(tip) == 0)) {
         ++failures;
@@ -129,7 +129,7 @@ class EarClipper {
   bool IsEar(size_t tip) {
     const auto [a, b, c] = Around(tip);
     const double turn = Turn(a, b, c);
-    // A repeated corner or a spike has no area, so it can always go.
+    // A repeated corner or a spike has no area, so it can always be clipped.
     if (turn <= 0) return turn == 0 && (b.x - a.x) * (c.x - b.x) + (b.y - a.y) * (c.y - b.y) <= 0;
     const auto [min_x, max_x] = std::minmax({a.x, b.x, c.x});
     for (auto it = std::ranges::lower_bound(blockers_, min_x, {}, &Blocker::x);

@@ -13,12 +13,12 @@ enum class Cut {
   kClean,
   // The outline crosses itself, so some of the triangles overlap.
   kTangled,
-  // Given up, after work in proportion to the number of corners.
+  // The limit on work, which grows with the number of corners, was reached.
   kTooIntricate,
 };
 
-// Appends the n - 2 triangles of a face with n >= 3 corners, wound as it is. They are a fan around
-// the first corner unless that would fold over.
+// Appends the n - 2 triangles of a face with n >= 3 corners, with the same winding. They are a fan
+// around the first corner unless that would fold over.
 Cut CutPolygon(std::span<const Vec3> vertices, std::span<const uint32_t> corners,
                std::vector<Triangle>& triangles);
 

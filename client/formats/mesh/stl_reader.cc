@@ -30,7 +30,7 @@ bool IsBinary(Input& input) {
 
 Status AddBinaryFacet(std::string_view facet, MeshBuilder& mesh) {
   const auto first = static_cast<uint32_t>(mesh.vertex_count());
-  for (const size_t at : {12, 24, 36}) {  // After the normal.
+  for (const size_t at : {12, 24, 36}) {  // The normal comes first.
     TRIHIT_RETURN_IF_ERROR(mesh.AddVertex(Load<float>(&facet[at]), Load<float>(&facet[at + 4]),
                                           Load<float>(&facet[at + 8])));
   }
@@ -91,7 +91,7 @@ class AsciiReader {
     if (keyword == "endloop") return EndLoop();
     if (keyword == "facet" || keyword == "endfacet") return RequireLoopEnded();
     if (keyword == "normal" || keyword == "color") {
-      // Unread, since exporters write such things as -1.#IND for a facet with no area.
+      // These are skipped, because exporters write such things as -1.#IND for a facet with no area.
       for (int i = 0; i < 3; ++i) TakeWord(rest);
     } else if (keyword != "outer" && keyword != "loop") {
       return InvalidArgument("{} is not an STL keyword, such as \"vertex\"", Quoted(word));

@@ -21,7 +21,7 @@ using Corner = std::array<std::vector<size_t>, 3>;
 using Corners = std::map<std::string, Corner>;
 using Stems = std::vector<std::string>;
 
-// Lower-case letters and digits, without a unit in brackets.
+// Keeps only letters and digits, in lower case, and drops a unit in brackets.
 std::string Simplify(std::string_view name) {
   const size_t bracket = name.find_first_of("([");
   std::string simple;
@@ -44,7 +44,7 @@ Corners FindCorners(std::span<const std::string_view> names) {
   return corners;
 }
 
-// Which of the complete stems to use, in order. Empty if that is not clear.
+// Chooses each corner's stem from those that have every axis. Returns none if that is ambiguous.
 Stems ChooseStems(const Stems& stems, size_t wanted) {
   static const std::vector<Stems> kKnown = {
       {""},           {"pos"},          {"position"},         {"location"},

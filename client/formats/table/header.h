@@ -1,4 +1,4 @@
-// Finding coordinates by their columns' names.
+// Finds a table's coordinates by the names of their columns.
 
 #ifndef TRIHIT_CLIENT_FORMATS_TABLE_HEADER_H_
 #define TRIHIT_CLIENT_FORMATS_TABLE_HEADER_H_
@@ -20,18 +20,20 @@ struct RowShape {
   // The axes that a corner may have, with the preferred set first.
   std::vector<std::string_view> axes = {"xyz"};
 
-  // Such as x, y, z or start_x ... end_z.
+  // Returns names such as x, y, z or start_x ... end_z.
   std::vector<std::string> ColumnNames() const;
   bool Takes(size_t numbers) const;
-  // Such as "3 numbers (x,y,z)".
+  // Returns a phrase such as "3 numbers (x,y,z)".
   std::string Describe() const;
 };
 
-// For a query's points or segments. A 2D point on a Y-up mesh may also be named x,y.
+// Returns the shape of a query's points or segments. A 2D point on a Y-up mesh may also be named
+// x,y.
 RowShape ShapeOf(Kind kind, UpAxis up_axis);
 
-// The column of each coordinate, corner by corner. It knows names such as "X", "pos.x", "X (m)",
-// "x1" and "StartX". Empty if no name is an axis; an error if some are missing or several fit.
+// Returns the column of each coordinate, corner by corner. It knows names such as "X", "pos.x", "X
+// (m)", "x1" and "StartX". The result is empty if no name is an axis, and an error if some are
+// missing or several fit.
 StatusOr<std::vector<size_t>> FindColumns(std::span<const std::string_view> names,
                                           const RowShape& shape);
 

@@ -25,7 +25,7 @@ bool LooksLikeData(const TableRow& row, char delimiter, const RowShape& shape) {
   return 2 * numbers > row.filled_count() || (delimiter != ' ' && shape.Takes(numbers));
 }
 
-// What spreadsheets and scripts write where they have no number. A row of units has none of these.
+// Whether a cell is a placeholder for a missing number. A row of units has none of these.
 bool IsGap(std::string_view cell) {
   constexpr std::array kGaps = {"", "-", "?", "n/a", "na", "null", "none"};
   return cell.starts_with('#') ||
@@ -55,7 +55,7 @@ StatusOr<std::optional<TableLayout>> LayoutFinder::Offer(std::string_view line,
   }
   const std::string_view trimmed = Trim(line);
   const bool is_comment = IsComment(line);
-  if (trimmed.size() == 5 && IsKeyword(trimmed.substr(0, 4), "sep=")) {  // Excel's.
+  if (trimmed.size() == 5 && IsKeyword(trimmed.substr(0, 4), "sep=")) {  // Excel writes this.
     declared_delimiter_ = trimmed[4];
     return std::optional<TableLayout>();
   }
@@ -70,7 +70,7 @@ StatusOr<std::optional<TableLayout>> LayoutFinder::Offer(std::string_view line,
       return InvalidArgument("a row needs {}, and this is {}", shape_.Describe(), Quoted(line));
     }
   }
-  // As NumPy writes it, a header is a comment: "# x y z".
+  // NumPy writes its header as a comment: "# x y z".
   const bool is_marked = is_comment && trimmed.size() > 1 && trimmed[1] == ' ';
   TRIHIT_RETURN_IF_ERROR(AddHeading(is_marked ? trimmed.substr(2) : line, line_number, is_comment));
   return std::optional<TableLayout>();
@@ -85,7 +85,7 @@ bool LayoutFinder::IsBrokenRow(std::string_view line) {
 
 Status LayoutFinder::AddHeading(std::string_view text, uint64_t line_number, bool is_comment) {
   Heading heading = {line_number, std::string(text), is_comment};
-  // Spaces last: names such as "Position X" hold them.
+  // Spaces are tried last, because names such as "Position X" contain them.
   for (const char delimiter : {declared_delimiter_, '\t', ';', '|', ',', ' '}) {
     row_.Split(text, delimiter);
     const StatusOr<std::vector<size_t>> columns = FindColumns(row_.cells(), shape_);
@@ -104,7 +104,7 @@ Status LayoutFinder::AddHeading(std::string_view text, uint64_t line_number, boo
   return {};
 }
 
-// `row_` holds numbers, and fits no header as it stands.
+// Called when `row_` holds numbers but matches none of the headers that were found.
 StatusOr<TableLayout> LayoutFinder::LayoutOfNumbers(char delimiter) {
   TableLayout layout = {.delimiter = delimiter, .coordinates = row_.NumberColumns()};
   const Heading* unknown_names = nullptr;

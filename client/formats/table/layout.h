@@ -1,4 +1,4 @@
-// Working out a table's layout from its first lines. It never looks past the first row of data, so
+// Works out a table's layout from its first lines. It never looks past the first row of data, so
 // that a row typed alone can be answered.
 
 #ifndef TRIHIT_CLIENT_FORMATS_TABLE_LAYOUT_H_
@@ -18,12 +18,12 @@ namespace trihit::formats {
 
 struct TableLayout {
   char delimiter = 0;
-  // One for each column; empty for a column that has none.
+  // There is one for each column, which is empty if the column has no name.
   std::vector<std::string> names;
   std::vector<size_t> coordinates;
   // The other columns that have a name, or a value in the first row.
   std::vector<size_t> extras;
-  // The rest, which a spreadsheet leaves beside a table.
+  // The remaining columns, such as the empty ones that a spreadsheet leaves beside a table.
   std::vector<size_t> spare;
 };
 
@@ -35,10 +35,10 @@ class LayoutFinder {
   // Takes the next line that is not blank. Returns the layout if that is the first row of data.
   StatusOr<std::optional<TableLayout>> Offer(std::string_view line, uint64_t line_number);
 
-  // For a text that ends with no row of data: fine if it is empty or has a header.
+  // Called if the text ends with no row of data. Succeeds if it is empty or has a header.
   Status Finish() const;
 
-  // The delimiter that the next line is likely to have; 0 if nothing suggests one.
+  // The delimiter that the next line is likely to have, or 0 if nothing suggests one.
   char likely_delimiter() const;
 
   const RowShape& shape() const { return shape_; }
@@ -60,7 +60,7 @@ class LayoutFinder {
 
   RowShape shape_;
   WarningHandler warn_;
-  // The likeliest header first.
+  // The likeliest header comes first.
   std::vector<Heading> headings_;
   char declared_delimiter_ = 0;
   TableRow row_;

@@ -126,7 +126,7 @@ bool TableReader::StartsWithId() const {
          std::ranges::any_of(layout_->coordinates, is_number);
 }
 
-// As in files that were joined.
+// Files that were concatenated repeat their header.
 bool TableReader::RepeatsHeader() const {
   return std::ranges::all_of(layout_->coordinates, [&](size_t column) {
     return !row_[column].empty() && row_[column] == layout_->names[column];

@@ -16,18 +16,18 @@
 namespace trihit::formats {
 
 // Reads points, segments or triangles from a table as people save or type it, a row at a time and
-// in constant memory. It waits for nothing beyond the row that it returns. docs/files.md lists the
-// forms that it reads.
+// in constant memory. It never waits for input past the row that it returns. docs/files.md lists
+// the forms that it reads.
 class TableReader {
  public:
   TableReader(Input& input, RowShape shape, WarningHandler warn);
 
-  // Moves to the next row; false at the end. An error names its line, and unless input_failed(),
-  // reading may go on with the line after it.
+  // Moves to the next row, and returns false at the end. An error names its line. Unless
+  // input_failed(), reading may go on with the next line.
   StatusOr<bool> Next();
   bool input_failed() const { return !lines_.status().ok(); }
 
-  // The rest describe the current row. Coordinates may be NaN or infinite.
+  // The functions below describe the current row. Coordinates may be NaN or infinite.
   std::span<const float> coordinates() const { return coordinates_; }
   // The columns that are not coordinates, in UTF-8.
   std::vector<std::string> ExtraNames() const;
@@ -36,7 +36,7 @@ class TableReader {
   Status Here(const Status& problem) const { return lines_.Here(problem); }
 
  private:
-  // Whether `line` was a row of data.
+  // Returns whether `line` was a row of data.
   StatusOr<bool> ReadLine(std::string_view line);
   Status JoinQuotedLines(std::string_view& line, char delimiter);
   Status ReadRow();

@@ -47,7 +47,7 @@ std::string_view TableRow::TakeQuoted(std::string_view& text) {
 void TableRow::Split(std::string_view text, char delimiter) {
   cells_.clear();
   unquoted_.clear();
-  unquoted_.reserve(text.size());  // So that cells in it never move.
+  unquoted_.reserve(text.size());  // Cells point into it, so it must never grow.
   quote_is_open_ = false;
   const bool by_space = delimiter == ' ';
   text = Unbracket(text);
@@ -111,7 +111,7 @@ bool IsBlankRow(std::string_view line) {
 bool IsComment(std::string_view line) {
   line = Trim(line);
   if (!line.starts_with('#')) return false;
-  // Each language has its own words for the errors, but all are in capitals.
+  // A spreadsheet's error values differ between languages, but all are in capitals.
   const std::string_view word = line.substr(1, line.find_first_of(kDelimiters) - 1);
   const size_t next = line.find_first_not_of(kDelimiters, 1 + word.size());
   return word.empty() || NumberReader::IsNumber(word) || next == std::string_view::npos ||

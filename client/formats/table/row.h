@@ -8,8 +8,8 @@
 
 namespace trihit::formats {
 
-// In the order to try them: a comma may be part of a number, and a space may follow any other.
-// A space stands for any run of spaces and tabs.
+// Delimiters are tried in this order, because a comma may be part of a number and a space may
+// follow any other delimiter. A space stands for any run of spaces and tabs.
 inline constexpr std::string_view kDelimiters = "\t;| ,";
 
 // The cells of one row, without their quotes and padding. They refer to the text that was split.
@@ -21,20 +21,20 @@ class TableRow {
 
   void Split(std::string_view text, char delimiter);
 
-  // Splits at the first delimiter that gives at least two numbers, and returns it; 0 if none does.
+  // Splits at the first delimiter that gives at least two numbers, and returns it, or else 0.
   char SplitNumbers(std::string_view text);
 
-  // Empty past the end of the row.
+  // A cell past the end of the row is empty.
   std::string_view operator[](size_t column) const {
     return column < cells_.size() ? cells_[column] : std::string_view();
   }
   std::span<const std::string_view> cells() const { return cells_; }
-  // Up to the last cell that is not empty.
+  // The number of cells up to the last one that is not empty.
   size_t width() const;
   size_t filled_count() const;
   std::vector<size_t> NumberColumns() const;
 
-  // Whether the last cell goes on, on the next line.
+  // Whether the last cell continues on the next line.
   bool quote_is_open() const { return quote_is_open_; }
 
  private:

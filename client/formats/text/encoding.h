@@ -1,4 +1,4 @@
-// Turning the encodings that people save text in into UTF-8.
+// Converts text from the encodings of mesh files and tables to UTF-8.
 
 #ifndef TRIHIT_CLIENT_FORMATS_TEXT_ENCODING_H_
 #define TRIHIT_CLIENT_FORMATS_TEXT_ENCODING_H_
@@ -13,14 +13,15 @@ namespace trihit::formats {
 
 inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
-// If `raw` holds UTF-16 or UTF-32, with or without a byte-order mark, the same text as UTF-8. `raw`
-// must outlive it.
+// If `raw` holds UTF-16 or UTF-32, with or without a byte-order mark, returns an input with the
+// same text in UTF-8. `raw` must outlive that input.
 std::optional<Input> DecodeWideText(Input& raw);
 
-// `text` itself if it is UTF-8; otherwise read as Windows-1252, as Excel and old exporters write.
+// Returns `text` unchanged if it is UTF-8. Otherwise converts it from Windows-1252, which Excel and
+// old exporters write. That ends the process if the C library was installed without its converters.
 std::string ToUtf8(std::string_view text);
 
-// The characters of ToUtf8(text).
+// Returns the code points of ToUtf8(text).
 std::u32string CodePoints(std::string_view text);
 
 // Turns each %XX into its byte.

@@ -8,7 +8,8 @@
 namespace trihit::formats {
 namespace {
 
-// Searches in short stretches, so that a file with one ending is not scanned far for the other.
+// Searches a short stretch at a time, so that a file with no \n is not scanned to its end for each
+// line.
 size_t FindLineEnd(std::string_view text, size_t from) {
   constexpr size_t kStretch = 256;
   for (; from < text.size(); from += kStretch) {
@@ -47,7 +48,8 @@ bool LineReader::Next(std::string_view& line) {
   }
   input.Skip(line.size() + (end == std::string_view::npos ? 0 : 1));
   ++number_;
-  // On any line, since files get joined. Control-Z ends a file written by DOS tools.
+  // Any line may start with a byte-order mark, because files get concatenated. Control-Z ends a
+  // file written by DOS tools.
   while (line.starts_with(kByteOrderMark)) line.remove_prefix(kByteOrderMark.size());
   if (line.ends_with('\x1A')) line.remove_suffix(1);
   return true;

@@ -10,28 +10,28 @@
 
 namespace trihit::formats {
 
-// Holds a face of a million corners.
+// This is enough for a face with a million corners.
 inline constexpr size_t kMaxLineBytes = size_t{32} << 20;
 
-// The lines of a text in any Unicode encoding, with any line ending. Waits for nothing beyond the
-// end of the line that it returns.
+// Reads the lines of a text in any Unicode encoding, with any line ending. It never waits for input
+// past the end of the line that it returns.
 class LineReader {
  public:
   explicit LineReader(Input& input) : raw_(input) {}
   LineReader(const LineReader&) = delete;
   LineReader& operator=(const LineReader&) = delete;
 
-  // False at the end, or on failure. `line` is valid until the next call.
+  // Returns false at the end or on failure. `line` is valid until the next call.
   bool Next(std::string_view& line);
 
   // Leaves the input at the first byte after the last line's ending, for binary data.
   void FinishLine();
 
-  // Of the last line, from 1.
+  // The number of the last line read, counted from 1.
   uint64_t number() const { return number_; }
   const Status& status() const { return status_; }
 
-  // `problem`, with the last line's number in front.
+  // Returns `problem` with the last line's number in front.
   Status Here(const Status& problem) const { return AtLine(number_, problem); }
   static Status AtLine(uint64_t number, const Status& problem);
 

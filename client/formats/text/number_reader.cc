@@ -11,7 +11,7 @@
 namespace trihit::formats {
 namespace {
 
-// How many characters of `text` make a number; 0 if it starts with none.
+// Returns the length of the number at the start of `text`, or 0 if there is none.
 size_t ParsePrefix(std::string_view text, float& value) {
   const char* begin = text.data();
   return fast_float::from_chars(begin, begin + text.size(), value).ptr - begin;
@@ -19,7 +19,8 @@ size_t ParsePrefix(std::string_view text, float& value) {
 
 bool AllDigits(std::string_view text) { return std::ranges::all_of(text, IsDigit); }
 
-// The digits of a whole number such as 1,234,567, if `separator` stands before each group of three.
+// Returns the digits of a number such as 1,234,567, if `separator` comes before each group of
+// three.
 std::optional<std::string> Ungroup(std::string_view text, std::string_view separator) {
   const size_t first = text.find(separator);
   if (first == 0 || first > 3 || text[0] == '0') return std::nullopt;
@@ -31,7 +32,7 @@ std::optional<std::string> Ungroup(std::string_view text, std::string_view separ
   return AllDigits(digits) ? std::optional(digits) : std::nullopt;
 }
 
-// Removes a sign, which a word processor may have made a minus or a dash. True if it is negative.
+// Removes a sign, and returns whether it is negative. Word processors turn "-" into other dashes.
 bool TakeSign(std::string_view& text) {
   for (const std::string_view sign : {"+", "-", "−", "–"}) {
     if (!text.starts_with(sign)) continue;
@@ -46,7 +47,7 @@ struct LocalNumber {
   char mark;  // The decimal mark, or 0.
 };
 
-// A number as a spreadsheet shows it in some locale.
+// Parses a number as a spreadsheet shows it in any of the common locales.
 std::optional<LocalNumber> ParseLocal(std::string_view text) {
   std::string plain = TakeSign(text) ? "-" : "";
   if (text.empty() || !IsDigit(text.back()) || (!IsDigit(text[0]) && text[0] != '.')) {

@@ -12,7 +12,7 @@ namespace trihit::formats {
 
 using WarningHandler = std::function<void(std::string_view)>;
 
-// The correctly rounded float that fills all of `text`, written as C writes it.
+// Parses all of `text` as a number in C's syntax, and rounds it correctly.
 std::optional<float> ParseFloat(std::string_view text);
 
 // Reads the numbers of one file, which may be written as 1234.5, 1234,5, 1,234.5 or 1.234,5.
@@ -27,12 +27,13 @@ class NumberReader {
   // NaN and infinity count as numbers.
   Status Read(std::string_view text, float& value);
 
-  // Removes the first word from `text`, and reads it. Quicker than finding the word first.
+  // Removes the first word from `text` and reads it. This is quicker than TakeWord and Read.
   Status Take(std::string_view& text, float& value);
 
   bool has_decimal_commas() const { return comma_.seen(); }
 
-  // A number such as 1,234, if no other has yet shown that this file's commas are decimal.
+  // Returns an ambiguous number such as 1,234, unless another has shown that commas are decimal
+  // here.
   std::string_view unproven_comma() const {
     return comma_.proven ? std::string_view() : comma_.doubtful;
   }

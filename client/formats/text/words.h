@@ -1,4 +1,4 @@
-// Cutting a line into words.
+// Splits a line into words.
 
 #ifndef TRIHIT_CLIENT_FORMATS_TEXT_WORDS_H_
 #define TRIHIT_CLIENT_FORMATS_TEXT_WORDS_H_
@@ -19,7 +19,7 @@ inline bool IsKeyword(std::string_view word, std::string_view lower) {
   return std::ranges::equal(word, lower, [](char a, char b) { return ToLower(a) == b; });
 }
 
-// Removes the first word from `text`. Empty if there is none.
+// Removes and returns the first word of `text`, which is empty if there is none.
 inline std::string_view TakeWord(std::string_view& text) {
   SkipSpace(text);
   size_t length = 0;

@@ -30,10 +30,10 @@ const Mesh kRoom = {.vertices = {{0, 0, 0},
 // The triangle seen in each square of the row from z = 0 to 1.
 std::string FirstRow(const Filter& filter, float below = kUnlimited) {
   const Frame frame({0, 0}, {12, 12}, UpAxis::kY, 12);
-  const std::vector<Sight> sights = *LookFromAbove(kRoom, frame, filter, below);
+  const std::vector<Fragment> fragments = *LookFromAbove(kRoom, frame, filter, below);
   std::string row;
   for (int x = 0; x < frame.width(); ++x)
-    row += sights[x].side == Side::kNothing ? '.' : "0123"[sights[x].triangle];
+    row += fragments[x].side == Side::kNothing ? '.' : "0123"[fragments[x].triangle];
   return row;
 }
 

@@ -22,15 +22,16 @@ enum class GroupBy {
 };
 
 struct ReadOptions {
-  // If absent: the axis stored by WriteMeshFile, or else Z for a mesh that is flat in z and Y for
-  // any other.
+  // If this is absent, the axis that WriteMeshFile stored is used. Without one, a mesh that is flat
+  // in z is Z-up and any other is Y-up.
   std::optional<UpAxis> up_axis = {};
   GroupBy group_by = GroupBy::kDefault;
-  // Multiplies every coordinate. Positive and finite.
+  // Multiplies every coordinate. It must be positive and finite.
   double scale = 1;
   // Swaps the last two corners of every triangle, which turns its normal around.
   bool flip_winding = false;
-  // Told of what was read but deserves a look, such as decimal commas. Safe to print.
+  // Called for input that was read but may be a mistake, such as decimal commas. The text is safe
+  // to print.
   std::function<void(std::string_view warning)> on_warning = {};
   // `total_bytes` is 0 when the file is a pipe.
   std::function<void(uint64_t read_bytes, uint64_t total_bytes)> on_progress = {};

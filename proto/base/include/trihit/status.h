@@ -31,7 +31,7 @@ enum class StatusCode {
   kUnauthenticated = 16,
 };
 
-// Such as "NOT_FOUND".
+// Returns the code's name, such as "NOT_FOUND".
 std::string_view StatusCodeName(StatusCode code);
 
 // Success, or a code with a message that says what was wrong and what would have worked.
@@ -44,7 +44,7 @@ class [[nodiscard]] Status {
   StatusCode code() const { return code_; }
   const std::string& message() const { return message_; }
 
-  // "OK", or "CODE: message".
+  // Returns "OK" or "CODE: message".
   std::string ToString() const;
 
   // Ends the process, with the message on standard error, unless ok().
