@@ -36,11 +36,11 @@ StatusOr<std::unique_ptr<IndexedMesh>> IndexedMesh::Build(Mesh mesh, const Build
   mesh.vertices.shrink_to_fit();
   mesh.triangles.shrink_to_fit();
   mesh.groups.shrink_to_fit();
-  BuildTeam team(options.threads, options.cancelled);
-  const Survey survey = SurveyMesh(mesh);
-  MeshIndex index = BuildMeshIndex(mesh, survey, team);
-  if (team.cancelled()) return Status(StatusCode::kCancelled, "the mesh was no longer wanted");
-  return std::unique_ptr<IndexedMesh>(new IndexedMesh(std::move(mesh), std::move(index), survey));
+  BuildThreads threads(options.threads, options.cancelled);
+  const MeshStats stats = ComputeMeshStats(mesh);
+  MeshIndex index = BuildMeshIndex(mesh, stats, threads);
+  if (threads.cancelled()) return Status(StatusCode::kCancelled, "the mesh was no longer wanted");
+  return std::unique_ptr<IndexedMesh>(new IndexedMesh(std::move(mesh), std::move(index), stats));
 }
 
 uint64_t IndexedMesh::PeakBuildBytes(size_t vertex_count, size_t triangle_count) {
@@ -48,15 +48,15 @@ uint64_t IndexedMesh::PeakBuildBytes(size_t vertex_count, size_t triangle_count)
          PeakIndexBytes(vertex_count, triangle_count);
 }
 
-IndexedMesh::IndexedMesh(Mesh mesh, MeshIndex index, const Survey& survey)
+IndexedMesh::IndexedMesh(Mesh mesh, MeshIndex index, const MeshStats& stats)
     : mesh_(std::move(mesh)), index_(std::move(index)) {
   const Frame frame(mesh_.up_axis);
-  const auto& [low, high] = survey.bounds;
+  const auto& [low, high] = stats.bounds;
   info_ = {.version = MeshVersion(mesh_),
            .up_axis = mesh_.up_axis,
            .vertex_count = static_cast<uint32_t>(mesh_.vertices.size()),
            .triangle_count = static_cast<uint32_t>(mesh_.triangles.size()),
-           .degenerate_count = survey.degenerate_count,
+           .degenerate_count = stats.degenerate_count,
            .bounds_min = frame.Out({low[0], low[1], low[2]}),
            .bounds_max = frame.Out({high[0], high[1], high[2]}),
            .memory_bytes =

@@ -42,7 +42,7 @@ class IndexedMesh {
   bool has_closed_group() const { return has_closed_group_; }
 
  private:
-  IndexedMesh(Mesh mesh, MeshIndex index, const Survey& survey);
+  IndexedMesh(Mesh mesh, MeshIndex index, const MeshStats& stats);
 
   Mesh mesh_;
   MeshIndex index_;

@@ -164,7 +164,7 @@ int64_t PreparedQuery::AnswerBatch(const Kind& kind, size_t first, size_t count,
     std::array<Item, kBatchItems> items;
   } storage;
   const std::span<Item> items(storage.items.data(), count);
-  const bool all_valid = TakeIn(given, mesh.up_axis, items.data());
+  const bool all_valid = ToMeshFrame(given, mesh.up_axis, items.data());
   // The origin stands in for an invalid item, and its answer is struck out afterwards.
   for (size_t i = 0; !all_valid && i < count; ++i) {
     if (!IsValid(given[i])) items[i] = {};

@@ -13,10 +13,10 @@ struct Corners {
 
 // What a quicker test has already proved about whether a line passes through a triangle. It saves
 // work and never changes a result.
-enum class Passage { kUnknown, kThrough, kBeside };
+enum class LineCrossing { kUnknown, kThrough, kBeside };
 
 // A point of a triangle, and its barycentric weights.
-struct Contact {
+struct SurfacePoint {
   Vector<double> position;
   Vector<double> weights;
 };
@@ -25,8 +25,9 @@ inline Vector<double> Between(const Vec3& from, const Vec3& to) {
   return {double{to.x} - from.x, double{to.y} - from.y, double{to.z} - from.z};
 }
 
-inline Vector<double> Moved(const Vec3& from, const Vector<double>& way, double share) {
-  return {from.x + way.x * share, from.y + way.y * share, from.z + way.z * share};
+inline Vector<double> Moved(const Vec3& from, const Vector<double>& direction, double fraction) {
+  return {from.x + direction.x * fraction, from.y + direction.y * fraction,
+          from.z + direction.z * fraction};
 }
 
 inline Vector<double> Divided(const Vector<double>& v, double divisor) {

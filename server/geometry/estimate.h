@@ -10,12 +10,12 @@ namespace trihit {
 using PackedPair = double __attribute__((vector_size(16)));
 
 // The same in two, for a loop that is to be vectorized.
-struct LoosePair {
+struct ScalarPair {
   double value, magnitude;
 
   double operator[](int i) const { return i == 0 ? value : magnitude; }
-  LoosePair operator+(LoosePair o) const { return {value + o.value, magnitude + o.magnitude}; }
-  LoosePair operator*(LoosePair o) const { return {value * o.value, magnitude * o.magnitude}; }
+  ScalarPair operator+(ScalarPair o) const { return {value + o.value, magnitude + o.magnitude}; }
+  ScalarPair operator*(ScalarPair o) const { return {value * o.value, magnitude * o.magnitude}; }
 };
 
 // A polynomial's value in double, with a bound on its error that the compiler derives.

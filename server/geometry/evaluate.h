@@ -29,7 +29,7 @@ inline constexpr double kAccuracy = 0x1p-26;
 namespace arithmetic {
 
 template <typename Pair = PackedPair>
-struct Rough {
+struct DoubleWithBound {
   [[gnu::always_inline]] Estimate<1, Pair> Subtract(float a, float b) const {
     return EstimateDifference<Pair>(a, b);
   }
@@ -106,12 +106,12 @@ template <typename Formula>
 
 // An estimate's value, and whether that is within kAccuracy.
 template <typename Number>
-[[gnu::always_inline]] inline auto Appraise(const Number& estimate) {
+[[gnu::always_inline]] inline auto CheckAccuracy(const Number& estimate) {
   return std::pair{estimate.value(), estimate.error() <= kAccuracy * std::abs(estimate.value())};
 }
 
 template <typename Number>
-[[gnu::always_inline]] inline auto Appraise(const Vector<Number>& estimate) {
+[[gnu::always_inline]] inline auto CheckAccuracy(const Vector<Number>& estimate) {
   const Vector v{estimate.x.value(), estimate.y.value(), estimate.z.value()};
   const double size = std::abs(v.x) + std::abs(v.y) + std::abs(v.z);
   return std::pair{v, (estimate.x + estimate.y + estimate.z).error() <= kAccuracy * size};
@@ -122,7 +122,7 @@ template <typename Number>
 // -1, 0 or +1, as real arithmetic would have it.
 template <typename Formula>
 [[gnu::always_inline, gnu::flatten]] inline int Sign(const Formula& formula) {
-  const auto estimate = formula(arithmetic::Minus<arithmetic::Rough<>>{});
+  const auto estimate = formula(arithmetic::Minus<arithmetic::DoubleWithBound<>>{});
   double value = estimate.value();
   if (estimate.error() > std::abs(value)) [[unlikely]]
     value = arithmetic::Exactly(formula);
@@ -133,8 +133,8 @@ template <typename Formula>
 // to at most kAccuracy of the components' sizes.
 template <typename Formula>
 [[gnu::always_inline, gnu::flatten]] inline auto Accurate(const Formula& formula) {
-  using arithmetic::Minus, arithmetic::Rough;
-  const auto [value, accurate] = arithmetic::Appraise(formula(Minus<Rough<>>{}));
+  using arithmetic::Minus, arithmetic::DoubleWithBound;
+  const auto [value, accurate] = arithmetic::CheckAccuracy(formula(Minus<DoubleWithBound<>>{}));
   if (accurate) [[likely]]
     return value;
   return arithmetic::Exactly(formula);
@@ -144,8 +144,8 @@ template <typename Formula>
 // vectorizes. So do the functions whose names start with Quick.
 template <typename Formula>
 [[gnu::always_inline, gnu::flatten]] inline auto Quick(const Formula& formula) {
-  using arithmetic::Minus, arithmetic::Rough;
-  auto [value, accurate] = arithmetic::Appraise(formula(Minus<Rough<LoosePair>>{}));
+  using arithmetic::Minus, arithmetic::DoubleWithBound;
+  auto [value, accurate] = arithmetic::CheckAccuracy(formula(Minus<DoubleWithBound<ScalarPair>>{}));
   if constexpr (std::is_same_v<decltype(value), double>) {
     return accurate ? value : NAN;
   } else {

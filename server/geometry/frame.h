@@ -11,18 +11,18 @@ namespace trihit {
 // and signs carry over.
 class Frame {
  public:
-  explicit Frame(UpAxis up) : turned_(up == UpAxis::kY) {}
+  explicit Frame(UpAxis up) : swaps_axes_(up == UpAxis::kY) {}
 
   // If so, the caller's 2D (x, y) is the frame's (y, x).
-  bool turned() const { return turned_; }
+  bool swaps_axes() const { return swaps_axes_; }
 
-  Vec3 In(const Vec3& v) const { return turned_ ? Vec3{v.z, v.x, v.y} : v; }
-  Vec3 In(const Vec2& v) const { return turned_ ? Vec3{v.y, v.x, 0} : Vec3{v.x, v.y, 0}; }
+  Vec3 In(const Vec3& v) const { return swaps_axes_ ? Vec3{v.z, v.x, v.y} : v; }
+  Vec3 In(const Vec2& v) const { return swaps_axes_ ? Vec3{v.y, v.x, 0} : Vec3{v.x, v.y, 0}; }
   Segment In(const Segment& s) const { return {In(s.start), In(s.end)}; }
-  Vec3 Out(const Vec3& v) const { return turned_ ? Vec3{v.y, v.z, v.x} : v; }
+  Vec3 Out(const Vec3& v) const { return swaps_axes_ ? Vec3{v.y, v.z, v.x} : v; }
 
  private:
-  bool turned_;
+  bool swaps_axes_;
 };
 
 // In the mesh's Frame.

@@ -5,8 +5,8 @@
 namespace trihit {
 namespace {
 
-bool IsOverFace(const Corners& t, const Vec3& p, Passage passage) {
-  if (passage != Passage::kUnknown) return passage == Passage::kThrough;
+bool IsOverFace(const Corners& t, const Vec3& p, LineCrossing crossing) {
+  if (crossing != LineCrossing::kUnknown) return crossing == LineCrossing::kThrough;
   return formula::PassesThrough(formula::SideSigns(t, formula::SideAlongNormal(t, p)));
 }
 
@@ -33,7 +33,7 @@ Vector<double> SquaredEdgeDistances(const Corners& t, const Vec3& p) {
 }
 
 // How far along m->n its nearest point lies, from 0 to 1.
-double EdgeShare(const Vec3& m, const Vec3& n, const Vec3& p) {
+double EdgeFraction(const Vec3& m, const Vec3& n, const Vec3& p) {
   const Vector<double> edge = Between(m, n);
   return std::clamp(Dot(Between(m, p), edge) / Dot(edge, edge), 0.0, 1.0);
 }
@@ -41,10 +41,10 @@ double EdgeShare(const Vec3& m, const Vec3& n, const Vec3& p) {
 }  // namespace
 
 std::optional<double> SlabDistance(const Corners& t, const Vec3& p, float half_thickness,
-                                   Passage passage) {
+                                   LineCrossing crossing) {
   const double distance = PlaneDistance(t, p);
   const double excess = std::abs(distance) - half_thickness;
-  if (excess > 4 * kAccuracy * half_thickness || !IsOverFace(t, p, passage)) return std::nullopt;
+  if (excess > 4 * kAccuracy * half_thickness || !IsOverFace(t, p, crossing)) return std::nullopt;
   if (IsWellWithin(distance, half_thickness)) return distance;
   const int beyond = Sign([&](auto minus) {
     const auto normal = formula::AreaVector(t)(minus);
@@ -56,14 +56,14 @@ std::optional<double> SlabDistance(const Corners& t, const Vec3& p, float half_t
   return std::clamp<double>(distance, -half_thickness, half_thickness);
 }
 
-double Distance(const Corners& t, const Vec3& p, Passage passage) {
-  if (IsOverFace(t, p, passage)) return std::abs(PlaneDistance(t, p));
+double Distance(const Corners& t, const Vec3& p, LineCrossing crossing) {
+  if (IsOverFace(t, p, crossing)) return std::abs(PlaneDistance(t, p));
   const Vector<double> edges = SquaredEdgeDistances(t, p);
   return std::sqrt(std::min(std::min(edges.x, edges.y), edges.z));
 }
 
-Contact NearestContact(const Corners& t, const Vec3& p) {
-  if (IsOverFace(t, p, Passage::kUnknown)) {
+SurfacePoint NearestPoint(const Corners& t, const Vec3& p) {
+  if (IsOverFace(t, p, LineCrossing::kUnknown)) {
     const Vector<double> normal = Accurate(formula::AreaVector(t));
     return {Moved(p, normal, -Accurate(formula::PlaneOffset(t, p)) / Dot(normal, normal)),
             formula::Weights(t, formula::SideAlongNormal(t, p))};
@@ -91,11 +91,11 @@ Contact NearestContact(const Corners& t, const Vec3& p) {
       from = to = i;
     }
   }
-  const double share = from == to ? 0 : EdgeShare(corner[from], corner[to], p);
+  const double fraction = from == to ? 0 : EdgeFraction(corner[from], corner[to], p);
   std::array<double, 3> weights = {};
-  weights[to] = share;
-  weights[from] = 1 - share;
-  return {Moved(corner[from], Between(corner[from], corner[to]), share),
+  weights[to] = fraction;
+  weights[from] = 1 - fraction;
+  return {Moved(corner[from], Between(corner[from], corner[to]), fraction),
           {weights[0], weights[1], weights[2]}};
 }
 

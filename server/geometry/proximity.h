@@ -1,6 +1,6 @@
 // How near a point is to a triangle with an area: for Thick and Nearest. Distances are off by less
 // than a float's rounding, relative to themselves, so one is 0 only for a point on the triangle.
-// `passage` is about the line through p along the normal.
+// `crossing` is about the line through p along the normal.
 
 #ifndef TRIHIT_SERVER_GEOMETRY_PROXIMITY_H_
 #define TRIHIT_SERVER_GEOMETRY_PROXIMITY_H_
@@ -15,9 +15,9 @@ namespace trihit {
 // The signed distance of p from the plane, if p is in the triangle's slab. That decision is exact.
 // `half_thickness` is at most 2^32.
 std::optional<double> SlabDistance(const Corners& t, const Vec3& p, float half_thickness,
-                                   Passage passage = Passage::kUnknown);
+                                   LineCrossing crossing = LineCrossing::kUnknown);
 
-double Distance(const Corners& t, const Vec3& p, Passage passage = Passage::kUnknown);
+double Distance(const Corners& t, const Vec3& p, LineCrossing crossing = LineCrossing::kUnknown);
 
 // The signed distance from the plane that the two above start from, or NaN.
 [[gnu::always_inline]] inline double QuickPlaneDistance(const Corners& t, const Vec3& p) {
@@ -30,7 +30,7 @@ inline bool IsWellWithin(double distance, float half_thickness) {
   return std::abs(distance) - half_thickness <= -4 * kAccuracy * half_thickness;
 }
 
-Contact NearestContact(const Corners& t, const Vec3& p);
+SurfacePoint NearestPoint(const Corners& t, const Vec3& p);
 
 }  // namespace trihit
 

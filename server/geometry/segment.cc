@@ -2,20 +2,21 @@
 
 namespace trihit {
 
-std::optional<double> HitShare(const Corners& t, const Segment& segment, Passage passage) {
-  const double share = PlaneShare(Accurate(formula::PlaneOffset(t, segment.start)),
-                                  Accurate(formula::PlaneOffset(t, segment.end)));
-  if (std::isnan(share)) return std::nullopt;
-  if (passage != Passage::kThrough && !formula::PassesThrough(formula::SideSigns(
-                                          t, formula::SideToward(segment.start, segment.end)))) {
+std::optional<double> HitFraction(const Corners& t, const Segment& segment, LineCrossing crossing) {
+  const double fraction = PlaneFraction(Accurate(formula::PlaneOffset(t, segment.start)),
+                                        Accurate(formula::PlaneOffset(t, segment.end)));
+  if (std::isnan(fraction)) return std::nullopt;
+  if (crossing != LineCrossing::kThrough &&
+      !formula::PassesThrough(
+          formula::SideSigns(t, formula::SideToward(segment.start, segment.end)))) {
     return std::nullopt;
   }
-  return share;
+  return fraction;
 }
 
-Contact SegmentContact(const Corners& t, const Segment& segment) {
+SurfacePoint SegmentHitPoint(const Corners& t, const Segment& segment) {
   return {Moved(segment.start, Between(segment.start, segment.end),
-                *HitShare(t, segment, Passage::kThrough)),
+                *HitFraction(t, segment, LineCrossing::kThrough)),
           formula::Weights(t, formula::SideToward(segment.start, segment.end))};
 }
 

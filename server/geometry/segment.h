@@ -12,25 +12,25 @@
 namespace trihit {
 
 // How far along the closed segment it meets the closed triangle, from 0 to 1, if it does and does
-// not lie in its plane. That decision is exact. `passage` is about the segment's whole line.
-std::optional<double> HitShare(const Corners& t, const Segment& segment,
-                               Passage passage = Passage::kUnknown);
+// not lie in its plane. That decision is exact. `crossing` is about the segment's whole line.
+std::optional<double> HitFraction(const Corners& t, const Segment& segment,
+                                  LineCrossing crossing = LineCrossing::kUnknown);
 
 // Where a segment meets a plane, by how far its ends are from it. NaN if it does not, or lies in
 // it.
-inline double PlaneShare(double start, double end) {
-  const double share = std::abs(start / (start - end));
-  return start * end > 0 ? NAN : share;
+inline double PlaneFraction(double start, double end) {
+  const double fraction = std::abs(start / (start - end));
+  return start * end > 0 ? NAN : fraction;
 }
 
-// HitShare for a line that passes through the triangle, or NaN.
-[[gnu::always_inline]] inline double QuickHitShare(const Corners& t, const Segment& segment) {
-  return PlaneShare(Quick(formula::PlaneOffset(t, segment.start)),
-                    Quick(formula::PlaneOffset(t, segment.end)));
+// HitFraction for a line that passes through the triangle, or NaN.
+[[gnu::always_inline]] inline double QuickHitFraction(const Corners& t, const Segment& segment) {
+  return PlaneFraction(Quick(formula::PlaneOffset(t, segment.start)),
+                       Quick(formula::PlaneOffset(t, segment.end)));
 }
 
 // The segment must hit the triangle.
-Contact SegmentContact(const Corners& t, const Segment& segment);
+SurfacePoint SegmentHitPoint(const Corners& t, const Segment& segment);
 
 }  // namespace trihit
 

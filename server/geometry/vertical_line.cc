@@ -8,43 +8,44 @@ namespace trihit {
 namespace {
 
 // The side of m->n on which a point of that line lands when moved by (e, e^2), as e goes to 0.
-int SideAfterNudge(const Vec3& m, const Vec3& n) {
+int PerturbedSide(const Vec3& m, const Vec3& n) {
   if (m.y != n.y) return m.y > n.y ? 1 : -1;
   return n.x > m.x ? 1 : -1;
 }
 
 }  // namespace
 
-bool CoversFromAbove(const Corners& t, const Vec3& p) {
+bool ContainsFromAbove(const Corners& t, const Vec3& p) {
   return formula::PassesThrough(formula::SideSigns(t, formula::SideFromAbove(p)));
 }
 
-Vector<double> ColumnWeights(const Corners& t, const Vec3& p) {
+Vector<double> WeightsFromAbove(const Corners& t, const Vec3& p) {
   return formula::SideValues(t, formula::SideFromAbove(p));
 }
 
 float HeightAt(const Corners& t, const Vec3& p) {
   const float height = QuickHeightAt(t, p);
-  return std::isnan(height) ? MeanHeight(t, ColumnWeights(t, p)) : height;
+  return std::isnan(height) ? MeanHeight(t, WeightsFromAbove(t, p)) : height;
 }
 
-Contact ColumnContact(const Corners& t, const Vec3& p) {
-  if (CoversFromAbove(t, p)) {
+SurfacePoint VerticalLinePoint(const Corners& t, const Vec3& p) {
+  if (ContainsFromAbove(t, p)) {
     return {{p.x, p.y, HeightAt(t, p)}, formula::Weights(t, formula::SideFromAbove(p))};
   }
-  const Vector<double> weights = Divided(ColumnWeights(t, p), Accurate(formula::AreaFromAbove(t)));
+  const Vector<double> weights =
+      Divided(WeightsFromAbove(t, p), Accurate(formula::AreaFromAbove(t)));
   const double rise = weights.y * (double{t.b.z} - t.a.z) + weights.z * (double{t.c.z} - t.a.z);
   return {{p.x, p.y, t.a.z + rise}, weights};
 }
 
-Crossing CrossingAbove(const Corners& t, const Vec3& p) {
+WindingTerm WindingAbove(const Corners& t, const Vec3& p) {
   const Vector<int> sides = formula::SideSigns(t, formula::SideFromAbove(p));
   if (!formula::PassesThrough(sides)) return {};
   const int facing = sides.x + sides.y + sides.z > 0 ? 1 : -1;
   const int offset = Sign(formula::PlaneOffset(t, p));
   if (offset == 0) return {.touches = true};
   const auto inward = [&](int side, const Vec3& m, const Vec3& n) {
-    return side != 0 || SideAfterNudge(m, n) == facing;
+    return side != 0 || PerturbedSide(m, n) == facing;
   };
   const bool crosses = offset != facing && inward(sides.x, t.b, t.c) && inward(sides.y, t.c, t.a) &&
                        inward(sides.z, t.a, t.b);

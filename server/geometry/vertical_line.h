@@ -11,10 +11,10 @@
 namespace trihit {
 
 // Whether the closed triangle, seen from above, holds p. Exact. False for a wall.
-bool CoversFromAbove(const Corners& t, const Vec3& p);
+bool ContainsFromAbove(const Corners& t, const Vec3& p);
 
 // p's barycentric weights seen from above, but for a common factor. Accurate on any sliver.
-Vector<double> ColumnWeights(const Corners& t, const Vec3& p);
+Vector<double> WeightsFromAbove(const Corners& t, const Vec3& p);
 
 // The height at p of a triangle that covers it. Never beyond the heights of the corners.
 float HeightAt(const Corners& t, const Vec3& p);
@@ -42,17 +42,17 @@ float HeightAt(const Corners& t, const Vec3& p);
 }
 
 // Where the line meets the triangle's plane, which may be beside the triangle. Not for a wall.
-Contact ColumnContact(const Corners& t, const Vec3& p);
+SurfacePoint VerticalLinePoint(const Corners& t, const Vec3& p);
 
 // What a triangle adds to the winding number around p.
-struct Crossing {
+struct WindingTerm {
   // +1 or -1 if a ray up from p leaves or enters through it. A ray that meets an edge is moved
   // aside by an infinitesimal, the same for all triangles, so each layer of a surface counts once.
   int winding = 0;
   // p lies on the triangle, and that is not a wall.
   bool touches = false;
 };
-Crossing CrossingAbove(const Corners& t, const Vec3& p);
+WindingTerm WindingAbove(const Corners& t, const Vec3& p);
 
 }  // namespace trihit
 

@@ -4,14 +4,15 @@
 
 namespace trihit {
 
-bool BuildTeam::TakeThread() {
+bool BuildThreads::TakeThread() {
   int spare = spare_threads_.load();
   while (spare > 0 && !spare_threads_.compare_exchange_weak(spare, spare - 1)) {
   }
   return spare > 0;
 }
 
-void BuildTeam::RunBoth(const std::function<void()>& first, const std::function<void()>& second) {
+void BuildThreads::RunBoth(const std::function<void()>& first,
+                           const std::function<void()>& second) {
   if (!TakeThread()) {
     first();
     second();

@@ -7,10 +7,10 @@
 namespace trihit {
 
 // The threads that one build may use, and whether it is still wanted.
-class BuildTeam {
+class BuildThreads {
  public:
   // `threads` includes the caller's. `cancelled` may be null.
-  BuildTeam(int threads, const std::atomic<bool>* cancelled)
+  BuildThreads(int threads, const std::atomic<bool>* cancelled)
       : spare_threads_(threads - 1), cancelled_(cancelled) {}
 
   // Runs both, at the same time if a thread is to spare.

@@ -13,31 +13,31 @@ size_t MaxGridBytes(size_t vertex_count, size_t triangle_count) {
                   std::min(384 * triangle_count, size_t{12} << 20));
 }
 
-void BuildGrids(const Mesh& mesh, const Survey& survey, BuildTeam& team, MeshIndex& index) {
+void BuildGrids(const Mesh& mesh, const MeshStats& stats, BuildThreads& threads, MeshIndex& index) {
   const size_t max_bytes = MaxGridBytes(mesh.vertices.size(), mesh.triangles.size());
-  // A touch costs a rectangle 28 bytes and a sketch less, so either grid fits with whole tiles.
-  const GridLayout tiles = LayTiles(mesh, survey, max_bytes / 40);
-  team.RunBoth(
-      [&] { index.sketches = BuildSketchGrid(mesh, survey, tiles, max_bytes, team); },
-      [&] { index.rectangles = BuildRectangleGrid(mesh, survey, tiles, max_bytes, team); });
+  // A touch costs a rectangle 28 bytes and a block less, so either grid fits with whole tiles.
+  const GridLayout tiles = MakeCoarseLayout(mesh, stats, max_bytes / 40);
+  threads.RunBoth(
+      [&] { index.edge_grid = BuildEdgeGrid(mesh, stats, tiles, max_bytes, threads); },
+      [&] { index.rectangle_grid = BuildRectangleGrid(mesh, stats, tiles, max_bytes, threads); });
 }
 
 }  // namespace
 
-MeshIndex BuildMeshIndex(const Mesh& mesh, const Survey& survey, BuildTeam& team) {
-  MeshIndex index{.wall_bounds = survey.wall_bounds};
-  team.RunBoth([&] { index.bvh = BuildBvh(mesh, survey, team); },
-               [&] {
-                 index.solids = FindSolids(mesh, survey);
-                 BuildGrids(mesh, survey, team, index);
-               });
+MeshIndex BuildMeshIndex(const Mesh& mesh, const MeshStats& stats, BuildThreads& threads) {
+  MeshIndex index{.wall_bounds = stats.wall_bounds};
+  threads.RunBoth([&] { index.bvh = BuildBvh(mesh, stats, threads); },
+                  [&] {
+                    index.solids = FindSolids(mesh, stats);
+                    BuildGrids(mesh, stats, threads, index);
+                  });
   return index;
 }
 
 size_t PeakIndexBytes(size_t vertex_count, size_t triangle_count) {
   // For a cell of 128 bytes or 32, the builders also hold a cursor of 8 or a count of 2.
   const size_t grid_bytes = 2 * MaxGridBytes(vertex_count, triangle_count) / 16 * 17;
-  return triangle_count * sizeof(Shape) + PeakBvhBytes(triangle_count) +
+  return triangle_count * sizeof(TriangleClass) + PeakBvhBytes(triangle_count) +
          std::max(PeakSolidsBytes(vertex_count, triangle_count), grid_bytes);
 }
 

@@ -13,8 +13,8 @@ namespace trihit {
 
 // Everything that is worked out from a mesh to search it. Coordinates are in the mesh's Frame.
 struct MeshIndex {
-  SketchGrid sketches;
-  RectangleGrid rectangles;
+  EdgeGrid edge_grid;
+  RectangleGrid rectangle_grid;
   Bvh bvh;
   // Around the triangles that the grids lack.
   Box wall_bounds;
@@ -22,13 +22,14 @@ struct MeshIndex {
   std::vector<uint32_t> solids;
 
   size_t bytes() const {
-    return sketches.bytes() + rectangles.bytes() + bvh.bytes() + solids.size() * sizeof(uint32_t);
+    return edge_grid.bytes() + rectangle_grid.bytes() + bvh.bytes() +
+           solids.size() * sizeof(uint32_t);
   }
 };
 
-MeshIndex BuildMeshIndex(const Mesh& mesh, const Survey& survey, BuildTeam& team);
+MeshIndex BuildMeshIndex(const Mesh& mesh, const MeshStats& stats, BuildThreads& threads);
 
-// The most that a survey and BuildMeshIndex hold at once, their results included.
+// The most that a stats and BuildMeshIndex hold at once, their results included.
 size_t PeakIndexBytes(size_t vertex_count, size_t triangle_count);
 
 }  // namespace trihit

@@ -5,25 +5,25 @@
 
 namespace trihit {
 
-Survey SurveyMesh(const Mesh& mesh) {
-  Survey survey;
-  survey.shapes.resize(mesh.triangles.size());
+MeshStats ComputeMeshStats(const Mesh& mesh) {
+  MeshStats stats;
+  stats.classes.resize(mesh.triangles.size());
   for (size_t i = 0; i < mesh.triangles.size(); ++i) {
     const Corners corners = CornersOf(mesh, i);
     const Box box = Box::Around(corners);
-    survey.bounds.Include(box);
+    stats.bounds.Include(box);
     if (const int facing = Facing(corners); facing != 0) {
-      survey.shapes[i] = facing > 0 ? Shape::kFacingUp : Shape::kFacingDown;
-      survey.cover_bounds.Include(box);
-      ++survey.cover_count;
+      stats.classes[i] = facing > 0 ? TriangleClass::kFacingUp : TriangleClass::kFacingDown;
+      stats.non_vertical_bounds.Include(box);
+      ++stats.non_vertical_count;
     } else if (HasArea(corners)) {
-      survey.shapes[i] = Shape::kWall;
-      survey.wall_bounds.Include(box);
+      stats.classes[i] = TriangleClass::kWall;
+      stats.wall_bounds.Include(box);
     } else {
-      ++survey.degenerate_count;
+      ++stats.degenerate_count;
     }
   }
-  return survey;
+  return stats;
 }
 
 }  // namespace trihit

@@ -12,30 +12,30 @@
 
 namespace trihit {
 
-enum class Shape : uint8_t {
+enum class TriangleClass : uint8_t {
   kDegenerate,  // No area. In no index.
   kWall,        // No area seen from above. Only in the BVH.
   kFacingUp,    // These two are covers, and in the grids too.
   kFacingDown,
 };
 
-struct Survey {
-  std::vector<Shape> shapes;
+struct MeshStats {
+  std::vector<TriangleClass> classes;
   uint32_t degenerate_count = 0;
-  uint32_t cover_count = 0;
+  uint32_t non_vertical_count = 0;
   // In the mesh's Frame.
   Box bounds;
-  Box cover_bounds;
+  Box non_vertical_bounds;
   Box wall_bounds;
 };
 
-Survey SurveyMesh(const Mesh& mesh);
+MeshStats ComputeMeshStats(const Mesh& mesh);
 
 // Calls visit(id, corners), in order of index.
 template <typename Visit>
-void ForEachCover(const Mesh& mesh, const Survey& survey, const Visit& visit) {
+void ForEachNonVertical(const Mesh& mesh, const MeshStats& stats, const Visit& visit) {
   for (uint32_t id = 0; id < mesh.triangles.size(); ++id) {
-    if (survey.shapes[id] >= Shape::kFacingUp) visit(id, CornersOf(mesh, id));
+    if (stats.classes[id] >= TriangleClass::kFacingUp) visit(id, CornersOf(mesh, id));
   }
 }
 

@@ -23,7 +23,7 @@ uint64_t Hash(const Vec3& position, uint64_t seed) {
 
 // Strikes out nearly every open group in one pass: gives each edge a number that its reverse
 // negates, and adds them up. A sum of 0 proves nothing.
-void StrikeOutByChecksum(const Mesh& mesh, std::vector<uint32_t>& solids) {
+void RejectByChecksum(const Mesh& mesh, std::vector<uint32_t>& solids) {
   std::vector<uint64_t> hashes(mesh.vertices.size());
   std::ranges::transform(mesh.vertices, hashes.begin(), [](const Vec3& v) { return Hash(v, 1); });
   const auto edge = [&](uint32_t m, uint32_t n) {
@@ -59,7 +59,7 @@ std::vector<uint32_t> Weld(const std::vector<Vec3>& vertices) {
 }
 
 // Files each edge under its lower vertex, and looks there for one without a partner.
-void StrikeOutByPairing(const Mesh& mesh, std::vector<uint32_t>& solids) {
+void RejectByPairing(const Mesh& mesh, std::vector<uint32_t>& solids) {
   const std::vector<uint32_t> welded = Weld(mesh.vertices);
   // An edge's key is its group, its higher vertex, and in the last bit its direction.
   const auto for_each_edge = [&](const auto& visit) {
@@ -93,14 +93,14 @@ void StrikeOutByPairing(const Mesh& mesh, std::vector<uint32_t>& solids) {
 
 }  // namespace
 
-std::vector<uint32_t> FindSolids(const Mesh& mesh, const Survey& survey) {
+std::vector<uint32_t> FindSolids(const Mesh& mesh, const MeshStats& stats) {
   std::vector<uint32_t> solids(std::max<size_t>(mesh.group_names.size(), 1), kNotSolid);
   for (auto i = static_cast<uint32_t>(mesh.triangles.size()); i-- > 0;) {
-    if (survey.shapes[i] != Shape::kDegenerate) solids[GroupOf(mesh, i)] = i;
+    if (stats.classes[i] != TriangleClass::kDegenerate) solids[GroupOf(mesh, i)] = i;
   }
-  StrikeOutByChecksum(mesh, solids);
+  RejectByChecksum(mesh, solids);
   if (std::ranges::any_of(solids, [](uint32_t first) { return first != kNotSolid; })) {
-    StrikeOutByPairing(mesh, solids);
+    RejectByPairing(mesh, solids);
   }
   return solids;
 }

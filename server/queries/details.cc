@@ -31,7 +31,7 @@ void WriteNormalsAndGroups(const Mesh& mesh, size_t first, size_t count, const R
   }
 }
 
-void WriteContact(const Mesh& mesh, const Corners& t, const Contact& contact, size_t entry,
+void WriteContact(const Mesh& mesh, const Corners& t, const SurfacePoint& contact, size_t entry,
                   const ResultView& out) {
   if (out.weights != nullptr) out.weights[entry] = Rounded(contact.weights);
   if (out.positions == nullptr) return;

@@ -15,25 +15,25 @@
 
 namespace trihit {
 
-inline Contact ContactOf(const Locate&, const Corners& t, const Vec3& p) {
-  return ColumnContact(t, p);
+inline SurfacePoint ContactOf(const Locate&, const Corners& t, const Vec3& p) {
+  return VerticalLinePoint(t, p);
 }
-inline Contact ContactOf(const Ground&, const Corners& t, const Vec3& p) {
-  return ColumnContact(t, p);
+inline SurfacePoint ContactOf(const Ground&, const Corners& t, const Vec3& p) {
+  return VerticalLinePoint(t, p);
 }
-inline Contact ContactOf(const Thick&, const Corners& t, const Vec3& p) {
-  return NearestContact(t, p);
+inline SurfacePoint ContactOf(const Thick&, const Corners& t, const Vec3& p) {
+  return NearestPoint(t, p);
 }
-inline Contact ContactOf(const Nearest&, const Corners& t, const Vec3& p) {
-  return NearestContact(t, p);
+inline SurfacePoint ContactOf(const Nearest&, const Corners& t, const Vec3& p) {
+  return NearestPoint(t, p);
 }
-inline Contact ContactOf(const Raycast&, const Corners& t, const Segment& s) {
-  return SegmentContact(t, s);
+inline SurfacePoint ContactOf(const Raycast&, const Corners& t, const Segment& s) {
+  return SegmentHitPoint(t, s);
 }
 
 // These fill entries of `out` whose outcomes are already there. A contact is in the mesh's Frame.
 void WriteNormalsAndGroups(const Mesh& mesh, size_t first, size_t count, const ResultView& out);
-void WriteContact(const Mesh& mesh, const Corners& t, const Contact& contact, size_t entry,
+void WriteContact(const Mesh& mesh, const Corners& t, const SurfacePoint& contact, size_t entry,
                   const ResultView& out);
 void WriteNoContact(size_t entry, const ResultView& out);
 

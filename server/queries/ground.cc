@@ -36,7 +36,7 @@ class GroundFinder {
  public:
   GroundFinder(Search& search, std::span<const Vec3> points, float step_up, float max_drop)
       : search_(search), count_(points.size()), step_up_(step_up), max_drop_(max_drop) {
-    const HeightLevels levels = search.index.sketches.levels;
+    const HeightLevels levels = search.index.edge_grid.levels;
     for (size_t item = 0; item < points.size(); ++item) {
       tops_[item] = levels.Of(points[item].z + step_up);
       bottoms_[item] = levels.Of(points[item].z - max_drop);
@@ -45,20 +45,20 @@ class GroundFinder {
   }
 
   HWY_NOINLINE void Choose(Lap& lap) {
-    lap.ChooseEach([&](size_t turn, const Sighting& sighting)
-                       HWY_ATTR { return ChooseLanes(lap.items[turn], sighting); });
+    lap.ChooseEach([&](size_t turn, const EdgeTest& test)
+                       HWY_ATTR { return ChooseLanes(lap.items[turn], test); });
   }
 
   // A height lies between those of the corners. So a triangle that surely covers the point, and is
   // all below the top, hides those that are all below it.
-  HWY_INLINE LaneSet ChooseLanes(uint32_t item, const Sighting& sighting) {
+  HWY_INLINE LaneSet ChooseLanes(uint32_t item, const EdgeTest& test) {
     const Shorts top = SplatShort(tops_[item]);
     Shorts bottom = SplatShort(bottoms_[item]);
     LaneSet lanes = 0;
-    TRIHIT_FOR_EACH_SKETCH_VECTOR(lane) {
-      const auto covers = sighting.Covers(lane);
-      const Shorts lows = sighting.Lows(lane);
-      const Shorts highs = sighting.Highs(lane);
+    TRIHIT_FOR_EACH_EDGE_VECTOR(lane) {
+      const auto covers = test.Covers(lane);
+      const Shorts lows = test.Lows(lane);
+      const Shorts highs = test.Highs(lane);
       if (filter_ == nullptr) {
         const Shorts hiding = hn::IfThenElseZero(hn::And(covers.surely, highs < top), lows);
         bottom = hn::Max(bottom, hn::MaxOfLanes(ShortTag(), hiding));
@@ -98,7 +98,8 @@ class GroundFinder {
     for (const uint32_t i : candidates.doubtful()) {
       const Rank rank = rank_of(i);
       Rank& best = best_[candidates.item(i)];
-      if (rank > best && CoversFromAbove(candidates.corners(i), candidates.point(i)) && is_seen(i))
+      if (rank > best && ContainsFromAbove(candidates.corners(i), candidates.point(i)) &&
+          is_seen(i))
         best = rank;
     }
   }

@@ -25,7 +25,7 @@ class SolidFinder {
  public:
   SolidFinder(Search& search, std::span<const Vec3> points) : search_(search), points_(points) {
     holders_.fill(kNotSolid);
-    const HeightLevels levels = search.index.sketches.levels;
+    const HeightLevels levels = search.index.edge_grid.levels;
     for (size_t item = 0; item < points.size(); ++item) {
       // Below the whole mesh the crossings cancel out, so none need be counted.
       const int16_t level = levels.Of(points[item].z);
@@ -34,12 +34,12 @@ class SolidFinder {
   }
 
   void Choose(Lap& lap) const {
-    lap.ChooseEach([&](size_t turn, const Sighting& sighting) HWY_ATTR {
+    lap.ChooseEach([&](size_t turn, const EdgeTest& test) HWY_ATTR {
       const Shorts level = SplatShort(levels_[lap.items[turn]]);
       LaneSet lanes = 0;
-      TRIHIT_FOR_EACH_SKETCH_VECTOR(lane) {
-        const ShortMask below = sighting.Highs(lane) < level;
-        lanes |= ToLanes(hn::AndNot(below, sighting.Covers(lane).maybe), lane);
+      TRIHIT_FOR_EACH_EDGE_VECTOR(lane) {
+        const ShortMask below = test.Highs(lane) < level;
+        lanes |= ToLanes(hn::AndNot(below, test.Covers(lane).maybe), lane);
       }
       return lanes;
     });
@@ -108,7 +108,7 @@ class SolidFinder {
   void CountCrossing(uint32_t item, uint32_t id, const Corners& corners) {
     const uint32_t group = SolidOf(id);
     if (group == kNotSolid) return;
-    const Crossing crossing = CrossingAbove(corners, points_[item]);
+    const WindingTerm crossing = WindingAbove(corners, points_[item]);
     if (crossing.touches) Hold(item, group);
     Tally& tally = latest_[item];
     if (tally.group != group && tally.winding != 0) earlier_.push_back(std::exchange(tally, {}));

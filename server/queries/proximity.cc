@@ -50,8 +50,9 @@ struct ThickKind : PointKind {
     return BracketThick(ViewFrom(items[item], block, lane));
   }
 
-  HWY_INLINE std::optional<Settled> Settle(const Vec3& p, const Corners& t, Passage passage) const {
-    const std::optional<double> distance = SlabDistance(t, p, radius, passage);
+  HWY_INLINE std::optional<Settled> Settle(const Vec3& p, const Corners& t,
+                                           LineCrossing crossing) const {
+    const std::optional<double> distance = SlabDistance(t, p, radius, crossing);
     return distance ? std::optional(At(*distance)) : std::nullopt;
   }
 
@@ -72,8 +73,9 @@ struct NearestKind : PointKind {
     return BracketNearest(ViewFrom(items[item], block, lane));
   }
 
-  HWY_INLINE std::optional<Settled> Settle(const Vec3& p, const Corners& t, Passage passage) const {
-    const Settled settled = At(Distance(t, p, passage));
+  HWY_INLINE std::optional<Settled> Settle(const Vec3& p, const Corners& t,
+                                           LineCrossing crossing) const {
+    const Settled settled = At(Distance(t, p, crossing));
     return std::isnan(settled.key) ? std::nullopt : std::optional(settled);
   }
 

@@ -84,13 +84,13 @@ struct SegmentKind {
   }
 
   static HWY_INLINE std::optional<Settled> Settle(const Segment& segment, const Corners& t,
-                                                  Passage passage) {
-    const std::optional<double> share = HitShare(t, segment, passage);
+                                                  LineCrossing crossing) {
+    const std::optional<double> share = HitFraction(t, segment, crossing);
     return share ? std::optional(At(segment, *share)) : std::nullopt;
   }
 
   static HWY_INLINE Settled QuickSettle(const Segment& segment, const Corners& t) {
-    return At(segment, QuickHitShare(t, segment));
+    return At(segment, QuickHitFraction(t, segment));
   }
 
   static HWY_INLINE Settled At(const Segment& segment, double share) {

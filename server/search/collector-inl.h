@@ -2,8 +2,9 @@
 // key, and among equals the lowest index. A Kind has:
 //   const Item* items
 //   float first_bound(item)                           No greater key counts.
-//   optional<Settled> Settle(Item, corners, passage)
-//   Settled QuickSettle(Item, corners)                The same for Passage::kThrough, or a NaN key.
+//   optional<Settled> Settle(Item, corners, crossing)
+//   Settled QuickSettle(Item, corners)                The same for LineCrossing::kThrough, or a NaN
+//   key.
 
 #if defined(TRIHIT_SERVER_SEARCH_COLLECTOR_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef TRIHIT_SERVER_SEARCH_COLLECTOR_INL_H_
@@ -106,10 +107,10 @@ class Finals {
     const Outcome hit = Outcome::Hit(entry.block.id(lane));
     // At a corner, many triangles tie at the least possible key.
     if (!Beats(item, hit, entry.lower[lane])) return;
-    const Passage passage = (entry.surely_through >> lane & 1) != 0  ? Passage::kThrough
-                            : (entry.maybe_through >> lane & 1) != 0 ? Passage::kUnknown
-                                                                     : Passage::kBeside;
-    if (const auto settled = kind_.Settle(kind_.items[item], entry.block.corners(lane), passage))
+    const LineCrossing crossing = (entry.surely_through >> lane & 1) != 0  ? LineCrossing::kThrough
+                                  : (entry.maybe_through >> lane & 1) != 0 ? LineCrossing::kUnknown
+                                                                           : LineCrossing::kBeside;
+    if (const auto settled = kind_.Settle(kind_.items[item], entry.block.corners(lane), crossing))
       Consider(item, hit, *settled);
   }
 

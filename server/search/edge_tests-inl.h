@@ -1,4 +1,4 @@
-// What a Sketch says about a point.
+// What a EdgeBlock says about a point.
 
 #if defined(TRIHIT_SERVER_SEARCH_EDGE_TESTS_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef TRIHIT_SERVER_SEARCH_EDGE_TESTS_INL_H_
@@ -13,13 +13,13 @@
 HWY_BEFORE_NAMESPACE();
 namespace trihit::HWY_NAMESPACE {
 
-using ShortTag = hn::CappedTag<int16_t, kSketchLanes>;
+using ShortTag = hn::CappedTag<int16_t, kEdgeLanes>;
 using Shorts = hn::Vec<ShortTag>;
 using ShortMask = hn::Mask<ShortTag>;
 
 // Only the portable target needs more than one vector.
-#define TRIHIT_FOR_EACH_SKETCH_VECTOR(lane) \
-  for (uint32_t lane = 0; (lane) < kSketchLanes; (lane) += hn::MaxLanes(ShortTag()))
+#define TRIHIT_FOR_EACH_EDGE_VECTOR(lane) \
+  for (uint32_t lane = 0; (lane) < kEdgeLanes; (lane) += hn::MaxLanes(ShortTag()))
 
 HWY_INLINE Shorts SplatShort(int16_t value) { return hn::Set(ShortTag(), value); }
 
@@ -29,8 +29,8 @@ HWY_INLINE LaneSet ToLanes(ShortMask mask, uint32_t first_lane) {
   return LaneSet{bytes[0]} << first_lane;
 }
 
-// A sketch, and a point in its cell.
-class Sighting {
+// A block, and a point in its cell.
+class EdgeTest {
  public:
   struct Verdict {
     ShortMask maybe;
@@ -38,25 +38,26 @@ class Sighting {
   };
 
   // `position` is x + 256 y.
-  HWY_INLINE Sighting(const Sketch& sketch, int16_t position)
-      : sketch_(sketch), position_(SplatShort(position)) {}
+  HWY_INLINE EdgeTest(const EdgeBlock& block, int16_t position)
+      : block_(block), position_(SplatShort(position)) {}
 
   HWY_INLINE Verdict Covers(uint32_t lane) const {
-    const Shorts least = hn::Min(hn::Min(Score(0, lane), Score(1, lane)), Score(2, lane));
-    return {least > SplatShort(0), least > SplatShort(kSureScore)};
+    const Shorts least =
+        hn::Min(hn::Min(EdgeFunction(0, lane), EdgeFunction(1, lane)), EdgeFunction(2, lane));
+    return {least > SplatShort(0), least > SplatShort(kMaxEdgeError)};
   }
 
   // The HeightLevels of the lowest corners and the highest.
-  HWY_INLINE Shorts Lows(uint32_t lane) const { return Level(Sketch::kLowEdge, lane); }
-  HWY_INLINE Shorts Highs(uint32_t lane) const { return Level(Sketch::kHighEdge, lane); }
+  HWY_INLINE Shorts Lows(uint32_t lane) const { return Level(EdgeBlock::kLowEdge, lane); }
+  HWY_INLINE Shorts Highs(uint32_t lane) const { return Level(EdgeBlock::kHighEdge, lane); }
 
  private:
   HWY_INLINE Shorts Level(size_t edge, uint32_t lane) const {
-    return hn::LoadU(ShortTag(), &sketch_.edges[edge].c[lane]) & SplatShort(HeightLevels::kLast);
+    return hn::LoadU(ShortTag(), &block_.edges[edge].c[lane]) & SplatShort(HeightLevels::kLast);
   }
 
-  HWY_INLINE Shorts Score(size_t edge, uint32_t lane) const {
-    const Shorts slopes = hn::LoadU(ShortTag(), &sketch_.edges[edge].slopes[lane]);
+  HWY_INLINE Shorts EdgeFunction(size_t edge, uint32_t lane) const {
+    const Shorts slopes = hn::LoadU(ShortTag(), &block_.edges[edge].slopes[lane]);
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_SSE4
     // Highway 1.0 lacks this instruction, which does all of the lines below.
     const Shorts rise{_mm_maddubs_epi16(position_.raw, slopes.raw)};
@@ -66,10 +67,10 @@ class Sighting {
     const Shorts rise =
         a * (position_ & SplatShort(255)) + b * (hn::ShiftRight<8>(position_) & SplatShort(255));
 #endif
-    return rise + hn::LoadU(ShortTag(), &sketch_.edges[edge].c[lane]);
+    return rise + hn::LoadU(ShortTag(), &block_.edges[edge].c[lane]);
   }
 
-  const Sketch& sketch_;
+  const EdgeBlock& block_;
   Shorts position_;
 };
 

@@ -28,7 +28,7 @@ struct Bracket {
   // If this is within the first bound, the lane is a hit with a key of at most this.
   Floats upper;
   // Whether the line that Settle asks about passes through the triangle.
-  Verdict passage;
+  Verdict crossing;
 };
 
 template <typename Kind>
@@ -83,8 +83,8 @@ class Shortlist {
         StoreLanes(bracket.lower, &tested_[i].lower[lane]);
         StoreLanes(bracket.upper, &tested_[i].upper[lane]);
         possible |= ToLanes(hn::And(bracket.possible, bracket.lower <= Splat(bound(item))), lane);
-        maybe |= ToLanes(bracket.passage.maybe, lane);
-        surely |= ToLanes(bracket.passage.surely, lane);
+        maybe |= ToLanes(bracket.crossing.maybe, lane);
+        surely |= ToLanes(bracket.crossing.surely, lane);
       }
       possible_[i] = possible & block.lanes();
       maybe_[i] = maybe;

@@ -33,17 +33,17 @@ class Candidates {
     ids_[count_++] = id;
   }
 
-  HWY_INLINE void Add(uint32_t item, const Sketch& sketch, LaneSet lanes) {
+  HWY_INLINE void Add(uint32_t item, const EdgeBlock& block, LaneSet lanes) {
     const size_t at = count_;
-    count_ = Pack<kSketchLanes>(sketch.ids.data(), lanes, &ids_[at]) - ids_.data();
-    const hn::CappedTag<uint32_t, kSketchLanes> d;
-    for (size_t lane = 0; lane < kSketchLanes; lane += hn::MaxLanes(d))
+    count_ = Pack<kEdgeLanes>(block.ids.data(), lanes, &ids_[at]) - ids_.data();
+    const hn::CappedTag<uint32_t, kEdgeLanes> d;
+    for (size_t lane = 0; lane < kEdgeLanes; lane += hn::MaxLanes(d))
       hn::StoreU(hn::Set(d, item), d, &items_[at + lane]);
   }
 
   // Fetches the corners and points, and tests them in float.
   HWY_NOINLINE void Test(const Mesh& mesh, const Vec3* points) {
-    if (Frame(mesh.up_axis).turned()) {
+    if (Frame(mesh.up_axis).swaps_axes()) {
       Fetch<UpAxis::kY>(mesh, points);
     } else {
       Fetch<UpAxis::kZ>(mesh, points);

@@ -18,18 +18,18 @@ namespace trihit::HWY_NAMESPACE {
 class GridPlaces {
  public:
   HWY_INLINE GridPlaces(const GridLayout& layout, std::span<const Vec3> points) {
-    const uint32_t void_cell = layout.void_cell();
+    const uint32_t outside_cell = layout.outside_cell();
     size_t item = 0;
     for (; item + kWidth <= points.size(); item += kWidth)
-      Find(layout, void_cell, &points[item], item);
+      Find(layout, outside_cell, &points[item], item);
     if (item == points.size()) return;
     std::array<Vec3, kWidth> rest = {};
     std::ranges::copy(points.subspan(item), rest.begin());
-    Find(layout, void_cell, rest.data(), item);
+    Find(layout, outside_cell, rest.data(), item);
   }
 
   uint32_t cell(size_t item) const { return cells_[item]; }
-  // In the cell, as a Sighting takes it.
+  // In the cell, as a EdgeTest takes it.
   int16_t position(size_t item) const { return static_cast<int16_t>(positions_[item]); }
 
  private:
@@ -46,7 +46,7 @@ class GridPlaces {
                                    hn::IfThenElseZero(on_grid, steps) * Splat(1 << kPositionBits))};
   }
 
-  HWY_INLINE void Find(const GridLayout& layout, uint32_t void_cell, const Vec3* points,
+  HWY_INLINE void Find(const GridLayout& layout, uint32_t outside_cell, const Vec3* points,
                        size_t item) {
     constexpr int kFineBits = kTileBits + kPositionBits;
     Floats px, py, pz;
@@ -65,7 +65,7 @@ class GridPlaces {
     const Ints cell = first + hn::ShiftRight<kPositionBits>(fine_x) +
                       (hn::ShiftRight<kPositionBits>(fine_y) << (SplatInt(kTileBits) - shift_x));
     const auto on_grid = hn::RebindMask(IntTag(), hn::And(x.on_grid, y.on_grid));
-    StoreLanes(hn::IfThenElse(on_grid, cell, SplatInt(void_cell)), &cells_[item]);
+    StoreLanes(hn::IfThenElse(on_grid, cell, SplatInt(outside_cell)), &cells_[item]);
     const Ints position = (fine_x & SplatInt(255)) | hn::ShiftLeft<kPositionBits>(fine_y);
     StoreLanes(position, &positions_[item]);
   }

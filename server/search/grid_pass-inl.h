@@ -1,4 +1,4 @@
-// One sketch for each point of a batch that is still under way. Each pair is a turn.
+// One block for each point of a batch that is still under way. Each pair is a turn.
 
 #if defined(TRIHIT_SERVER_SEARCH_GRID_PASS_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef TRIHIT_SERVER_SEARCH_GRID_PASS_INL_H_
@@ -20,55 +20,55 @@ struct Lap {
   static constexpr size_t kLookAhead = 64;
   using Words = std::array<uint32_t, kBatchItems + kLanes>;
 
-  const Sketch* const grid;
+  const EdgeBlock* const grid;
   const GridPlaces& places;
   size_t count;
   // For each turn.
   Words items;
-  Words sketches;
+  Words blocks;
   // The lanes whose triangles are wanted.
   Words chosen;
-  // The sketch's last id, which may be a link. A visitor that wants no more clears it.
+  // The block's last id, which may be a link. A visitor that wants no more clears it.
   Words links;
 
-  Lap(const SketchGrid& sketch_grid, const GridPlaces& grid_places, size_t item_count)
-      : grid(sketch_grid.sketches.data()), places(grid_places), count(item_count) {
+  Lap(const EdgeGrid& edge_grid, const GridPlaces& grid_places, size_t item_count)
+      : grid(edge_grid.blocks.data()), places(grid_places), count(item_count) {
     std::iota(items.begin(), items.begin() + count, 0);
-    const uint32_t void_cell = sketch_grid.layout.void_cell();
+    const uint32_t outside_cell = edge_grid.layout.outside_cell();
     uint32_t beyond = 0;
     for (size_t item = 0; item < count; ++item) {
-      sketches[item] = places.cell(item);
-      beyond += places.cell(item) == void_cell ? 1 : 0;
+      blocks[item] = places.cell(item);
+      beyond += places.cell(item) == outside_cell ? 1 : 0;
     }
     // A few points beyond the grid are quicker kept than dropped.
     if (beyond <= count / 4) return;
     size_t kept = 0;
     for (uint32_t item = 0; item < item_count; ++item) {
       items[kept] = item;
-      sketches[kept] = places.cell(item);
-      kept += places.cell(item) != void_cell ? 1 : 0;
+      blocks[kept] = places.cell(item);
+      kept += places.cell(item) != outside_cell ? 1 : 0;
     }
     count = kept;
   }
 
-  const Sketch& sketch(size_t turn) const { return grid[sketches[turn]]; }
+  const EdgeBlock& block(size_t turn) const { return grid[blocks[turn]]; }
 
-  // Sets `chosen` to choose(turn, sighting).
+  // Sets `chosen` to choose(turn, test).
   template <typename Choose>
   HWY_INLINE void ChooseEach(const Choose& choose) {
     const size_t turns = count;
     for (size_t turn = 0; turn < std::min(turns, kLookAhead); ++turn) Prefetch(turn);
     for (size_t turn = 0; turn < turns; ++turn) {
       if (turn + kLookAhead < turns) Prefetch(turn + kLookAhead);
-      const Sketch& seen = sketch(turn);
+      const EdgeBlock& seen = block(turn);
       links[turn] = seen.ids.back();
-      chosen[turn] = choose(turn, Sighting(seen, places.position(items[turn])));
+      chosen[turn] = choose(turn, EdgeTest(seen, places.position(items[turn])));
     }
   }
 
   HWY_INLINE void Prefetch(size_t turn) const {
-    PrefetchFar(&sketch(turn));
-    PrefetchFar(&sketch(turn).ids);
+    PrefetchFar(&block(turn));
+    PrefetchFar(&block(turn).ids);
   }
 };
 

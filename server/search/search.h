@@ -33,9 +33,9 @@ struct Search {
 };
 
 // Copies one or more items into the Frame for `up`, and says whether all are valid.
-bool TakeIn(std::span<const Vec2> given, UpAxis up, Vec3* turned);
-bool TakeIn(std::span<const Vec3> given, UpAxis up, Vec3* turned);
-bool TakeIn(std::span<const Segment> given, UpAxis up, Segment* turned);
+bool ToMeshFrame(std::span<const Vec2> given, UpAxis up, Vec3* out);
+bool ToMeshFrame(std::span<const Vec3> given, UpAxis up, Vec3* out);
+bool ToMeshFrame(std::span<const Segment> given, UpAxis up, Segment* out);
 
 void SearchLocate(Search& search, std::span<const Vec3> points);
 // Locate by any algorithm but the exact one.

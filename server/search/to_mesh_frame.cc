@@ -1,4 +1,4 @@
-// TakeIn: plain loops, here so that the compiler vectorizes them for each target.
+// ToMeshFrame: plain loops, here so that the compiler vectorizes them for each target.
 
 #include <bit>
 
@@ -25,32 +25,30 @@ HWY_INLINE bool AreValid(std::span<const float> coordinates) {
 }
 
 template <UpAxis kUp, typename Point>
-HWY_INLINE void Turn(std::span<const Point> given, Vec3* HWY_RESTRICT turned) {
+HWY_INLINE void Turn(std::span<const Point> given, Vec3* HWY_RESTRICT out) {
   const Frame frame(kUp);
   for (size_t i = 0; i < given.size(); ++i) {
     const Vec3 p = frame.In(given[i]);
-    turned[i].x = p.x;
-    turned[i].y = p.y;
-    turned[i].z = p.z;
+    out[i].x = p.x;
+    out[i].y = p.y;
+    out[i].z = p.z;
   }
 }
 
 template <typename Point>
-HWY_INLINE bool TakeAny(std::span<const Point> given, UpAxis up, Vec3* turned) {
+HWY_INLINE bool TakeAny(std::span<const Point> given, UpAxis up, Vec3* out) {
   if (up == UpAxis::kY) {
-    Turn<UpAxis::kY>(given, turned);
+    Turn<UpAxis::kY>(given, out);
   } else {
-    Turn<UpAxis::kZ>(given, turned);
+    Turn<UpAxis::kZ>(given, out);
   }
   return AreValid({&given.data()->x, given.size_bytes() / sizeof(float)});
 }
 
-bool TakeFlat(std::span<const Vec2> given, UpAxis up, Vec3* turned) {
-  return TakeAny(given, up, turned);
-}
+bool TakeFlat(std::span<const Vec2> given, UpAxis up, Vec3* out) { return TakeAny(given, up, out); }
 
-bool TakeSolid(std::span<const Vec3> given, UpAxis up, Vec3* turned) {
-  return TakeAny(given, up, turned);
+bool TakeSolid(std::span<const Vec3> given, UpAxis up, Vec3* out) {
+  return TakeAny(given, up, out);
 }
 
 }  // namespace
@@ -63,18 +61,18 @@ namespace trihit {
 HWY_EXPORT(TakeFlat);
 HWY_EXPORT(TakeSolid);
 
-bool TakeIn(std::span<const Vec2> given, UpAxis up, Vec3* turned) {
-  return HWY_DYNAMIC_DISPATCH(TakeFlat)(given, up, turned);
+bool ToMeshFrame(std::span<const Vec2> given, UpAxis up, Vec3* out) {
+  return HWY_DYNAMIC_DISPATCH(TakeFlat)(given, up, out);
 }
 
-bool TakeIn(std::span<const Vec3> given, UpAxis up, Vec3* turned) {
-  return HWY_DYNAMIC_DISPATCH(TakeSolid)(given, up, turned);
+bool ToMeshFrame(std::span<const Vec3> given, UpAxis up, Vec3* out) {
+  return HWY_DYNAMIC_DISPATCH(TakeSolid)(given, up, out);
 }
 
-bool TakeIn(std::span<const Segment> given, UpAxis up, Segment* turned) {
+bool ToMeshFrame(std::span<const Segment> given, UpAxis up, Segment* out) {
   static_assert(sizeof(Segment) == 2 * sizeof(Vec3));
-  return TakeIn({reinterpret_cast<const Vec3*>(given.data()), 2 * given.size()}, up,
-                reinterpret_cast<Vec3*>(turned));
+  return ToMeshFrame({reinterpret_cast<const Vec3*>(given.data()), 2 * given.size()}, up,
+                     reinterpret_cast<Vec3*>(out));
 }
 
 }  // namespace trihit

@@ -1,8 +1,8 @@
 // Finds the triangles on the vertical line through each point of a batch.
 //
-// The points go round in laps of one sketch each, so that each sketch is fetched several turns
+// The points go round in laps of one block each, so that each block is fetched several turns
 // before it is read. As in BvhWalk, a lap is several short loops. A Visitor has:
-//   void Choose(lap)       Calls lap.ChooseEach. A cell's sketches come in order of index.
+//   void Choose(lap)       Calls lap.ChooseEach. A cell's blocks come in order of index.
 //   void Take(candidates)  Gets the chosen triangles, tested. In a crowded cell, all are chosen.
 // It is for the visitor to apply the filter.
 
@@ -29,7 +29,7 @@ class ColumnWalk {
       : search_(search), points_(points), visitor_(visitor) {}
 
   HWY_INLINE void Run() {
-    const SketchGrid& grid = search_.index.sketches;
+    const EdgeGrid& grid = search_.index.edge_grid;
     const GridPlaces places(grid.layout, points_);
     Lap lap(grid, places, points_.size());
     search_.work_left -= static_cast<int64_t>(points_.size() / 4);
@@ -46,7 +46,7 @@ class ColumnWalk {
   HWY_INLINE void Collect(const Lap& lap) {
     Lap::Words list;
     for (const uint32_t turn : ListNonzero(lap.chosen.data(), lap.count, list.data())) {
-      candidates_.Add(lap.items[turn], lap.sketch(turn), lap.chosen[turn]);
+      candidates_.Add(lap.items[turn], lap.block(turn), lap.chosen[turn]);
       if (candidates_.full()) [[unlikely]]
         HandOver();
     }
@@ -56,18 +56,18 @@ class ColumnWalk {
     Lap::Words list;
     size_t count = 0;
     for (const uint32_t turn :
-         ListNonzero<Sketch::kLinkBit>(lap.links.data(), lap.count, list.data())) {
-      if (lap.links[turn] == Sketch::kCrowded) [[unlikely]] {
-        SearchCrowd(lap.items[turn]);
+         ListNonzero<EdgeBlock::kLinkBit>(lap.links.data(), lap.count, list.data())) {
+      if (lap.links[turn] == EdgeBlock::kOverflow) [[unlikely]] {
+        SearchOverflowCell(lap.items[turn]);
       } else {
         lap.items[count] = lap.items[turn];
-        lap.sketches[count++] = lap.links[turn] - Sketch::kLinkBit;
+        lap.blocks[count++] = lap.links[turn] - EdgeBlock::kLinkBit;
       }
     }
     lap.count = count;
   }
 
-  HWY_NOINLINE void SearchCrowd(uint32_t item) {
+  HWY_NOINLINE void SearchOverflowCell(uint32_t item) {
     const Vec3& p = points_[item];
     ForEachLeafInColumn(search_, p, [&](const Block& block) HWY_ATTR {
       LaneSet lanes = 0;

@@ -27,7 +27,7 @@ TriangleFilter::TriangleFilter(const Mesh& mesh, std::vector<uint32_t> only,
   }
 }
 
-bool TriangleFilter::IsGentle(const Corners& corners) const {
+bool TriangleFilter::IsWithinSlopeLimit(const Corners& corners) const {
   const Vector<double> normal = Normal(corners);
   return normal.z * steepest_->sine >=
          std::sqrt(normal.x * normal.x + normal.y * normal.y) * steepest_->cosine;
@@ -35,7 +35,8 @@ bool TriangleFilter::IsGentle(const Corners& corners) const {
 
 bool TriangleFilter::Sees(uint32_t id, const Corners& corners) const {
   const bool sees_all_groups = only_.empty() && skipped_.empty();
-  return (sees_all_groups || SeesGroup(GroupOf(*mesh_, id))) && (!steepest_ || IsGentle(corners));
+  return (sees_all_groups || SeesGroup(GroupOf(*mesh_, id))) &&
+         (!steepest_ || IsWithinSlopeLimit(corners));
 }
 
 LaneSet TriangleFilter::Keep(const Block& block, LaneSet lanes) const {

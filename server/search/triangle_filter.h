@@ -41,7 +41,7 @@ class TriangleFilter {
     bool operator==(const Slope&) const = default;
   };
 
-  bool IsGentle(const Corners& corners) const;
+  bool IsWithinSlopeLimit(const Corners& corners) const;
 
   const Mesh* mesh_;
   // Sorted. A filter costs what its names do, however many groups the mesh has.

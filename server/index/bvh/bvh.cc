@@ -16,52 +16,52 @@ namespace trihit {
 namespace {
 
 // Smaller ranges are not worth a thread.
-constexpr size_t kSmallestFork = 8192;
+constexpr size_t kMinParallelRange = 8192;
 
 // At least one float further out, and at least kBoxMargin.
 float Margin(float side) { return std::abs(side) * 0x1p-22F + 2 * kBoxMargin; }
 
 class BvhBuilder {
  public:
-  BvhBuilder(const Mesh& mesh, const Survey& survey, BuildTeam& team)
+  BvhBuilder(const Mesh& mesh, const MeshStats& stats, BuildThreads& threads)
       : mesh_(mesh),
-        survey_(survey),
-        team_(team),
-        triangles_(mesh.triangles.size() - survey.degenerate_count) {}
+        stats_(stats),
+        threads_(threads),
+        triangles_(mesh.triangles.size() - stats.degenerate_count) {}
 
   Bvh Build() && {
     size_t count = 0;
     for (uint32_t id = 0; id < mesh_.triangles.size(); ++id) {
-      if (survey_.shapes[id] != Shape::kDegenerate)
+      if (stats_.classes[id] != TriangleClass::kDegenerate)
         triangles_[count++] = BoxedTriangle::Of(id, CornersOf(mesh_, id));
     }
     bvh_.leaves = LargeArray<float>(count * kLeafRows + kLanes);
     const std::span all(triangles_.data(), count);
-    std::optional<PricedSubtree> top;
+    std::optional<SubtreeWithCosts> top;
     if (count > 0) top = Divide({all, CentresOf(all)}, 0);
     triangles_ = {};
-    if (!team_.cancelled()) bvh_.nodes = Collapse(top ? &top->tree : nullptr);
+    if (!threads_.cancelled()) bvh_.nodes = Collapse(top ? &top->tree : nullptr);
     return std::move(bvh_);
   }
 
  private:
-  PricedSubtree Divide(const TriangleRange& range, int depth) {
-    if (team_.cancelled()) return {};
+  SubtreeWithCosts Divide(const TriangleRange& range, int depth) {
+    if (threads_.cancelled()) return {};
     if (range.triangles.size() <= kLanes) return MakeLeaf(range.triangles);
     const auto parts = Split(range, depth);
-    PricedSubtree left, right;
+    SubtreeWithCosts left, right;
     const auto divide_left = [&] { left = Divide(parts.first, depth + 1); };
     const auto divide_right = [&] { right = Divide(parts.second, depth + 1); };
-    if (range.triangles.size() >= kSmallestFork) {
-      team_.RunBoth(divide_left, divide_right);
+    if (range.triangles.size() >= kMinParallelRange) {
+      threads_.RunBoth(divide_left, divide_right);
     } else {
       divide_left();
       divide_right();
     }
-    return PricedSubtree::Join(std::move(left), std::move(right));
+    return SubtreeWithCosts::Join(std::move(left), std::move(right));
   }
 
-  PricedSubtree MakeLeaf(std::span<const BoxedTriangle> triangles) {
+  SubtreeWithCosts MakeLeaf(std::span<const BoxedTriangle> triangles) {
     const auto first = static_cast<uint32_t>(triangles.data() - triangles_.data());
     const auto count = static_cast<uint32_t>(triangles.size());
     std::array<uint32_t, kLanes> ids;
@@ -87,32 +87,33 @@ class BvhBuilder {
       lane[kNormalZ * count] = static_cast<float>(normal.z);
       lane[kSize * count] = extent[0] + extent[1] + extent[2];
       box.Include(triangle.box);
-      tags |= GroupTag(GroupOf(mesh_, id)) | (survey_.shapes[id] == Shape::kWall ? kWallTag : 0);
+      tags |= GroupTag(GroupOf(mesh_, id)) |
+              (stats_.classes[id] == TriangleClass::kWall ? kWallTag : 0);
     }
     for (int axis = 0; axis < 3; ++axis) {
       box.low[axis] -= Margin(box.low[axis]);
       box.high[axis] += Margin(box.high[axis]);
     }
-    return PricedSubtree::OfLeaf(box, tags, kLeafBit + first * kLanes + count - 1);
+    return SubtreeWithCosts::OfLeaf(box, tags, kLeafBit + first * kLanes + count - 1);
   }
 
   const Mesh& mesh_;
-  const Survey& survey_;
-  BuildTeam& team_;
+  const MeshStats& stats_;
+  BuildThreads& threads_;
   LargeArray<BoxedTriangle> triangles_;
   Bvh bvh_;
 };
 
 }  // namespace
 
-Bvh BuildBvh(const Mesh& mesh, const Survey& survey, BuildTeam& team) {
-  return BvhBuilder(mesh, survey, team).Build();
+Bvh BuildBvh(const Mesh& mesh, const MeshStats& stats, BuildThreads& threads) {
+  return BvhBuilder(mesh, stats, threads).Build();
 }
 
 size_t PeakBvhBytes(size_t triangle_count) {
   constexpr size_t kHeapOverhead = 16;
-  const size_t leaf_count = triangle_count / kFewestInPart + 1;
-  const size_t node_bytes = (leaf_count / (kFewestChildren - 1) + 1) * sizeof(BvhNode);
+  const size_t leaf_count = triangle_count / kMinPartSize + 1;
+  const size_t node_bytes = (leaf_count / (kMinChildren - 1) + 1) * sizeof(BvhNode);
   return (triangle_count + kLanes) * kLeafRows * sizeof(float) +
          leaf_count * (sizeof(Subtree::Fork) + kHeapOverhead) +
          std::max(triangle_count * sizeof(BoxedTriangle), node_bytes);

@@ -48,7 +48,7 @@ struct Bvh {
   size_t bytes() const { return nodes.bytes() + leaves.bytes(); }
 };
 
-Bvh BuildBvh(const Mesh& mesh, const Survey& survey, BuildTeam& team);
+Bvh BuildBvh(const Mesh& mesh, const MeshStats& stats, BuildThreads& threads);
 
 // The most that BuildBvh holds at once, its result included.
 size_t PeakBvhBytes(size_t triangle_count);

@@ -46,15 +46,15 @@ BvhRef WriteNodes(const Subtree* tree, LargeArray<BvhNode>& nodes, BvhRef& writt
 
 }  // namespace
 
-PricedSubtree PricedSubtree::OfLeaf(const Box& box, Tags tags, BvhRef leaf) {
-  PricedSubtree priced{{box, tags, leaf}};
-  priced.costs.fill(kInfinity);
-  priced.costs[1] = 0;
-  return priced;
+SubtreeWithCosts SubtreeWithCosts::OfLeaf(const Box& box, Tags tags, BvhRef leaf) {
+  SubtreeWithCosts result{{box, tags, leaf}};
+  result.costs.fill(kInfinity);
+  result.costs[1] = 0;
+  return result;
 }
 
-PricedSubtree PricedSubtree::Join(PricedSubtree left, PricedSubtree right) {
-  PricedSubtree joined{{left.tree.box, left.tree.tags | right.tree.tags}};
+SubtreeWithCosts SubtreeWithCosts::Join(SubtreeWithCosts left, SubtreeWithCosts right) {
+  SubtreeWithCosts joined{{left.tree.box, left.tree.tags | right.tree.tags}};
   joined.tree.box.Include(right.tree.box);
   joined.tree.fork =
       std::make_unique<Subtree::Fork>(Subtree::Fork{std::move(left.tree), std::move(right.tree)});
@@ -72,11 +72,11 @@ PricedSubtree PricedSubtree::Join(PricedSubtree left, PricedSubtree right) {
   // The fuller of equals. Too few will do only for a root.
   uint8_t best = 2;
   for (uint8_t lanes = 3; lanes <= kLanes; ++lanes) {
-    if (costs[lanes] < kInfinity && (best < kFewestChildren || costs[lanes] <= costs[best]))
+    if (costs[lanes] < kInfinity && (best < kMinChildren || costs[lanes] <= costs[best]))
       best = lanes;
   }
   fork.own_lanes = best;
-  if (best >= kFewestChildren) costs[1] = costs[best] + joined.tree.box.HalfArea();
+  if (best >= kMinChildren) costs[1] = costs[best] + joined.tree.box.HalfArea();
   return joined;
 }
 

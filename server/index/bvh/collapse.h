@@ -13,7 +13,7 @@
 namespace trihit {
 
 // Every node but the root has at least this many children, which bounds the nodes' memory.
-inline constexpr uint32_t kFewestChildren = 5;
+inline constexpr uint32_t kMinChildren = 5;
 
 // A binary tree of leaves.
 struct Subtree {
@@ -35,13 +35,13 @@ struct Subtree::Fork {
 };
 
 // A subtree that has no parent yet.
-struct PricedSubtree {
+struct SubtreeWithCosts {
   Subtree tree;
   // For each number of lanes that it may fill in a node, the area of the nodes below those.
   std::array<float, kLanes + 1> costs;
 
-  static PricedSubtree OfLeaf(const Box& box, Tags tags, BvhRef leaf);
-  static PricedSubtree Join(PricedSubtree left, PricedSubtree right);
+  static SubtreeWithCosts OfLeaf(const Box& box, Tags tags, BvhRef leaf);
+  static SubtreeWithCosts Join(SubtreeWithCosts left, SubtreeWithCosts right);
 };
 
 // The root comes first. `tree` may be null.

@@ -146,7 +146,7 @@ std::pair<TriangleRange, TriangleRange> Split(const TriangleRange& range, int de
   if (!cut) return Halve(range);
   const Parts parts = Partition(range.triangles, binning, *cut);
   const size_t left = parts.first.triangles.size();
-  const size_t allowed = std::clamp(left, kFewestInPart, range.triangles.size() - kFewestInPart);
+  const size_t allowed = std::clamp(left, kMinPartSize, range.triangles.size() - kMinPartSize);
   return left == allowed ? parts : SplitAt(range.triangles, cut->axis, allowed);
 }
 

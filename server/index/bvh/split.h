@@ -35,7 +35,7 @@ struct TriangleRange {
 Box CentresOf(std::span<const BoxedTriangle> triangles);
 
 // This bounds the number of leaves, and so the memory.
-inline constexpr size_t kFewestInPart = 4;
+inline constexpr size_t kMinPartSize = 4;
 
 // Reorders a range of more than kLanes, and returns two parts. From some `depth` on it returns
 // halves, which bounds the tree's depth and the build's time on any mesh.

@@ -3,7 +3,7 @@
 // A point in a cell has a position x, y, each from 0 to 255. At each edge of a triangle it scores
 // a x + b y + c, which fits 16 bits. If its least score is
 //   0 or less,        it is outside the triangle;
-//   over kSureScore,  it is inside;
+//   over kMaxEdgeError,  it is inside;
 // and between the two, which is about a sixtieth of the cell's width, only the corners can tell.
 
 #ifndef TRIHIT_SERVER_INDEX_GRID_EDGE_BLOCK_H_
@@ -15,10 +15,10 @@
 
 namespace trihit {
 
-inline constexpr uint32_t kSketchLanes = 8;
+inline constexpr uint32_t kEdgeLanes = 8;
 inline constexpr int kPositionBits = 8;
-// Pen derives it.
-inline constexpr int16_t kSureScore = 512;
+// EdgeQuantizer derives it.
+inline constexpr int16_t kMaxEdgeError = 512;
 
 // Maps heights to seven bits, and never decreases. The heights that it is made for get 1 to 126, so
 // level 0 is below them all.
@@ -39,11 +39,11 @@ struct HeightLevels {
 };
 
 // Triangles are in order of index. An unused lane is all 0, which no point is inside.
-struct alignas(128) Sketch {
+struct alignas(128) EdgeBlock {
   // Where a cell has more triangles, the last lane holds none. Its id is a link: this bit and the
-  // index of the next sketch, or else kCrowded.
+  // index of the next block, or else kOverflow.
   static constexpr uint32_t kLinkBit = 1U << 31;
-  static constexpr uint32_t kCrowded = UINT32_MAX;
+  static constexpr uint32_t kOverflow = UINT32_MAX;
 
   // The last seven bits of c carry a level: at these edges, the lowest corner's and the highest's.
   static constexpr size_t kLowEdge = 0;
@@ -51,20 +51,20 @@ struct alignas(128) Sketch {
 
   struct Edges {
     // a in the low byte and b in the high, each signed.
-    std::array<int16_t, kSketchLanes> slopes;
-    std::array<int16_t, kSketchLanes> c;
+    std::array<int16_t, kEdgeLanes> slopes;
+    std::array<int16_t, kEdgeLanes> c;
   };
 
   std::array<Edges, 3> edges;
-  std::array<uint32_t, kSketchLanes> ids;
+  std::array<uint32_t, kEdgeLanes> ids;
 
-  static Sketch Crowded() {
-    Sketch sketch = {};
-    sketch.ids.back() = kCrowded;
-    return sketch;
+  static EdgeBlock Overflow() {
+    EdgeBlock block = {};
+    block.ids.back() = kOverflow;
+    return block;
   }
 };
-static_assert(sizeof(Sketch) == 128);
+static_assert(sizeof(EdgeBlock) == 128);
 
 }  // namespace trihit
 

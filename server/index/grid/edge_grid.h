@@ -1,4 +1,4 @@
-// The grid for the exact questions about a vertical line. A cell holds a Sketch of the triangles
+// The grid for the exact questions about a vertical line. A cell holds a EdgeBlock of the triangles
 // that overlap it.
 
 #ifndef TRIHIT_SERVER_INDEX_GRID_EDGE_GRID_H_
@@ -11,18 +11,18 @@
 
 namespace trihit {
 
-struct SketchGrid {
+struct EdgeGrid {
   GridLayout layout;
   HeightLevels levels;
-  // A cell's first sketch has the cell's index.
-  LargeArray<Sketch> sketches;
+  // A cell's first block has the cell's index.
+  LargeArray<EdgeBlock> blocks;
 
-  size_t bytes() const { return layout.bytes() + sketches.bytes(); }
+  size_t bytes() const { return layout.bytes() + blocks.bytes(); }
 };
 
 // With one cell to each of the `tiles`, the grid must fit in `max_bytes`.
-SketchGrid BuildSketchGrid(const Mesh& mesh, const Survey& survey, const GridLayout& tiles,
-                           size_t max_bytes, const BuildTeam& team);
+EdgeGrid BuildEdgeGrid(const Mesh& mesh, const MeshStats& stats, const GridLayout& tiles,
+                       size_t max_bytes, const BuildThreads& threads);
 
 }  // namespace trihit
 

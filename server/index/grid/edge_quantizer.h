@@ -1,9 +1,10 @@
 // Draws one triangle's edges in the cells of one tile. Each vector has a lane for each edge.
 //
 // An edge is scaled so that where exactly a point lies within its position moves the true score by
-// at most kPlay. Rounding a and b moves it by at most kMiddle / 2 each, from the cell's middle to
-// its sides. The floats here are off by under kSlip. c is raised by all of these, and then by up to
-// 128 more to carry a level. So a score is always too high, and by less than kSureScore.
+// at most kQuantizationError. Rounding a and b moves it by at most kMiddle / 2 each, from the
+// cell's middle to its sides. The floats here are off by under kRoundingError. c is raised by all
+// of these, and then by up to 128 more to carry a level. So a score is always too high, and by less
+// than kMaxEdgeError.
 
 #ifndef TRIHIT_SERVER_INDEX_GRID_EDGE_QUANTIZER_H_
 #define TRIHIT_SERVER_INDEX_GRID_EDGE_QUANTIZER_H_
@@ -16,47 +17,49 @@
 
 namespace trihit {
 
-class Pen {
+class EdgeQuantizer {
  public:
   // `part` is of the triangle's footprint. The levels are its lowest corner's and its highest's.
-  Pen(const Outline& outline, const Tile& tile, const Footprint& part, int low_level,
-      int high_level)
+  EdgeQuantizer(const TriangleSetup& setup, const Tile& tile, const Footprint& part, int low_level,
+                int high_level)
       : first_cell_(tile.Cell(part.low_x, part.low_y)),
         cells_in_row_(kTileSteps >> tile.shift_x()),
         columns_((part.high_x >> tile.shift_x()) - (part.low_x >> tile.shift_x()) + 1),
         rows_((part.high_y >> tile.shift_y()) - (part.low_y >> tile.shift_y()) + 1) {
-    levels_[Sketch::kLowEdge] = low_level;
-    levels_[Sketch::kHighEdge] = high_level;
+    levels_[EdgeBlock::kLowEdge] = low_level;
+    levels_[EdgeBlock::kHighEdge] = high_level;
     // In steps.
     const uint32_t width = 1U << tile.shift_x(), depth = 1U << tile.shift_y();
     const float unit_x = static_cast<float>(width) / kPositions;
     const float unit_y = static_cast<float>(depth) / kPositions;
-    const auto play_x = static_cast<float>(unit_x / 2 + outline.layout().x.blur());
-    const auto play_y = static_cast<float>(unit_y / 2 + outline.layout().y.blur());
+    const auto uncertainty_x = static_cast<float>(unit_x / 2 + setup.layout().x.position_error());
+    const auto uncertainty_y = static_cast<float>(unit_y / 2 + setup.layout().y.position_error());
 
     const auto each = [&](const auto& of) {
-      const auto lane = [&](size_t i) { return static_cast<float>(of(outline.edges()[i])); };
+      const auto lane = [&](size_t i) { return static_cast<float>(of(setup.edges()[i])); };
       return Float4{lane(0), lane(1), lane(2), lane(2)};
     };
-    const Float4 normal_x = each([](const Outline::Edge& edge) { return edge.a; });
-    const Float4 normal_y = each([](const Outline::Edge& edge) { return edge.b; });
-    const Float4 at_start = each([&](const Outline::Edge& edge) {
+    const Float4 normal_x = each([](const TriangleSetup::Edge& edge) { return edge.a; });
+    const Float4 normal_y = each([](const TriangleSetup::Edge& edge) { return edge.b; });
+    const Float4 at_start = each([&](const TriangleSetup::Edge& edge) {
       return edge.At(part.low_x & -width, part.low_y & -depth);
     });
 
-    const Float4 scale = kPlay / (Size(normal_x) * play_x + Size(normal_y) * play_y);
+    const Float4 scale =
+        kQuantizationError / (Size(normal_x) * uncertainty_x + Size(normal_y) * uncertainty_y);
     const Float4 true_a = normal_x * unit_x * scale, true_b = normal_y * unit_y * scale;
     const Int4 whole_a = RoundDown(true_a + 0.5F), whole_b = RoundDown(true_b + 0.5F);
     const auto a = __builtin_convertvector(whole_a, Float4);
     const auto b = __builtin_convertvector(whole_b, Float4);
     const Float4 to_middle = kPositions / 2 * (true_a + true_b) - kMiddle * (a + b);
-    const Float4 error = kPlay + kSlip + kMiddle * (Size(true_a - a) + Size(true_b - b));
+    const Float4 error =
+        kQuantizationError + kRoundingError + kMiddle * (Size(true_a - a) + Size(true_b - b));
     slopes_ = whole_b * 256 + (whole_a & 255);
     first_c_ = at_start * scale + (to_middle + error);
     c_per_column_ = true_a * kPositions;
     c_per_row_ = true_b * kPositions;
     least_c_ = -(kPositions - 1) * (Greater(a, Float4{}) + Greater(b, Float4{}));
-    most_c_ = kSureScore - (kPositions - 1) * (Lesser(a, Float4{}) + Lesser(b, Float4{}));
+    most_c_ = kMaxEdgeError - (kPositions - 1) * (Lesser(a, Float4{}) + Lesser(b, Float4{}));
   }
 
   // Calls visit(cell, c) for each cell that the triangle may overlap.
@@ -72,25 +75,26 @@ class Pen {
     }
   }
 
-  void Draw(Float4 c, uint32_t lane, Sketch& sketch) const {
+  void Write(Float4 c, uint32_t lane, EdgeBlock& block) const {
     const Int4 above = RoundDown(Lesser(c, most_c_)) + 1;
     const Int4 carrying = above + ((levels_ - above) & HeightLevels::kLast);
-    for (size_t i = 0; i < sketch.edges.size(); ++i) {
-      sketch.edges[i].slopes[lane] = static_cast<int16_t>(slopes_[i]);
-      sketch.edges[i].c[lane] = static_cast<int16_t>(carrying[i]);
+    for (size_t i = 0; i < block.edges.size(); ++i) {
+      block.edges[i].slopes[lane] = static_cast<int16_t>(slopes_[i]);
+      block.edges[i].c[lane] = static_cast<int16_t>(carrying[i]);
     }
   }
 
  private:
   static constexpr float kPositions = 1 << kPositionBits;
   static constexpr float kMiddle = (kPositions - 1) / 2;
-  static constexpr float kPlay = 59;
+  static constexpr float kQuantizationError = 59;
   // A score changes by under 2^21 across a tile. So where c matters, its terms are under 2^22, and
   // each of their sixteen roundings is under a quarter.
-  static constexpr float kSlip = 4;
-  static_assert(2 * (kPlay + kMiddle + kSlip) + 128 < kSureScore);
-  // |a| + |b| is at most 2 kPlay + 1, so between least_c_ and most_c_ every score fits.
-  static_assert((2 * kPlay + 1) * kPositions + kSureScore + 128 <= INT16_MAX);
+  static constexpr float kRoundingError = 4;
+  static_assert(2 * (kQuantizationError + kMiddle + kRoundingError) + 128 < kMaxEdgeError);
+  // |a| + |b| is at most 2 kQuantizationError + 1, so between least_c_ and most_c_ every score
+  // fits.
+  static_assert((2 * kQuantizationError + 1) * kPositions + kMaxEdgeError + 128 <= INT16_MAX);
 
   static Float4 Size(Float4 values) { return Greater(values, -values); }
 

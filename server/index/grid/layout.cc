@@ -41,20 +41,20 @@ float Bytes(const TileLoad& load, const Tile& tile, const CellCosts& costs) {
 }
 
 // A way to cut one tile twice as finely.
-struct Halving {
+struct Subdivision {
   // Triangles that a query in the tile need no longer test, for each byte spent.
   float gain;
   float bytes;
   Tile finer;
 };
 
-Halving BestHalving(const TileLoad& load, const Tile& tile, const CellCosts& costs) {
+Subdivision BestSubdivision(const TileLoad& load, const Tile& tile, const CellCosts& costs) {
   const auto tested = [&](const Tile& cut) {
     return std::max(EntriesPerCell(load, cut), costs.few_enough);
   };
   const float tested_now = tested(tile);
   const float bytes_now = Bytes(load, tile, costs);
-  Halving best = {0, 0, tile};
+  Subdivision best = {0, 0, tile};
   const uint32_t x = tile.shift_x();
   const uint32_t y = tile.shift_y();
   for (const Tile finer : {Tile(0, x - (x > 0), y), Tile(0, x, y - (y > 0))}) {
@@ -67,46 +67,46 @@ Halving BestHalving(const TileLoad& load, const Tile& tile, const CellCosts& cos
 
 }  // namespace
 
-GridLayout LayTiles(const Mesh& mesh, const Survey& survey, size_t max_touches) {
-  if (survey.cover_count == 0) return {.tiles = {Tile()}};
-  for (double tile_count = survey.cover_count / kTrianglesPerTile;;) {
-    GridLayout layout = MakeTiles(survey.cover_bounds, tile_count);
-    double touches = 0;
-    ForEachCover(mesh, survey, [&](uint32_t, const Corners& corners) {
+GridLayout MakeCoarseLayout(const Mesh& mesh, const MeshStats& stats, size_t max_overlaps) {
+  if (stats.non_vertical_count == 0) return {.tiles = {Tile()}};
+  for (double tile_count = stats.non_vertical_count / kTrianglesPerTile;;) {
+    GridLayout layout = MakeTiles(stats.non_vertical_bounds, tile_count);
+    double overlaps = 0;
+    ForEachNonVertical(mesh, stats, [&](uint32_t, const Corners& corners) {
       const Footprint f = layout.FootprintOf(corners);
       const size_t across = f.high_x / kTileSteps - f.low_x / kTileSteps + 1;
       const size_t along = f.high_y / kTileSteps - f.low_y / kTileSteps + 1;
-      touches += static_cast<double>(across * along);
+      overlaps += static_cast<double>(across * along);
     });
-    const double excess = touches / static_cast<double>(max_touches);
+    const double excess = overlaps / static_cast<double>(max_overlaps);
     if (excess <= 1 || layout.tiles.size() == 1) return layout;
     tile_count /= std::max(4.0, excess);
   }
 }
 
-void CutTiles(std::span<const TileLoad> loads, const CellCosts& costs, size_t max_bytes,
-              GridLayout& layout) {
-  std::vector<Halving> halvings;
-  halvings.reserve(loads.size());
+void SubdivideTiles(std::span<const TileLoad> loads, const CellCosts& costs, size_t max_bytes,
+                    GridLayout& layout) {
+  std::vector<Subdivision> subdivisions;
+  subdivisions.reserve(loads.size());
   double bytes = 0;
   size_t cell_count = loads.size();
   for (size_t i = 0; i < loads.size(); ++i) {
     layout.tiles[i] = Tile();
     bytes += Bytes(loads[i], Tile(), costs);
-    halvings.push_back(BestHalving(loads[i], Tile(), costs));
+    subdivisions.push_back(BestSubdivision(loads[i], Tile(), costs));
   }
   // Halve the cells where that pays best, for as long as there is memory.
   float least = 1;
   while (least >= kLeastGain) {
     for (size_t i = 0; i < loads.size(); ++i) {
-      for (Halving& next = halvings[i]; next.gain >= least;) {
+      for (Subdivision& next = subdivisions[i]; next.gain >= least;) {
         const uint32_t new_cells = next.finer.cell_count() / 2;
         if (bytes + next.bytes > static_cast<double>(max_bytes)) break;
         if (cell_count + new_cells >= Tile::kMaxCells) break;
         bytes += next.bytes;
         cell_count += new_cells;
         layout.tiles[i] = next.finer;
-        next = BestHalving(loads[i], next.finer, costs);
+        next = BestSubdivision(loads[i], next.finer, costs);
       }
     }
     least *= 0.75F;

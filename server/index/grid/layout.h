@@ -31,11 +31,11 @@ struct GridAxis {
     return static_cast<int32_t>((coordinate - origin) * steps_per_unit);
   }
   // Step() before it drops the fraction, and all but free of rounding.
-  double TrueSteps(float coordinate) const {
+  double UnroundedSteps(float coordinate) const {
     return (double{coordinate} - origin) * steps_per_unit;
   }
   // The two differ by less than this: two roundings, and a margin.
-  double blur() const { return steps * 0x1.1p-23; }
+  double position_error() const { return steps * 0x1.1p-23; }
 };
 
 // One word, so that a kernel gathers it at once.
@@ -76,7 +76,7 @@ struct GridLayout {
   std::vector<Tile> tiles;
 
   // An empty cell after the last, for the points beyond the grid.
-  uint32_t void_cell() const { return tiles.back().first_cell() + tiles.back().cell_count(); }
+  uint32_t outside_cell() const { return tiles.back().first_cell() + tiles.back().cell_count(); }
 
   uint32_t TileAt(uint32_t step_x, uint32_t step_y) const {
     return step_y / kTileSteps * tiles_across + step_x / kTileSteps;
@@ -103,10 +103,10 @@ struct GridLayout {
 };
 
 // Lays tiles over the mesh, with one cell each. They are made larger until the triangles' bounding
-// rectangles touch at most `max_touches` of them in all.
-GridLayout LayTiles(const Mesh& mesh, const Survey& survey, size_t max_touches);
+// rectangles touch at most `max_overlaps` of them in all.
+GridLayout MakeCoarseLayout(const Mesh& mesh, const MeshStats& stats, size_t max_overlaps);
 
-// Sums over the convex shapes in a tile, in steps. On average a shape touches
+// Sums over the convex classes in a tile, in steps. On average a shape touches
 // 1 + width / cell's width + depth / cell's depth + area / cell's area cells.
 struct TileLoad {
   float count = 0;
@@ -127,8 +127,8 @@ struct CellCosts {
 };
 
 // Cuts the tiles into cells that are expected to take at most `max_bytes`.
-void CutTiles(std::span<const TileLoad> loads, const CellCosts& costs, size_t max_bytes,
-              GridLayout& layout);
+void SubdivideTiles(std::span<const TileLoad> loads, const CellCosts& costs, size_t max_bytes,
+                    GridLayout& layout);
 
 }  // namespace trihit
 

@@ -12,20 +12,20 @@ constexpr CellCosts kRectangleCosts = {.few_enough = 9, .bytes = [](float entrie
 
 class RectangleGridBuilder {
  public:
-  RectangleGridBuilder(const Mesh& mesh, const Survey& survey, const GridLayout& tiles,
-                       const BuildTeam& team)
-      : mesh_(mesh), survey_(survey), team_(team), grid_{tiles} {}
+  RectangleGridBuilder(const Mesh& mesh, const MeshStats& stats, const GridLayout& tiles,
+                       const BuildThreads& threads)
+      : mesh_(mesh), stats_(stats), threads_(threads), grid_{tiles} {}
 
   RectangleGrid Build(size_t max_bytes) && {
     const std::vector<TileLoad> loads = Loads();
-    // CutTiles goes by estimates. This ends, since `tiles` are such that they fit uncut.
+    // SubdivideTiles goes by estimates. This ends, since `tiles` are such that they fit uncut.
     size_t entry_count = 0;
-    for (size_t aim = max_bytes - max_bytes / 32; !team_.cancelled(); aim /= 2) {
-      CutTiles(loads, kRectangleCosts, aim, grid_.layout);
+    for (size_t aim = max_bytes - max_bytes / 32; !threads_.cancelled(); aim /= 2) {
+      SubdivideTiles(loads, kRectangleCosts, aim, grid_.layout);
       entry_count = CountEntries();
       if (grid_.bytes() + entry_count * kEntryBytes <= max_bytes) break;
     }
-    if (!team_.cancelled()) WriteBlocks(entry_count);
+    if (!threads_.cancelled()) WriteBlocks(entry_count);
     return std::move(grid_);
   }
 
@@ -33,7 +33,7 @@ class RectangleGridBuilder {
   std::vector<TileLoad> Loads() const {
     const GridLayout& layout = grid_.layout;
     std::vector<TileLoad> loads(layout.tiles.size());
-    ForEachCover(mesh_, survey_, [&](uint32_t, const Corners& corners) {
+    ForEachNonVertical(mesh_, stats_, [&](uint32_t, const Corners& corners) {
       layout.ForEachTile(layout.FootprintOf(corners), [&](uint32_t tile, const Footprint& part) {
         const auto width = static_cast<float>(part.high_x - part.low_x);
         const auto depth = static_cast<float>(part.high_y - part.low_y);
@@ -47,8 +47,8 @@ class RectangleGridBuilder {
   template <typename Visit>
   void ForEachEntry(const Visit& visit) const {
     const GridLayout& layout = grid_.layout;
-    ForEachCover(mesh_, survey_, [&](uint32_t id, const Corners& corners) {
-      if (team_.cancelled()) return;
+    ForEachNonVertical(mesh_, stats_, [&](uint32_t id, const Corners& corners) {
+      if (threads_.cancelled()) return;
       layout.ForEachTile(layout.FootprintOf(corners), [&](uint32_t index, const Footprint& part) {
         const Tile tile = layout.tiles[index];
         const uint32_t first = tile.Cell(part.low_x, part.low_y);
@@ -63,13 +63,13 @@ class RectangleGridBuilder {
 
   // Fills the starts, and returns the number of entries in all cells.
   size_t CountEntries() {
-    grid_.starts = LargeArray<uint32_t>(size_t{grid_.layout.void_cell()} + 2);
+    grid_.starts = LargeArray<uint32_t>(size_t{grid_.layout.outside_cell()} + 2);
     const std::span starts(grid_.starts.data(), grid_.starts.size());
     ForEachEntry([&](uint32_t cell, uint32_t, const Corners&) { ++starts[cell]; });
     size_t total = 0;
     for (uint32_t& start : starts) {
       const uint32_t count = start;
-      start = static_cast<uint32_t>(total) | (count > kMaxCellEntries ? kCrowdedBit : 0);
+      start = static_cast<uint32_t>(total) | (count > kMaxCellEntries ? kOverflowBit : 0);
       total += count > kMaxCellEntries ? 0 : count;
     }
     return total;
@@ -79,26 +79,26 @@ class RectangleGridBuilder {
     grid_.blocks = LargeArray<float>(entry_count * kFlatRows + kLanes);
     LargeArray<uint16_t> written(grid_.starts.size());
     ForEachEntry([&](uint32_t cell, uint32_t id, const Corners& corners) {
-      if (grid_.starts[cell] >= kCrowdedBit) return;
+      if (grid_.starts[cell] >= kOverflowBit) return;
       const size_t place = written[cell]++;
       const size_t first = grid_.starts[cell] + place / kLanes * kLanes;
-      const size_t end = grid_.starts[cell + 1] & ~kCrowdedBit;
+      const size_t end = grid_.starts[cell + 1] & ~kOverflowBit;
       WriteFlatLane(&grid_.blocks[first * kFlatRows + place % kLanes],
                     std::min<size_t>(end - first, kLanes), id, corners);
     });
   }
 
   const Mesh& mesh_;
-  const Survey& survey_;
-  const BuildTeam& team_;
+  const MeshStats& stats_;
+  const BuildThreads& threads_;
   RectangleGrid grid_;
 };
 
 }  // namespace
 
-RectangleGrid BuildRectangleGrid(const Mesh& mesh, const Survey& survey, const GridLayout& tiles,
-                                 size_t max_bytes, const BuildTeam& team) {
-  return RectangleGridBuilder(mesh, survey, tiles, team).Build(max_bytes);
+RectangleGrid BuildRectangleGrid(const Mesh& mesh, const MeshStats& stats, const GridLayout& tiles,
+                                 size_t max_bytes, const BuildThreads& threads) {
+  return RectangleGridBuilder(mesh, stats, tiles, threads).Build(max_bytes);
 }
 
 }  // namespace trihit

@@ -13,11 +13,11 @@
 
 namespace trihit {
 
-inline constexpr uint32_t kCrowdedBit = 1U << 31;
+inline constexpr uint32_t kOverflowBit = 1U << 31;
 
 struct RectangleGrid {
   GridLayout layout;
-  // For each cell and one more: how many triangles the cells before it hold, and its kCrowdedBit.
+  // For each cell and one more: how many triangles the cells before it hold, and its kOverflowBit.
   LargeArray<uint32_t> starts;
   LargeArray<float> blocks;
 
@@ -25,8 +25,8 @@ struct RectangleGrid {
 };
 
 // With one cell to each of the `tiles`, the grid must fit in `max_bytes`.
-RectangleGrid BuildRectangleGrid(const Mesh& mesh, const Survey& survey, const GridLayout& tiles,
-                                 size_t max_bytes, const BuildTeam& team);
+RectangleGrid BuildRectangleGrid(const Mesh& mesh, const MeshStats& stats, const GridLayout& tiles,
+                                 size_t max_bytes, const BuildThreads& threads);
 
 }  // namespace trihit
 

@@ -1,7 +1,7 @@
 // A triangle on a grid, and the tiles that it overlaps.
 //
-// This allows for the blur with which a kernel places a point. The roundings here are in double,
-// and far within the margin in blur().
+// This allows for the position_error with which a kernel places a point. The roundings here are in
+// double, and far within the margin in position_error().
 
 #ifndef TRIHIT_SERVER_INDEX_GRID_TRIANGLE_SETUP_H_
 #define TRIHIT_SERVER_INDEX_GRID_TRIANGLE_SETUP_H_
@@ -14,7 +14,7 @@
 
 namespace trihit {
 
-class Outline {
+class TriangleSetup {
  public:
   // In steps. On the triangle's side of it, a x + b y + c is 0 or more. |a| + |b| is 1.
   struct Edge {
@@ -23,7 +23,7 @@ class Outline {
     double At(double x, double y) const { return a * x + b * y + c; }
   };
 
-  Outline(const GridLayout& layout, const Corners& t, bool faces_up)
+  TriangleSetup(const GridLayout& layout, const Corners& t, bool faces_up)
       : layout_(layout), footprint_(layout.FootprintOf(t)) {
     const double side = faces_up ? 1 : -1;
     const auto edge = [&](const Vec3& m, const Vec3& n) {
@@ -32,7 +32,7 @@ class Outline {
       const double along = (double{n.x} - m.x) * layout.x.steps_per_unit;
       const double scale = side / (std::abs(across) + std::abs(along));
       const double a = across * scale, b = along * scale;
-      return Edge{a, b, -(a * layout.x.TrueSteps(m.x) + b * layout.y.TrueSteps(m.y))};
+      return Edge{a, b, -(a * layout.x.UnroundedSteps(m.x) + b * layout.y.UnroundedSteps(m.y))};
     };
     edges_ = {edge(t.a, t.b), edge(t.b, t.c), edge(t.c, t.a)};
   }
@@ -52,8 +52,10 @@ class Outline {
  private:
   // False if all of `part` is outside one edge.
   bool MayOverlap(const Footprint& part) const {
-    const double low_x = part.low_x - layout_.x.blur(), high_x = part.high_x + 1 + layout_.x.blur();
-    const double low_y = part.low_y - layout_.y.blur(), high_y = part.high_y + 1 + layout_.y.blur();
+    const double low_x = part.low_x - layout_.x.position_error(),
+                 high_x = part.high_x + 1 + layout_.x.position_error();
+    const double low_y = part.low_y - layout_.y.position_error(),
+                 high_y = part.high_y + 1 + layout_.y.position_error();
     return std::ranges::all_of(edges_, [&](const Edge& edge) {
       return edge.At(edge.a > 0 ? high_x : low_x, edge.b > 0 ? high_y : low_y) >= 0;
     });

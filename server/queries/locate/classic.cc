@@ -26,7 +26,7 @@ template <Algorithm kAlgorithm>
 class ClassicLocator {
  public:
   ClassicLocator(Search& search, std::span<const Vec3> points)
-      : search_(search), points_(points), swap_(Frame(search.mesh.up_axis).turned() ? 1 : 0) {}
+      : search_(search), points_(points), swap_(Frame(search.mesh.up_axis).swaps_axes() ? 1 : 0) {}
 
   // The points go round in laps of one block each, so that each block is fetched several turns
   // before it is read.
@@ -35,7 +35,7 @@ class ClassicLocator {
     std::fill_n(outcomes, points_.size(), Outcome::Miss());
     size_t count = FirstTurns();
     search_.work_left -= static_cast<int64_t>(points_.size() / 2);
-    const BlockPrefetcher<kFlatRows> prefetch(search_.index.rectangles.bytes());
+    const BlockPrefetcher<kFlatRows> prefetch(search_.index.rectangle_grid.bytes());
     const auto ahead = static_cast<ptrdiff_t>(prefetch.look_ahead());
     for (size_t i = 0; i < std::min<size_t>(count, ahead); ++i) prefetch(turns_[i].block());
     for (bool first_lap = true; count > 0; first_lap = false) {
@@ -69,25 +69,25 @@ class ClassicLocator {
 
   // Returns how many there are. Answers the points in crowded cells instead.
   HWY_INLINE size_t FirstTurns() {
-    const RectangleGrid& grid = search_.index.rectangles;
+    const RectangleGrid& grid = search_.index.rectangle_grid;
     const uint32_t* const starts = grid.starts.data();
     const float* const blocks = grid.blocks.data();
     const GridPlaces places(grid.layout, points_);
     size_t count = 0;
     for (uint32_t item = 0; item < points_.size(); ++item) {
       const uint32_t* const start = starts + places.cell(item);
-      if (start[0] >= kCrowdedBit) [[unlikely]] {
-        SearchCrowd(points_[item], search_.outcomes[item]);
+      if (start[0] >= kOverflowBit) [[unlikely]] {
+        SearchOverflowCell(points_[item], search_.outcomes[item]);
         continue;
       }
-      const uint32_t left = (start[1] & ~kCrowdedBit) - start[0];
+      const uint32_t left = (start[1] & ~kOverflowBit) - start[0];
       turns_[count] = {blocks + size_t{start[0]} * kFlatRows, left, item};
       count += left != 0;
     }
     return count;
   }
 
-  HWY_NOINLINE void SearchCrowd(const Vec3& p, Outcome& outcome) {
+  HWY_NOINLINE void SearchOverflowCell(const Vec3& p, Outcome& outcome) {
     ForEachLeafInColumn(search_, p, [&](const Block& block) HWY_ATTR {
       for (LaneSet lanes = Holders(p, block); lanes != 0; lanes &= lanes - 1) {
         const int lane = std::countr_zero(lanes);

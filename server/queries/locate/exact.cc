@@ -30,11 +30,11 @@ class Locator {
   // Stops at the first triangle that is sure, and chooses the doubtful ones before it.
   HWY_NOINLINE void Choose(Lap& lap) {
     Lap::Words sure_lanes;
-    lap.ChooseEach([&](size_t turn, const Sighting& sighting) HWY_ATTR {
+    lap.ChooseEach([&](size_t turn, const EdgeTest& test) HWY_ATTR {
       LaneSet maybe = 0;
       LaneSet surely = 0;
-      TRIHIT_FOR_EACH_SKETCH_VECTOR(lane) {
-        const auto covers = sighting.Covers(lane);
+      TRIHIT_FOR_EACH_EDGE_VECTOR(lane) {
+        const auto covers = test.Covers(lane);
         maybe |= ToLanes(covers.maybe, lane);
         surely |= ToLanes(covers.surely, lane);
       }
@@ -45,7 +45,7 @@ class Locator {
     for (size_t turn = 0; turn < lap.count; ++turn) {
       const LaneSet surely = sure_lanes[turn];
       const uint32_t none = 0U - static_cast<uint32_t>(surely == 0);
-      sure_[lap.items[turn]] = lap.sketch(turn).ids[std::countr_zero(surely) % kSketchLanes] | none;
+      sure_[lap.items[turn]] = lap.block(turn).ids[std::countr_zero(surely) % kEdgeLanes] | none;
     }
     for (size_t turn = 0; turn < lap.count; ++turn) {
       const LaneSet surely = sure_lanes[turn];
@@ -60,7 +60,7 @@ class Locator {
       if (filter_ == nullptr || MayLead(candidates, i)) first = std::min(first, candidates.id(i));
     }
     for (const uint32_t i : candidates.doubtful()) {
-      if (MayLead(candidates, i) && CoversFromAbove(candidates.corners(i), candidates.point(i)))
+      if (MayLead(candidates, i) && ContainsFromAbove(candidates.corners(i), candidates.point(i)))
         confirmed_[candidates.item(i)] = candidates.id(i);
     }
   }
@@ -77,7 +77,7 @@ class Locator {
   }
 
   const TriangleFilter* filter_;
-  // Each item's first triangle by the sketches alone, and among the candidates.
+  // Each item's first triangle by the blocks alone, and among the candidates.
   std::array<uint32_t, kBatchItems> sure_;
   std::array<uint32_t, kBatchItems> confirmed_;
 };

@@ -77,7 +77,7 @@ size_t CountOneByOne(Algorithm test, const Block& block, std::span<const Vec3> p
     }
     return hits;
   };
-  if (test == Algorithm::kExact) return count(CoversFromAbove);
+  if (test == Algorithm::kExact) return count(ContainsFromAbove);
   if (test == Algorithm::kDefault) {
     return count([](const Corners& t, const Vec3& p) {
       return SlabDistance(t, p, kHalfThickness).has_value();
@@ -120,8 +120,8 @@ void PrintTriangleTable() {
   Mesh mesh{.up_axis = UpAxis::kZ};
   for (uint32_t i = 0; i < 3 * kLanes; ++i) mesh.vertices.push_back(random.Around({}, 1));
   for (uint32_t i = 0; i < kLanes; ++i) mesh.triangles.push_back({3 * i, 3 * i + 1, 3 * i + 2});
-  BuildTeam team(1, nullptr);
-  const Bvh bvh = BuildBvh(mesh, SurveyMesh(mesh), team);
+  BuildThreads threads(1, nullptr);
+  const Bvh bvh = BuildBvh(mesh, ComputeMeshStats(mesh), threads);
   const Block block = bvh.leaf(bvh.nodes[Bvh::kRoot].children[0]);
   std::vector<Vec3> points(50'000);
   for (Vec3& p : points) p = random.Around({}, 1);

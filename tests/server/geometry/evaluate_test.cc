@@ -38,7 +38,7 @@ TEST(Evaluate, AgreesWithRationalsWhereDoublesDoNot) {
       const auto [t, p] = NearlyCoplanar(random, low, high);
       const auto offset = formula::PlaneOffset(t, p);
       const mpq_class truth = offset(arithmetic::Minus<Rationals>{}).value;
-      const auto estimate = offset(arithmetic::Minus<arithmetic::Rough<>>{});
+      const auto estimate = offset(arithmetic::Minus<arithmetic::DoubleWithBound<>>{});
       ASSERT_LE(abs(estimate.value() - truth), estimate.error());
       ASSERT_EQ(Sign(offset), sgn(truth));
       ASSERT_LE(abs(Accurate(offset) - truth), kAccuracy * abs(truth));

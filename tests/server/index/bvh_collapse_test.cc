@@ -9,14 +9,14 @@ namespace trihit::testing {
 namespace {
 
 // Leaves `first` to `last`, as unit cubes in a row. `cut` says where each range is split.
-PricedSubtree RowOfCubes(uint32_t first, uint32_t last, const auto& cut) {
+SubtreeWithCosts RowOfCubes(uint32_t first, uint32_t last, const auto& cut) {
   if (first == last) {
     const auto x = static_cast<float>(first);
-    return PricedSubtree::OfLeaf({Float4{x, 0, 0}, Float4{x + 1, 1, 1}}, 0, kLeafBit + first);
+    return SubtreeWithCosts::OfLeaf({Float4{x, 0, 0}, Float4{x + 1, 1, 1}}, 0, kLeafBit + first);
   }
   const uint32_t middle = cut(first, last);
-  PricedSubtree left = RowOfCubes(first, middle, cut);
-  return PricedSubtree::Join(std::move(left), RowOfCubes(middle + 1, last, cut));
+  SubtreeWithCosts left = RowOfCubes(first, middle, cut);
+  return SubtreeWithCosts::Join(std::move(left), RowOfCubes(middle + 1, last, cut));
 }
 
 void ListLeaves(const LargeArray<BvhNode>& nodes, BvhRef ref, std::vector<uint32_t>& leaves) {
@@ -24,7 +24,7 @@ void ListLeaves(const LargeArray<BvhNode>& nodes, BvhRef ref, std::vector<uint32
   uint32_t lane = 0;
   for (; lane < kLanes && nodes[ref].sides[0][lane] != kInfinity; ++lane)
     ListLeaves(nodes, nodes[ref].children[lane], leaves);
-  EXPECT_GE(lane, ref == Bvh::kRoot ? 1 : kFewestChildren);
+  EXPECT_GE(lane, ref == Bvh::kRoot ? 1 : kMinChildren);
 }
 
 TEST(Collapse, KeepsEveryLeafOfAnyTreeInNodesThatAreFullEnough) {
@@ -33,7 +33,7 @@ TEST(Collapse, KeepsEveryLeafOfAnyTreeInNodesThatAreFullEnough) {
     const auto anywhere = [&](uint32_t first, uint32_t last) {
       return count % 5 == 0 ? first : first + random.Below(last - first);
     };
-    const PricedSubtree top = RowOfCubes(0, count - 1, anywhere);
+    const SubtreeWithCosts top = RowOfCubes(0, count - 1, anywhere);
     std::vector<uint32_t> leaves;
     ListLeaves(Collapse(&top.tree), Bvh::kRoot, leaves);
     std::vector<uint32_t> all(count);
@@ -43,7 +43,7 @@ TEST(Collapse, KeepsEveryLeafOfAnyTreeInNodesThatAreFullEnough) {
 }
 
 TEST(Collapse, NeedsTwoLevelsForSixteenSquaredLeaves) {
-  const PricedSubtree top =
+  const SubtreeWithCosts top =
       RowOfCubes(0, 255, [](uint32_t first, uint32_t last) { return (first + last) / 2; });
   EXPECT_EQ(Collapse(&top.tree).size(), 17);
 }

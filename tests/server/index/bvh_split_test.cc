@@ -17,7 +17,7 @@ TEST(Split, LeavesNoPartTooSmallForTheMemoryBound) {
       triangles.push_back(BoxedTriangle::Of(id, {{0, 0, 0}, {1, 0, 0}, {0, size, 0}}));
     }
     const auto [left, right] = Split({triangles, CentresOf(triangles)}, 0);
-    EXPECT_EQ(std::min(left.triangles.size(), right.triangles.size()), kFewestInPart);
+    EXPECT_EQ(std::min(left.triangles.size(), right.triangles.size()), kMinPartSize);
     EXPECT_EQ(left.triangles.size() + right.triangles.size(), triangles.size());
   }
 }
