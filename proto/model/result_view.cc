@@ -13,7 +13,9 @@ static_assert(sizeof(Result) == sizeof(Result::mesh_version) +
 
 Details DetailsFor(ColumnSet set) {
   Details details;
-  ForEachColumn(set & kAllDetails, [&](const auto& column) { details.*column.detail = true; });
+  ForEachColumn(set, [&](const auto& column) {
+    if (column.detail != nullptr) details.*column.detail = true;
+  });
   return details;
 }
 

@@ -35,7 +35,7 @@ StatusOr<Result> Engine::Run(const Query& query) const {
 Status Engine::Run(const Query& query, Result& result) const {
   const StatusOr<PreparedQuery> prepared = PreparedQuery::Create(*indexed_, query);
   if (!prepared.ok()) {
-    // So that a caller who ignores the status does not read the last tick's answers.
+    // A caller who ignores the status must not read the last tick's answers.
     result = {};
     ShapeResult(query, result);
     return prepared.status();

@@ -9,7 +9,7 @@
 namespace trihit {
 namespace {
 
-// A group's entries in the mesh, the info and the table of names, beside the name's own bytes.
+// A group takes this much in the mesh, the info and the table of names, beside its name's bytes.
 constexpr size_t kBytesPerGroup = 128;
 
 size_t MeshBytes(size_t vertex_count, size_t triangle_count, bool grouped) {
@@ -30,7 +30,8 @@ std::vector<Group> DescribeGroups(const Mesh& mesh, const std::vector<uint32_t>&
 
 }  // namespace
 
-StatusOr<std::unique_ptr<IndexedMesh>> IndexedMesh::Build(Mesh mesh, const BuildOptions& options) {
+StatusOr<std::unique_ptr<IndexedMesh>> IndexedMesh::Build(Mesh mesh,
+                                                          const BuildOptions& options) try {
   const StandardFloatMode float_mode;
   TRIHIT_RETURN_IF_ERROR(ValidateMesh(mesh));
   mesh.vertices.shrink_to_fit();
@@ -41,6 +42,9 @@ StatusOr<std::unique_ptr<IndexedMesh>> IndexedMesh::Build(Mesh mesh, const Build
   MeshIndex index = BuildMeshIndex(mesh, stats, threads);
   if (threads.cancelled()) return Status(StatusCode::kCancelled, "the mesh was no longer wanted");
   return std::unique_ptr<IndexedMesh>(new IndexedMesh(std::move(mesh), std::move(index), stats));
+} catch (const std::bad_alloc&) {
+  return Status(StatusCode::kResourceExhausted,
+                "memory ran out while the mesh was indexed; free some, or split the mesh");
 }
 
 uint64_t IndexedMesh::PeakBuildBytes(size_t vertex_count, size_t triangle_count) {
@@ -66,7 +70,7 @@ IndexedMesh::IndexedMesh(Mesh mesh, MeshIndex index, const MeshStats& stats)
   for (uint32_t i = 0; i < info_.groups.size(); ++i) {
     const Group& group = info_.groups[i];
     group_by_name_.emplace(group.name, i);
-    has_closed_group_ |= group.closed;
+
     info_.memory_bytes += kBytesPerGroup + 2 * group.name.size();
   }
 }

@@ -15,7 +15,7 @@
 namespace trihit {
 
 struct BuildOptions {
-  // The caller's included. The others inherit its priority.
+  // This counts the caller's thread. The others inherit its priority.
   int threads = 1;
   // Once this is true, the build soon fails with kCancelled.
   const std::atomic<bool>* cancelled = nullptr;
@@ -24,10 +24,11 @@ struct BuildOptions {
 // A valid mesh with its indexes. It never changes, so any thread may use it.
 class IndexedMesh {
  public:
-  // Fails as ValidateMesh does.
+  // Fails as ValidateMesh does, or with kResourceExhausted if memory runs out. It never throws.
   static StatusOr<std::unique_ptr<IndexedMesh>> Build(Mesh mesh, const BuildOptions& options = {});
 
-  // The most memory that a build needs at once, with the mesh but without its groups' names.
+  // Returns the most memory that a build holds at once, with the mesh but without its groups'
+  // names.
   static uint64_t PeakBuildBytes(size_t vertex_count, size_t triangle_count);
 
   IndexedMesh(const IndexedMesh&) = delete;
@@ -35,11 +36,10 @@ class IndexedMesh {
 
   const Mesh& mesh() const { return mesh_; }
   const MeshIndex& index() const { return index_; }
-  // With no name.
+  // The info's name is empty.
   const MeshInfo& info() const { return info_; }
 
   std::optional<uint32_t> FindGroup(std::string_view name) const;
-  bool has_closed_group() const { return has_closed_group_; }
 
  private:
   IndexedMesh(Mesh mesh, MeshIndex index, const MeshStats& stats);
@@ -49,7 +49,6 @@ class IndexedMesh {
   MeshInfo info_;
   // The keys point into info_.
   std::unordered_map<std::string_view, uint32_t> group_by_name_;
-  bool has_closed_group_ = false;
 };
 
 }  // namespace trihit

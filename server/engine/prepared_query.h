@@ -3,7 +3,9 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 
+#include "proto/model/query_kind.h"
 #include "proto/model/result_view.h"
 #include "server/engine/indexed_mesh.h"
 #include "server/search/search.h"
@@ -16,37 +18,32 @@ namespace trihit {
 // the mesh and to the query's coordinates, but not to the Query.
 class PreparedQuery {
  public:
-  // Algorithm::kDefault means exact.
+  // Algorithm::kDefault means the exact test.
   static StatusOr<PreparedQuery> Create(const IndexedMesh& mesh, const Query& query);
 
-  size_t item_count() const { return item_count_; }
-  // The query, but for its filter.
+  size_t item_count() const { return ItemCount(unfiltered_); }
+  // Returns the query without its filter, whose names have been resolved.
   const Query& unfiltered() const { return unfiltered_; }
 
   bool DiffersOnlyInItems(const PreparedQuery& other) const;
   void ReplaceItems(std::span<const float> coordinates);
 
   // Answers the items from `first` up to `last` into the same entries of `out`, and returns the
-  // first that it did not answer. Takes what it spends from `work`, of which a unit is roughly 10
-  // ns, and stops early when none is left. That may be before any is answered, but repeated calls
+  // first that it did not answer. It takes what it spends from `work`, of which a unit is roughly
+  // 10 ns, and stops when none is left. That may be before any item is answered, but repeated calls
   // get through. Threads may answer separate ranges at once.
   size_t Answer(size_t first, size_t last, const ResultView& out, int64_t& work) const;
 
  private:
-  PreparedQuery(const IndexedMesh& mesh, const Query& query, std::optional<TriangleFilter> filter);
-
-  // Returns the work spent. If that is over `max_work`, the batch was given up.
-  template <typename Kind>
-  int64_t AnswerBatch(const Kind& kind, size_t first, size_t count, const ResultView& out,
-                      int64_t max_work) const;
+  PreparedQuery(const IndexedMesh& mesh, Query query, std::optional<TriangleFilter> filter);
 
   const IndexedMesh* mesh_;
   Query unfiltered_;
-  size_t item_count_;
   std::optional<TriangleFilter> filter_;
+
   // A batch cannot be suspended. One that takes more than batch_work_, and more than the caller
-  // allows, is given up and tried again: with fewer items or, if it has only one, with twice the
-  // work. Both are read and written through std::atomic_ref.
+  // allows, is given up and tried again with fewer items or, if it has only one, with twice the
+  // work. Batches grow again once they are cheap. Threads share both through std::atomic_ref.
   mutable size_t batch_items_ = kBatchItems;
   mutable int64_t batch_work_ = 50'000;
 };

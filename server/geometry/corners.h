@@ -11,7 +11,7 @@ struct Corners {
   Vec3 a, b, c;
 };
 
-// What a quicker test has already proved about whether a line passes through a triangle. It saves
+// What the float stage has already proved about whether a line passes through a triangle. It saves
 // work and never changes a result.
 enum class LineCrossing { kUnknown, kThrough, kBeside };
 

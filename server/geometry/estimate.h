@@ -9,7 +9,7 @@ namespace trihit {
 // A value and its magnitude in one register, so that the bound costs no extra multiplication.
 using PackedPair = double __attribute__((vector_size(16)));
 
-// The same in two, for a loop that is to be vectorized.
+// The same in two registers, for a loop that is to be vectorized.
 struct ScalarPair {
   double value, magnitude;
 

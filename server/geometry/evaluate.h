@@ -23,7 +23,7 @@
 
 namespace trihit {
 
-// How far Accurate() may be off, relative to its result: a quarter of a float's rounding.
+// Accurate() has at most this relative error, which is a quarter of a float's rounding.
 inline constexpr double kAccuracy = 0x1p-26;
 
 namespace arithmetic {
@@ -35,8 +35,8 @@ struct DoubleWithBound {
   }
 };
 
-// One limb, in units of 2^-38. It holds the coordinates of nearly all real levels, and says when
-// not.
+// Exact arithmetic on one limb, in units of 2^-38. That holds the coordinates of nearly all real
+// levels, and `fits` is cleared for any other.
 struct Narrow {
   static constexpr int kLimbs = 1;
   static constexpr double kUnit = 0x1p-38;
@@ -52,7 +52,7 @@ struct Narrow {
   }
 };
 
-// Three limbs, in units of the smallest float.
+// Exact arithmetic on three limbs, in units of the smallest float.
 struct Full {
   static constexpr int kLimbs = 3;
   static constexpr double kUnit = 0x1p-149;
@@ -72,7 +72,7 @@ struct Full {
   }
 };
 
-// What a formula receives.
+// The subtraction that a formula receives.
 template <typename Arithmetic>
 struct Minus {
   Arithmetic arithmetic;
@@ -85,7 +85,11 @@ struct Minus {
   }
 };
 
+// In a formula of a higher degree, the unit of Full would underflow and every result would be 0.
+inline constexpr int kMaxDegree = 6;
+
 template <typename Arithmetic, int kLimbs>
+  requires(kLimbs <= kMaxDegree * Arithmetic::kLimbs)
 double Rounded(const WideInt<kLimbs>& number) {
   double unit = 1;
   for (int degree = 0; degree < kLimbs / Arithmetic::kLimbs; ++degree) unit *= Arithmetic::kUnit;
@@ -104,7 +108,7 @@ template <typename Formula>
   return fits ? Rounded<Narrow>(narrow) : Rounded<Full>(formula(Minus<Full>{}));
 }
 
-// An estimate's value, and whether that is within kAccuracy.
+// Returns an estimate's value, and whether that is within kAccuracy.
 template <typename Number>
 [[gnu::always_inline]] inline auto CheckAccuracy(const Number& estimate) {
   return std::pair{estimate.value(), estimate.error() <= kAccuracy * std::abs(estimate.value())};
@@ -119,7 +123,7 @@ template <typename Number>
 
 }  // namespace arithmetic
 
-// -1, 0 or +1, as real arithmetic would have it.
+// Returns the formula's exact sign, as -1, 0 or +1.
 template <typename Formula>
 [[gnu::always_inline, gnu::flatten]] inline int Sign(const Formula& formula) {
   const auto estimate = formula(arithmetic::Minus<arithmetic::DoubleWithBound<>>{});
@@ -129,8 +133,8 @@ template <typename Formula>
   return (value > 0) - (value < 0);
 }
 
-// A number within kAccuracy of the truth, and so 0 only if that is. For a Vector, the errors add up
-// to at most kAccuracy of the components' sizes.
+// Returns the formula's value to within kAccuracy, so it is 0 only if the exact value is. For a
+// Vector, the errors add up to at most kAccuracy of the components' sizes.
 template <typename Formula>
 [[gnu::always_inline, gnu::flatten]] inline auto Accurate(const Formula& formula) {
   using arithmetic::Minus, arithmetic::DoubleWithBound;
@@ -140,8 +144,8 @@ template <typename Formula>
   return arithmetic::Exactly(formula);
 }
 
-// Accurate(), or NaN in it where double is not enough. It has no branch, so a loop over it
-// vectorizes. So do the functions whose names start with Quick.
+// Returns the same bits as Accurate(), or a NaN where double is not enough. It has no branch, so a
+// loop over it vectorizes. The same holds for every function whose name starts with Quick.
 template <typename Formula>
 [[gnu::always_inline, gnu::flatten]] inline auto Quick(const Formula& formula) {
   using arithmetic::Minus, arithmetic::DoubleWithBound;

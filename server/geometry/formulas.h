@@ -1,6 +1,6 @@
-// The polynomials behind every decision, for Sign() and Accurate(). They are written around the
-// query point, so that a point on a corner or in an axis-aligned plane gives terms that are plainly
-// 0. A formula refers to its arguments: use it before they go.
+// The polynomials behind every decision, for Sign() and Accurate(). They take the query point as
+// the origin, so a point on a corner or in an axis-aligned plane gives terms that are exactly 0. A
+// formula refers to its arguments, and must not outlive them.
 
 #ifndef TRIHIT_SERVER_GEOMETRY_FORMULAS_H_
 #define TRIHIT_SERVER_GEOMETRY_FORMULAS_H_
@@ -10,12 +10,12 @@
 
 namespace trihit::formula {
 
-// The normal, as long as twice the area.
+// The normal, whose length is twice the area.
 inline auto AreaVector(const Corners& t) {
   return [&](auto minus) { return Cross(minus(t.b, t.a), minus(t.c, t.a)); };
 }
 
-// Twice the area seen from above; negative if the triangle faces down.
+// Twice the area seen from above. It is negative if the triangle faces down.
 inline auto AreaFromAbove(const Corners& t) {
   return [&](auto minus) { return CrossZ(minus(t.b, t.a), minus(t.c, t.a)); };
 }
@@ -61,7 +61,7 @@ inline bool PassesThrough(const Vector<int>& signs) {
   return (std::min({signs.x, signs.y, signs.z}) < 0) != (std::max({signs.x, signs.y, signs.z}) > 0);
 }
 
-// The values of `side` at the same edges: barycentric weights, but for a common factor.
+// The values of `side` at the same edges, which are unnormalized barycentric weights.
 template <typename Side>
 [[gnu::always_inline]] inline Vector<double> SideValues(const Corners& t, const Side& side) {
   return Accurate([&](auto minus) {
@@ -73,7 +73,7 @@ template <typename Side>
 template <typename Side>
 Vector<double> Weights(const Corners& t, const Side& side) {
   const Vector<double> values = SideValues(t, side);
-  // They share a sign; this also clears a rounding error's.
+  // The exact values share a sign. Taking sizes also mends one that rounding has flipped.
   const Vector sizes{std::abs(values.x), std::abs(values.y), std::abs(values.z)};
   return Divided(sizes, sizes.x + sizes.y + sizes.z);
 }

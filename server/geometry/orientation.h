@@ -7,7 +7,7 @@
 
 namespace trihit {
 
-// (b - a) x (c - a), to kAccuracy. Zero exactly when the triangle has no area.
+// Returns (b - a) x (c - a), to kAccuracy. It is zero exactly when the triangle has no area.
 Vector<double> Normal(const Corners& t);
 
 // The triangle must have an area.
@@ -15,7 +15,7 @@ Vector<double> UnitNormal(const Corners& t);
 
 bool HasArea(const Corners& t);
 
-// +1 for up, -1 for down, and 0 if it has no area seen from above.
+// Returns +1 for up, -1 for down, and 0 if the triangle has no area seen from above.
 int Facing(const Corners& t);
 
 }  // namespace trihit

@@ -15,7 +15,7 @@ bool IsOverFace(const Corners& t, const Vec3& p, LineCrossing crossing) {
   return Accurate(formula::PlaneOffset(t, p)) / std::sqrt(Dot(normal, normal));
 }
 
-// A wrong choice between an end and the span, within rounding, changes the distance far less.
+// Rounding may choose wrongly between an end and the interior, but only where both are equally far.
 double SquaredEdgeDistance(const Vec3& m, const Vec3& n, const Vec3& p) {
   const Vector<double> edge = Between(m, n);
   const Vector<double> from_m = Between(m, p);
@@ -26,7 +26,7 @@ double SquaredEdgeDistance(const Vec3& m, const Vec3& n, const Vec3& p) {
   return Dot(from_m, edge) * Dot(from_n, edge) < 0 ? to_line : to_end;
 }
 
-// By the corner that each edge is opposite.
+// The edges are those opposite a, b and c.
 Vector<double> SquaredEdgeDistances(const Corners& t, const Vec3& p) {
   return {SquaredEdgeDistance(t.b, t.c, p), SquaredEdgeDistance(t.c, t.a, p),
           SquaredEdgeDistance(t.a, t.b, p)};
@@ -44,13 +44,14 @@ std::optional<double> SlabDistance(const Corners& t, const Vec3& p, float half_t
                                    LineCrossing crossing) {
   const double distance = PlaneDistance(t, p);
   const double excess = std::abs(distance) - half_thickness;
-  if (excess > 4 * kAccuracy * half_thickness || !IsOverFace(t, p, crossing)) return std::nullopt;
+  if (excess > kPlaneDistanceError * half_thickness || !IsOverFace(t, p, crossing))
+    return std::nullopt;
   if (IsWellWithin(distance, half_thickness)) return distance;
   const int beyond = Sign([&](auto minus) {
     const auto normal = formula::AreaVector(t)(minus);
     const auto offset = formula::PlaneOffset(t, p)(minus);
-    const auto reach = minus(half_thickness, 0.0F);
-    return offset * offset - reach * reach * Dot(normal, normal);
+    const auto limit = minus(half_thickness, 0.0F);
+    return offset * offset - limit * limit * Dot(normal, normal);
   });
   if (beyond > 0) return std::nullopt;
   return std::clamp<double>(distance, -half_thickness, half_thickness);
@@ -68,9 +69,9 @@ SurfacePoint NearestPoint(const Corners& t, const Vec3& p) {
     return {Moved(p, normal, -Accurate(formula::PlaneOffset(t, p)) / Dot(normal, normal)),
             formula::Weights(t, formula::SideAlongNormal(t, p))};
   }
-  // Distances cannot pick the edge: far from a triangle, points well apart are equally far to
-  // within rounding. Exact signs can. The nearest point is within an edge that p is outside of and
-  // abreast of, or else is the corner from which both edges lead away from p.
+  // Exact signs pick the Voronoi region, since from far away, points well apart are equally far to
+  // within rounding. The nearest point is in an edge if p lies outside it and projects between its
+  // ends. Otherwise it is the corner from which both edges lead away from p.
   const Vector<int> sides = formula::SideSigns(t, formula::SideAlongNormal(t, p));
   const std::array<int, 3> side = {sides.x, sides.y, sides.z};
   const std::array<Vec3, 3> corner = {t.a, t.b, t.c};

@@ -1,6 +1,6 @@
-// How near a point is to a triangle with an area: for Thick and Nearest. Distances are off by less
-// than a float's rounding, relative to themselves, so one is 0 only for a point on the triangle.
-// `crossing` is about the line through p along the normal.
+// Distances between a point and a triangle that has an area. Their relative error is less than a
+// float's rounding, so a distance is 0 only for a point on the triangle. `crossing` refers to the
+// line through p along the normal.
 
 #ifndef TRIHIT_SERVER_GEOMETRY_PROXIMITY_H_
 #define TRIHIT_SERVER_GEOMETRY_PROXIMITY_H_
@@ -19,15 +19,19 @@ std::optional<double> SlabDistance(const Corners& t, const Vec3& p, float half_t
 
 double Distance(const Corners& t, const Vec3& p, LineCrossing crossing = LineCrossing::kUnknown);
 
-// The signed distance from the plane that the two above start from, or NaN.
+// Returns the signed distance from the plane as the two above compute it, or NaN.
 [[gnu::always_inline]] inline double QuickPlaneDistance(const Corners& t, const Vec3& p) {
   const Vector<double> normal = Quick(formula::AreaVector(t));
   return Quick(formula::PlaneOffset(t, p)) / std::sqrt(Dot(normal, normal));
 }
 
-// Whether a distance from the plane is in the slab, however it was rounded.
+// A distance from the plane is a quotient of two accurate values and a root, so its relative error
+// is below this.
+inline constexpr double kPlaneDistanceError = 4 * kAccuracy;
+
+// Returns whether a distance from the plane is in the slab, however it was rounded.
 inline bool IsWellWithin(double distance, float half_thickness) {
-  return std::abs(distance) - half_thickness <= -4 * kAccuracy * half_thickness;
+  return std::abs(distance) - half_thickness <= -kPlaneDistanceError * half_thickness;
 }
 
 SurfacePoint NearestPoint(const Corners& t, const Vec3& p);

@@ -1,4 +1,4 @@
-// A segment and a triangle: for Raycast.
+// The intersection of a segment and a triangle.
 
 #ifndef TRIHIT_SERVER_GEOMETRY_SEGMENT_H_
 #define TRIHIT_SERVER_GEOMETRY_SEGMENT_H_
@@ -11,13 +11,13 @@
 
 namespace trihit {
 
-// How far along the closed segment it meets the closed triangle, from 0 to 1, if it does and does
-// not lie in its plane. That decision is exact. `crossing` is about the segment's whole line.
+// Returns the fraction of the closed segment at which it meets the closed triangle, if it does and
+// does not lie in its plane. That decision is exact. `crossing` refers to the segment's whole line.
 std::optional<double> HitFraction(const Corners& t, const Segment& segment,
                                   LineCrossing crossing = LineCrossing::kUnknown);
 
-// Where a segment meets a plane, by how far its ends are from it. NaN if it does not, or lies in
-// it.
+// Returns the fraction at which a segment meets a plane, given the signed distances of its ends. It
+// is NaN if the segment misses the plane or lies in it.
 inline double PlaneFraction(double start, double end) {
   const double fraction = std::abs(start / (start - end));
   return start * end > 0 ? NAN : fraction;

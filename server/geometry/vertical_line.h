@@ -1,4 +1,4 @@
-// A triangle and the vertical line through a point: for Locate, Ground and Inside.
+// The intersection of a triangle and the vertical line through a point.
 
 #ifndef TRIHIT_SERVER_GEOMETRY_VERTICAL_LINE_H_
 #define TRIHIT_SERVER_GEOMETRY_VERTICAL_LINE_H_
@@ -10,13 +10,13 @@
 
 namespace trihit {
 
-// Whether the closed triangle, seen from above, holds p. Exact. False for a wall.
+// Decides exactly whether the closed triangle, seen from above, contains p. A wall never does.
 bool ContainsFromAbove(const Corners& t, const Vec3& p);
 
-// p's barycentric weights seen from above, but for a common factor. Accurate on any sliver.
+// Returns p's unnormalized barycentric weights seen from above. They are accurate on any sliver.
 Vector<double> WeightsFromAbove(const Corners& t, const Vec3& p);
 
-// The height at p of a triangle that covers it. Never beyond the heights of the corners.
+// Returns the height at p of a triangle that contains it. It lies between those of the corners.
 float HeightAt(const Corners& t, const Vec3& p);
 
 // The mean of the corners' heights under weights that share a sign.
@@ -34,22 +34,23 @@ float HeightAt(const Corners& t, const Vec3& p);
   const Vector<double> a = Between(p, t.a), b = Between(p, t.b), c = Between(p, t.c);
   const Vector<double> left = {b.x * c.y, c.x * a.y, a.x * b.y};
   const Vector<double> w = {left.x - b.y * c.x, left.y - c.y * a.x, left.z - a.y * b.x};
-  // Each weight is off by under 2^-50 (|left| + |w|). They share a sign, so their sum is their
-  // size.
+  // A weight is l - r with three roundings in each product, so it is off by under 2^-50 (|l| +
+  // |w|). The weights share a sign, so the test below keeps their errors under 2^-26 of their sum.
   const double size = std::abs(left.x) + std::abs(left.y) + std::abs(left.z);
   const float height = MeanHeight(t, w);
   return size > 0x1p23 * std::abs(w.x + w.y + w.z) ? NAN : height;
 }
 
-// Where the line meets the triangle's plane, which may be beside the triangle. Not for a wall.
+// Returns where the line meets the plane, which may be beside the triangle. It must not be a wall.
 SurfacePoint VerticalLinePoint(const Corners& t, const Vec3& p);
 
 // What a triangle adds to the winding number around p.
 struct WindingTerm {
-  // +1 or -1 if a ray up from p leaves or enters through it. A ray that meets an edge is moved
-  // aside by an infinitesimal, the same for all triangles, so each layer of a surface counts once.
+  // This is +1 if a ray up from p leaves through the triangle, and -1 if it enters. A ray that
+  // meets an edge is perturbed symbolically, alike for all triangles, so each layer of a surface
+  // counts once.
   int winding = 0;
-  // p lies on the triangle, and that is not a wall.
+  // This is true if p lies on the triangle, and that is not a wall.
   bool touches = false;
 };
 WindingTerm WindingAbove(const Corners& t, const Vec3& p);

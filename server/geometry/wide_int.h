@@ -10,7 +10,7 @@
 
 namespace trihit {
 
-// Two's complement, least significant limb first.
+// The number is in two's complement, with the least significant limb first.
 template <int kLimbs>
 struct WideInt {
   std::array<uint64_t, kLimbs> limbs = {};
@@ -63,7 +63,7 @@ WideInt<kA + kB> operator*(const WideInt<kA>& a, const WideInt<kB>& b) {
   return product;
 }
 
-// number * unit, with the right sign and within kLimbs roundings. `unit` is a power of two.
+// Returns number * unit, with the right sign and within kLimbs roundings. `unit` is a power of two.
 template <int kLimbs>
 double ToDouble(const WideInt<kLimbs>& number, double unit) {
   const WideInt<kLimbs> size = number.negative() ? WideInt<kLimbs>{} - number : number;

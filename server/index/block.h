@@ -1,8 +1,9 @@
-// Triangles in full: up to 16 side by side, one to a SIMD lane, in order of index.
+// A block stores up to 16 triangles as a structure of arrays, one to a SIMD lane, in order of
+// index.
 //
-// A block is a table with a row for each coordinate. A row is exactly as long as the block has
-// triangles, so no memory goes to padding. A kernel loads 16 lanes regardless and masks the
-// surplus, which comes from the following rows.
+// It has a row for each coordinate. A row is exactly as long as the block has triangles, so no
+// memory goes to padding. A kernel always loads 16 lanes and masks the surplus, which comes from
+// the following rows.
 
 #ifndef TRIHIT_SERVER_INDEX_BLOCK_H_
 #define TRIHIT_SERVER_INDEX_BLOCK_H_
@@ -21,7 +22,7 @@ inline constexpr uint32_t kLanes = 16;
 // A bit for each lane.
 using LaneSet = uint32_t;
 
-// For each byte, the places of its set bits.
+// Lists the positions of the set bits of each byte.
 inline constexpr auto kSetBits = [] {
   std::array<std::array<uint32_t, 8>, 256> table = {};
   for (uint32_t byte = 0; byte < table.size(); ++byte) {
@@ -31,7 +32,7 @@ inline constexpr auto kSetBits = [] {
   return table;
 }();
 
-// A flat block ends before kAz.
+// A block of the rectangle grid is flat, which means that it ends before kAz.
 enum Row : uint32_t {
   kId,
   kAx,
@@ -45,13 +46,13 @@ enum Row : uint32_t {
   kCz,
   kNormalX,
   kNormalY,
-  kNormalZ,  // Of unit length.
+  kNormalZ,  // The normal has unit length.
   kSize,     // No edge is longer.
 };
 inline constexpr uint32_t kFlatRows = kAz;
 inline constexpr uint32_t kLeafRows = kSize + 1;
 
-// Makes an id an ordinary float: as a surplus lane, a denormal would slow some CPUs a hundredfold.
+// This bit makes an id a normal float. A denormal in a surplus lane slows some CPUs a hundredfold.
 inline constexpr uint32_t kIdTag = 1U << 30;
 static_assert(kMaxTriangles < 1U << 27);
 
@@ -70,7 +71,7 @@ struct Block {
   }
 };
 
-// Fills the first kFlatRows rows of one lane, given its place in the first row.
+// Fills the first kFlatRows rows of one lane, given the lane's address in the first row.
 inline void WriteFlatLane(float* lane, size_t count, uint32_t id, const Corners& t) {
   lane[kId * count] = std::bit_cast<float>(id + kIdTag);
   lane[kAx * count] = t.a.x;

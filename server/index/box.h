@@ -8,7 +8,7 @@
 
 namespace trihit {
 
-// x, y, z and a spare, in one register.
+// These hold x, y, z and a spare lane in one register.
 using Float4 = float __attribute__((vector_size(16)));
 using Int4 = int32_t __attribute__((vector_size(16)));
 
@@ -17,7 +17,7 @@ inline Float4 Greater(Float4 a, Float4 b) { return a > b ? a : b; }
 
 inline constexpr float kInfinity = std::numeric_limits<float>::infinity();
 
-// Axis-aligned and closed. Starts empty.
+// A closed, axis-aligned box. It starts empty.
 struct Box {
   Float4 low = {kInfinity, kInfinity, kInfinity, 0};
   Float4 high = {-kInfinity, -kInfinity, -kInfinity, 0};
@@ -34,8 +34,8 @@ struct Box {
     high = Greater(high, other.high);
   }
 
-  bool Holds(const Vec3& p) const {
-    // One branch, where six could not be predicted.
+  bool Contains(const Vec3& p) const {
+    // This takes one branch in place of six that could not be predicted.
     const Float4 at = {p.x, p.y, p.z, 0};
     const Int4 within = (at >= low) & (at <= high);
     return (within[0] & within[1] & within[2]) != 0;

@@ -18,13 +18,13 @@ void BuildThreads::RunBoth(const std::function<void()>& first,
     second();
     return;
   }
-  // Whichever finishes first gives up its place, so that the other can fork again.
+  // The job that finishes first returns its thread, so that the other can fork again.
   std::atomic<bool> one_finished = false;
   const auto run = [&](const std::function<void()>& job) {
     job();
     if (!one_finished.exchange(true)) ++spare_threads_;
   };
-  // Deferred if the system has no thread to give.
+  // The job is deferred to this thread if the system cannot start another.
   std::future<void> other = std::async(std::launch::async | std::launch::deferred, run, second);
   run(first);
   other.get();

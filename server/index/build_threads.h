@@ -16,7 +16,7 @@ class BuildThreads {
   // Runs both, at the same time if a thread is to spare.
   void RunBoth(const std::function<void()>& first, const std::function<void()>& second);
 
-  // Once true, a builder may return anything that can be destroyed.
+  // Once this is true, a builder may stop and return an incomplete result.
   bool cancelled() const {
     return cancelled_ != nullptr && cancelled_->load(std::memory_order_relaxed);
   }

@@ -14,7 +14,7 @@ constexpr size_t kHugePage = size_t{2} << 20;
 constexpr size_t kSmallestMapping = size_t{256} << 10;
 constexpr std::align_val_t kAlignment{128};
 
-// A multiple of every system's page size.
+// Rounds up to a multiple of every system's page size.
 size_t MappedBytes(size_t bytes) { return (bytes + 0xFFFF) & ~size_t{0xFFFF}; }
 
 }  // namespace
@@ -30,7 +30,7 @@ void ReleasePages::operator()(void* pages) const {
 std::unique_ptr<void, ReleasePages> AllocatePages(size_t bytes) {
   if (bytes < kSmallestMapping)
     return {std::memset(operator new(bytes, kAlignment), 0, bytes), {bytes}};
-  // A huge page must start at a multiple of its size: map extra, and return both ends.
+  // A huge page must start at a multiple of its size, so this maps more and unmaps both ends.
   const size_t mapped = MappedBytes(bytes);
   void* const region =
       mmap(nullptr, mapped + kHugePage, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);

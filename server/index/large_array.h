@@ -12,15 +12,14 @@ struct ReleasePages {
   void operator()(void* pages) const;
 };
 
-// Zeroed, and aligned to a pair of cache lines. Throws std::bad_alloc.
+// Returns zeroed memory that is aligned to a pair of cache lines, or throws std::bad_alloc.
 std::unique_ptr<void, ReleasePages> AllocatePages(size_t bytes);
 
-// Keeps the first `bytes`, perhaps in another place.
+// Keeps the first `bytes`, which may move.
 void ShrinkPages(std::unique_ptr<void, ReleasePages>& pages, size_t bytes);
 
-// A zeroed array that cannot grow. A large one comes straight from the system, so that it goes
-// straight back, and on huge pages where there are any: a lookup in a big index otherwise misses
-// the TLB too.
+// A zeroed array that cannot grow. A large one is mapped, so that freeing it returns the memory to
+// the system, and it asks for huge pages, since a lookup in a big index would also miss the TLB.
 template <typename T>
 class LargeArray {
   static_assert(std::is_trivially_copyable_v<T>);

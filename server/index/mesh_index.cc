@@ -3,19 +3,19 @@
 namespace trihit {
 namespace {
 
-// For each of the two grids. With the vertices, the rest of the mesh and the BVH, a large mesh
-// stays under 256 bytes a triangle. A small one may take more for each, since its triangles vary
-// more in size and it adds up to little.
+// Returns the budget of each of the two grids. With the mesh and the BVH, a large mesh stays under
+// 256 bytes a triangle. A small one may take more, since its triangles vary more in size and the
+// total is small.
 size_t MaxGridBytes(size_t vertex_count, size_t triangle_count) {
   const size_t vertex_bytes = std::min(vertex_count, 3 * triangle_count) * sizeof(Vec3);
-  // 256, less 16 for the mesh's indices and groups and 68 for the BVH.
+  // Of the 256 bytes, the mesh's indices and groups take 16 and the BVH 68.
   return std::max((172 * triangle_count - vertex_bytes) / 2,
                   std::min(384 * triangle_count, size_t{12} << 20));
 }
 
 void BuildGrids(const Mesh& mesh, const MeshStats& stats, BuildThreads& threads, MeshIndex& index) {
   const size_t max_bytes = MaxGridBytes(mesh.vertices.size(), mesh.triangles.size());
-  // A touch costs a rectangle 28 bytes and a block less, so either grid fits with whole tiles.
+  // A triangle takes at most 28 bytes in each tile that it overlaps, so either grid fits undivided.
   const GridLayout tiles = MakeCoarseLayout(mesh, stats, max_bytes / 40);
   threads.RunBoth(
       [&] { index.edge_grid = BuildEdgeGrid(mesh, stats, tiles, max_bytes, threads); },
@@ -31,6 +31,8 @@ MeshIndex BuildMeshIndex(const Mesh& mesh, const MeshStats& stats, BuildThreads&
                     index.solids = FindSolids(mesh, stats);
                     BuildGrids(mesh, stats, threads, index);
                   });
+  index.has_solid =
+      std::ranges::any_of(index.solids, [](uint32_t first) { return first != kNotSolid; });
   return index;
 }
 

@@ -11,15 +11,16 @@
 
 namespace trihit {
 
-// Everything that is worked out from a mesh to search it. Coordinates are in the mesh's Frame.
+// The structures in which a mesh is searched. Coordinates are in the mesh's Frame.
 struct MeshIndex {
   EdgeGrid edge_grid;
   RectangleGrid rectangle_grid;
   Bvh bvh;
-  // Around the triangles that the grids lack.
+  // The box around the vertical triangles, which the grids lack.
   Box wall_bounds;
   // See FindSolids.
   std::vector<uint32_t> solids;
+  bool has_solid = false;
 
   size_t bytes() const {
     return edge_grid.bytes() + rectangle_grid.bytes() + bvh.bytes() +
@@ -29,7 +30,7 @@ struct MeshIndex {
 
 MeshIndex BuildMeshIndex(const Mesh& mesh, const MeshStats& stats, BuildThreads& threads);
 
-// The most that a stats and BuildMeshIndex hold at once, their results included.
+// Returns the most memory that the MeshStats and BuildMeshIndex hold at once, with their results.
 size_t PeakIndexBytes(size_t vertex_count, size_t triangle_count);
 
 }  // namespace trihit

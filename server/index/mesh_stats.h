@@ -1,4 +1,4 @@
-// A first look at every triangle, which the builders share.
+// Classifies every triangle once, for all the builders.
 
 #ifndef TRIHIT_SERVER_INDEX_MESH_STATS_H_
 #define TRIHIT_SERVER_INDEX_MESH_STATS_H_
@@ -13,9 +13,9 @@
 namespace trihit {
 
 enum class TriangleClass : uint8_t {
-  kDegenerate,  // No area. In no index.
-  kWall,        // No area seen from above. Only in the BVH.
-  kFacingUp,    // These two are covers, and in the grids too.
+  kDegenerate,  // It has no area, and is in no index.
+  kWall,        // It is vertical, and is only in the BVH.
+  kFacingUp,    // These two are not vertical, and are in the grids too.
   kFacingDown,
 };
 
@@ -23,7 +23,7 @@ struct MeshStats {
   std::vector<TriangleClass> classes;
   uint32_t degenerate_count = 0;
   uint32_t non_vertical_count = 0;
-  // In the mesh's Frame.
+  // The boxes are in the mesh's Frame.
   Box bounds;
   Box non_vertical_bounds;
   Box wall_bounds;

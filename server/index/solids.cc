@@ -11,7 +11,7 @@
 namespace trihit {
 namespace {
 
-// Equal for equal positions, 0 and -0 included.
+// Equal positions have equal hashes, also where one has 0 and the other -0.
 uint64_t Hash(const Vec3& position, uint64_t seed) {
   uint64_t hash = seed;
   for (const float coordinate : {position.x, position.y, position.z}) {
@@ -21,8 +21,8 @@ uint64_t Hash(const Vec3& position, uint64_t seed) {
   return hash;
 }
 
-// Strikes out nearly every open group in one pass: gives each edge a number that its reverse
-// negates, and adds them up. A sum of 0 proves nothing.
+// Rejects nearly every open group in one pass. Each edge gets a number that its reverse negates, so
+// a closed group's sum is 0. An open group's sum may be 0 too.
 void RejectByChecksum(const Mesh& mesh, std::vector<uint32_t>& solids) {
   std::vector<uint64_t> hashes(mesh.vertices.size());
   std::ranges::transform(mesh.vertices, hashes.begin(), [](const Vec3& v) { return Hash(v, 1); });
@@ -39,11 +39,10 @@ void RejectByChecksum(const Mesh& mesh, std::vector<uint32_t>& solids) {
   }
 }
 
-// For each vertex, the first one at its position.
+// Maps each vertex to the first one at its position.
 std::vector<uint32_t> Weld(const std::vector<Vec3>& vertices) {
   constexpr uint32_t kFree = UINT32_MAX;
-  // No mesh can be made to collide under a seed that it cannot know. The result is the same for
-  // any.
+  // A random seed keeps a crafted mesh from causing collisions. The result does not depend on it.
   const uint64_t seed = std::random_device()();
   std::vector<uint32_t> table(2 * vertices.size(), kFree);
   std::vector<uint32_t> welded(vertices.size());
@@ -58,7 +57,7 @@ std::vector<uint32_t> Weld(const std::vector<Vec3>& vertices) {
   return welded;
 }
 
-// Files each edge under its lower vertex, and looks there for one without a partner.
+// Buckets the edges by their lower vertex, and rejects a group that has an edge without a reverse.
 void RejectByPairing(const Mesh& mesh, std::vector<uint32_t>& solids) {
   const std::vector<uint32_t> welded = Weld(mesh.vertices);
   // An edge's key is its group, its higher vertex, and in the last bit its direction.

@@ -1,5 +1,6 @@
 trihit_add_library(queries INSTALL
-  SOURCES details.cc ground.cc inside.cc locate/classic.cc locate/exact.cc proximity.cc raycast.cc
+  SOURCES details.cc ground.cc inside.cc nearest.cc raycast.cc thick.cc
+    locate/classic.cc locate/exact.cc locate/locate.cc
   PUBLIC trihit::search
   PRIVATE trihit_simd)
 trihit_optimize_loops(trihit_queries)

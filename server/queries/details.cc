@@ -1,10 +1,7 @@
 #include "server/queries/details.h"
 
-#include <algorithm>
-
 #include "proto/model/filtering.h"
 #include "server/geometry/orientation.h"
-#include "server/search/search.h"
 
 namespace trihit {
 namespace {
@@ -17,36 +14,34 @@ Vec3 Rounded(const Vector<double>& v) {
 
 }  // namespace
 
-void WriteNormalsAndGroups(const Mesh& mesh, size_t first, size_t count, const ResultView& out) {
-  for (size_t i = first; out.normals != nullptr && i < first + count; ++i) {
+void WriteNormalsAndGroups(const Search& search, size_t count) {
+  const Mesh& mesh = search.mesh;
+  const ResultView& out = search.out;
+  for (size_t i = 0; out.normals != nullptr && i < count; ++i) {
     const Outcome outcome = out.outcomes[i];
     out.normals[i] =
         outcome.is_hit()
             ? Frame(mesh.up_axis).Out(Rounded(UnitNormal(CornersOf(mesh, outcome.triangle()))))
             : kNoVector;
   }
-  for (size_t i = first; out.groups != nullptr && i < first + count; ++i) {
+  for (size_t i = 0; out.groups != nullptr && i < count; ++i) {
     const Outcome outcome = out.outcomes[i];
     out.groups[i] = outcome.is_hit() ? static_cast<int32_t>(GroupOf(mesh, outcome.triangle())) : -1;
   }
 }
 
-void WriteContact(const Mesh& mesh, const Corners& t, const SurfacePoint& contact, size_t entry,
-                  const ResultView& out) {
-  if (out.weights != nullptr) out.weights[entry] = Rounded(contact.weights);
+void WriteSurfacePoint(const Search& search, size_t entry, const Corners& t,
+                       const SurfacePoint& point) {
+  const ResultView& out = search.out;
+  if (out.weights != nullptr) out.weights[entry] = Rounded(point.weights);
   if (out.positions == nullptr) return;
-  // Keeps a position on a flat floor or a straight wall exactly in it.
-  Vec3 position = Rounded(contact.position);
+  // The clamp keeps a position on a flat floor or a straight wall exactly in it.
+  Vec3 position = Rounded(point.position);
   for (float Vec3::*axis : {&Vec3::x, &Vec3::y, &Vec3::z}) {
     const auto [low, high] = std::minmax({t.a.*axis, t.b.*axis, t.c.*axis});
     position.*axis = std::clamp(position.*axis, low, high);
   }
-  out.positions[entry] = Frame(mesh.up_axis).Out(position);
-}
-
-void WriteNoContact(size_t entry, const ResultView& out) {
-  if (out.weights != nullptr) out.weights[entry] = kNoVector;
-  if (out.positions != nullptr) out.positions[entry] = kNoVector;
+  out.positions[entry] = Frame(search.mesh.up_axis).Out(position);
 }
 
 }  // namespace trihit

@@ -1,10 +1,13 @@
-// Ground: the highest triangle on the vertical line, within a window.
+// Ground finds the highest triangle on the vertical line through a point, within a range of
+// heights.
 
-#include <algorithm>
 #include <bit>
+#include <cmath>
 
 #include "server/geometry/vertical_line.h"
-#include "server/search/search.h"
+#include "server/queries/details.h"
+#include "server/queries/queries.h"
+#include "server/search/collector.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "server/queries/ground.cc"
@@ -16,129 +19,107 @@ HWY_BEFORE_NAMESPACE();
 namespace trihit::HWY_NAMESPACE {
 namespace {
 
-// A height and a triangle as one number. The greatest is the highest, and among equals the first.
-using Rank = uint64_t;
-constexpr Rank kNoGround = 0;
+// A height and a triangle as one number. The least is the highest, and among equals the first.
+using GroundHit = uint64_t;
+constexpr GroundHit kNoGround = UINT64_MAX;
 
-// Reverses the order of the negative floats, so that all sort as signed integers. Its own inverse.
-HWY_INLINE int32_t Straighten(int32_t bits) { return bits ^ (bits >> 31 & INT32_MAX); }
-
-HWY_INLINE Rank RankOf(float height, uint32_t id) {
-  const auto order = static_cast<uint32_t>(Straighten(std::bit_cast<int32_t>(height)) ^ INT32_MIN);
-  return Rank{order} << 32 | ~id;
+// Reverses the order of the positive floats, so that as unsigned integers all floats sort from the
+// highest to the lowest. It is its own inverse.
+HWY_INLINE uint32_t Descending(uint32_t bits) {
+  return bits ^ (~static_cast<int32_t>(bits) >> 31 & INT32_MAX);
 }
 
-HWY_INLINE float HeightOf(Rank rank) {
-  return std::bit_cast<float>(Straighten(static_cast<int32_t>(rank >> 32) ^ INT32_MIN));
-}
-
-class GroundFinder {
+class GroundVisitor {
  public:
-  GroundFinder(Search& search, std::span<const Vec3> points, float step_up, float max_drop)
-      : search_(search), count_(points.size()), step_up_(step_up), max_drop_(max_drop) {
+  GroundVisitor(const Search& search, const Ground& ground, std::span<const Vec3> points)
+      : filter_(search.filter),
+        step_up_(ground.step_up),
+        max_drop_(ground.max_drop),
+        hits_(points.size()) {
     const HeightLevels levels = search.index.edge_grid.levels;
     for (size_t item = 0; item < points.size(); ++item) {
-      tops_[item] = levels.Of(points[item].z + step_up);
-      bottoms_[item] = levels.Of(points[item].z - max_drop);
+      tops_[item] = levels.Of(points[item].z + step_up_);
+      bottoms_[item] = levels.Of(points[item].z - max_drop_);
     }
-    std::fill_n(best_.begin(), count_, kNoGround);
   }
 
-  HWY_NOINLINE void Choose(Lap& lap) {
-    lap.ChooseEach([&](size_t turn, const EdgeTest& test)
-                       HWY_ATTR { return ChooseLanes(lap.items[turn], test); });
+  HWY_NOINLINE void Choose(GridPass& pass) {
+    pass.ChooseEach([&](size_t slot, const EdgeTest& test)
+                        HWY_ATTR { return ChooseLanes(pass.items[slot], test); });
   }
 
-  // A height lies between those of the corners. So a triangle that surely covers the point, and is
-  // all below the top, hides those that are all below it.
-  HWY_INLINE LaneSet ChooseLanes(uint32_t item, const EdgeTest& test) {
-    const Shorts top = SplatShort(tops_[item]);
-    Shorts bottom = SplatShort(bottoms_[item]);
-    LaneSet lanes = 0;
-    TRIHIT_FOR_EACH_EDGE_VECTOR(lane) {
-      const auto covers = test.Covers(lane);
-      const Shorts lows = test.Lows(lane);
-      const Shorts highs = test.Highs(lane);
-      if (filter_ == nullptr) {
-        const Shorts hiding = hn::IfThenElseZero(hn::And(covers.surely, highs < top), lows);
-        bottom = hn::Max(bottom, hn::MaxOfLanes(ShortTag(), hiding));
-      }
-      lanes |= ToLanes(hn::AndNot(hn::Or(lows > top, highs < bottom), covers.maybe), lane);
-    }
-    bottoms_[item] = hn::GetLane(bottom);
-    return lanes;
-  }
-
-  HWY_INLINE void Take(const Candidates& candidates) {
-    std::array<float, Candidates::kRoom> heights;
-    std::array<Rank, Candidates::kRoom> ranks;
+  HWY_INLINE void Refine(const GridCandidates& candidates) {
+    std::array<float, GridCandidates::kRoom> heights;
+    std::array<GroundHit, GridCandidates::kRoom> hits;
     // Both loops vectorize.
     const size_t whole_vectors = (candidates.size() + kLanes - 1) / kLanes * kLanes;
     for (size_t i = 0; i < whole_vectors; ++i) {
       heights[i] = QuickHeightAt(candidates.corners(i), candidates.point(i));
     }
     for (size_t i = 0; i < whole_vectors; ++i) {
-      ranks[i] = RankWithin(heights[i], candidates.id(i), candidates.point(i).z);
+      hits[i] = HitInRange(heights[i], candidates.id(i), candidates.point(i).z);
     }
-    const auto rank_of = [&](uint32_t i) {
+    const auto hit_of = [&](uint32_t i) {
       if (!std::isnan(heights[i])) [[likely]]
-        return ranks[i];
+        return hits[i];
       const Vec3 p = candidates.point(i);
-      return RankWithin(HeightAt(candidates.corners(i), p), candidates.id(i), p.z);
+      return HitInRange(HeightAt(candidates.corners(i), p), candidates.id(i), p.z);
     };
-    const auto is_seen = [&](uint32_t i) {
-      return filter_ == nullptr || filter_->Sees(candidates.id(i), candidates.corners(i));
-    };
-    for (const uint32_t i : candidates.sure()) {
-      const Rank rank = rank_of(i);
-      Rank& best = best_[candidates.item(i)];
-      if (filter_ == nullptr || (rank > best && is_seen(i))) best = std::max(best, rank);
-    }
-    // Where a triangle does not cover the point, its rank means nothing and does no harm.
-    for (const uint32_t i : candidates.doubtful()) {
-      const Rank rank = rank_of(i);
-      Rank& best = best_[candidates.item(i)];
-      if (rank > best && ContainsFromAbove(candidates.corners(i), candidates.point(i)) &&
-          is_seen(i))
-        best = rank;
-    }
+    CollectContaining(candidates, filter_, hit_of, hits_);
   }
 
-  HWY_INLINE void Report() const {
-    static_assert(Outcome::Hit(~static_cast<uint32_t>(kNoGround)) == Outcome::Miss());
-    Outcome* const outcomes = search_.outcomes;
-    float* const values = search_.values;
-    for (size_t item = 0; item < count_; ++item) {
-      outcomes[item] = Outcome::Hit(~static_cast<uint32_t>(best_[item]));
-      values[item] = best_[item] == kNoGround ? kNoValue : HeightOf(best_[item]);
+  HWY_INLINE void Write(const ResultView out, size_t count) const {
+    static_assert(Outcome::Hit(static_cast<uint32_t>(kNoGround)) == Outcome::Miss());
+    for (size_t item = 0; item < count; ++item) {
+      const GroundHit hit = hits_.best(item);
+      out.outcomes[item] = Outcome::Hit(static_cast<uint32_t>(hit));
+      out.heights[item] = hit == kNoGround ? kNoValue : std::bit_cast<float>(Descending(hit >> 32));
     }
   }
 
  private:
-  // kNoGround outside the window of a point at height `z`.
-  HWY_INLINE Rank RankWithin(float height, uint32_t id, float z) const {
+  // A height lies between those of the corners. So a triangle that surely contains the point, and
+  // lies wholly below the top of the range, hides those that lie wholly below it.
+  HWY_INLINE LaneSet ChooseLanes(uint32_t item, const EdgeTest& test) {
+    const Shorts top = SplatShort(tops_[item]);
+    Shorts bottom = SplatShort(bottoms_[item]);
+    LaneSet lanes = 0;
+    TRIHIT_FOR_EACH_EDGE_VECTOR(lane) {
+      const auto contains = test.Contains(lane);
+      const Shorts lows = test.Lows(lane);
+      const Shorts highs = test.Highs(lane);
+      if (filter_ == nullptr && hits_.KeepsOneHit()) {
+        const Shorts hiding = hn::IfThenElseZero(hn::And(contains.surely, highs < top), lows);
+        bottom = hn::Max(bottom, hn::MaxOfLanes(ShortTag(), hiding));
+      }
+      lanes |= ToLanes(hn::AndNot(hn::Or(lows > top, highs < bottom), contains.maybe), lane);
+    }
+    bottoms_[item] = hn::GetLane(bottom);
+    return lanes;
+  }
+
+  // Returns kNoGround if the height is out of range for a point at height `z`.
+  HWY_INLINE GroundHit HitInRange(float height, uint32_t id, float z) const {
     const float top = z + step_up_;
     const float bottom = z - max_drop_;
-    const Rank rank = RankOf(height, id);
-    const Rank below_top = height <= top ? rank : kNoGround;
+    const GroundHit hit = GroundHit{Descending(std::bit_cast<uint32_t>(height))} << 32 | id;
+    const GroundHit below_top = height <= top ? hit : kNoGround;
     return height >= bottom ? below_top : kNoGround;
   }
 
-  Search& search_;
-  const TriangleFilter* const filter_ = search_.filter;
-  const size_t count_;
+  const TriangleFilter* const filter_;
   const float step_up_;
   const float max_drop_;
   // The HeightLevels between which each item's ground lies. The bottom rises during the search.
   std::array<int16_t, kBatchItems> tops_;
   std::array<int16_t, kBatchItems> bottoms_;
-  std::array<Rank, kBatchItems> best_;
+  LeastCollector<GroundHit> hits_;
 };
 
-void RunGround(Search& search, std::span<const Vec3> points, float step_up, float max_drop) {
-  GroundFinder finder(search, points, step_up, max_drop);
-  ColumnWalk(search, points, finder).Run();
-  finder.Report();
+void SearchGround(Search& search, const Ground& ground, std::span<const Vec3> points) {
+  GroundVisitor visitor(search, ground, points);
+  GridTraversal(search, points, visitor).Run();
+  visitor.Write(search.out, points.size());
 }
 
 }  // namespace
@@ -148,10 +129,11 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace trihit {
 
-HWY_EXPORT(RunGround);
+HWY_EXPORT(SearchGround);
 
-void SearchGround(Search& search, std::span<const Vec3> points, float step_up, float max_drop) {
-  HWY_DYNAMIC_DISPATCH(RunGround)(search, points, step_up, max_drop);
+void Run(Search& search, const Ground& ground, std::span<const Vec3> points) {
+  HWY_DYNAMIC_DISPATCH(SearchGround)(search, ground, points);
+  WriteDetails(search, points, VerticalLinePoint);
 }
 
 }  // namespace trihit

@@ -1,10 +1,11 @@
 find_package(hwy REQUIRED GLOBAL)
 
-# The targets that --simd names, and NEON. The kernels need vectors of a size known when compiling.
+# Only the targets that --simd names are compiled, and NEON. The kernels need vectors of a size that
+# is known when compiling.
 add_library(trihit_simd INTERFACE)
 target_link_libraries(trihit_simd INTERFACE hwy::hwy)
 target_compile_definitions(trihit_simd INTERFACE
-  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+  "HWY_DISABLED_TARGETS=~(HWY_AVX3|HWY_AVX2|HWY_SSE4|HWY_NEON|HWY_EMU128|HWY_SCALAR)")
 install(TARGETS trihit_simd EXPORT trihit_targets)
 
 trihit_add_library(search INSTALL

@@ -1,4 +1,4 @@
-// What a EdgeBlock says about a point.
+// The 16-bit stage, which tests a point against the quantized edges of an EdgeBlock.
 
 #if defined(TRIHIT_SERVER_SEARCH_EDGE_TESTS_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef TRIHIT_SERVER_SEARCH_EDGE_TESTS_INL_H_
@@ -29,7 +29,6 @@ HWY_INLINE LaneSet ToLanes(ShortMask mask, uint32_t first_lane) {
   return LaneSet{bytes[0]} << first_lane;
 }
 
-// A block, and a point in its cell.
 class EdgeTest {
  public:
   struct Verdict {
@@ -37,17 +36,17 @@ class EdgeTest {
     ShortMask surely;
   };
 
-  // `position` is x + 256 y.
+  // `position` is x + 256 y, for a point in the block's cell.
   HWY_INLINE EdgeTest(const EdgeBlock& block, int16_t position)
       : block_(block), position_(SplatShort(position)) {}
 
-  HWY_INLINE Verdict Covers(uint32_t lane) const {
+  HWY_INLINE Verdict Contains(uint32_t lane) const {
     const Shorts least =
         hn::Min(hn::Min(EdgeFunction(0, lane), EdgeFunction(1, lane)), EdgeFunction(2, lane));
     return {least > SplatShort(0), least > SplatShort(kMaxEdgeError)};
   }
 
-  // The HeightLevels of the lowest corners and the highest.
+  // These return the HeightLevels of each triangle's lowest corner and of its highest.
   HWY_INLINE Shorts Lows(uint32_t lane) const { return Level(EdgeBlock::kLowEdge, lane); }
   HWY_INLINE Shorts Highs(uint32_t lane) const { return Level(EdgeBlock::kHighEdge, lane); }
 

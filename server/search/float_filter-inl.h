@@ -1,9 +1,6 @@
-// Float tests bracket each triangle's key, and only shortlist those that could be best. Finals then
-// settles them. So the answer depends neither on the SIMD target nor on the order in which
-// triangles are met.
-//
-// Beside what Finals needs, a Kind has:
-//   Bracket Test(item, block, lane)  For the vector of triangles that starts at `lane`.
+// Tests leaves in float, which encloses the key of each triangle in an interval. The triangles that
+// could still be kept are candidates, which wait for the Refiner. Float results differ between SIMD
+// targets, so they only ever rule triangles out.
 
 #if defined(TRIHIT_SERVER_SEARCH_FLOAT_FILTER_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef TRIHIT_SERVER_SEARCH_FLOAT_FILTER_INL_H_
@@ -12,124 +9,116 @@
 #define TRIHIT_SERVER_SEARCH_FLOAT_FILTER_INL_H_
 #endif
 
-#include <algorithm>
+#include <span>
 #include <utility>
 
-#include "server/search/collector-inl.h"
-#include "server/search/flat_tests-inl.h"
+#include "server/search/leaf_tests-inl.h"
+#include "server/search/refiner-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace trihit::HWY_NAMESPACE {
 
-struct Bracket {
-  // Lanes outside `possible` are misses. In the others, a hit's key is at least `lower`.
-  Mask possible;
-  Floats lower;
-  // If this is within the first bound, the lane is a hit with a key of at most this.
-  Floats upper;
-  // Whether the line that Settle asks about passes through the triangle.
-  Verdict crossing;
-};
-
-template <typename Kind>
-class Shortlist {
+template <typename Source, typename Shape, typename Collector>
+class FloatFilter {
  public:
-  Shortlist(Search& search, const Kind& kind, size_t item_count)
-      : search_(search), kind_(kind), finals_(search, kind, item_count) {}
+  FloatFilter(Search& search, const Source& source, const Shape& shape, Collector& collector)
+      : search_(search),
+        source_(source),
+        shape_(shape),
+        collector_(collector),
+        refiner_(search, shape, collector) {}
 
-  float bound(uint32_t item) const { return finals_.bound(item); }
-
-  // Each leaf is for its own item.
-  HWY_INLINE void Offer(std::span<const BvhRef> leaves, const uint32_t* items) {
-    const Bvh& bvh = search_.index.bvh;
-    for (const BvhRef leaf : leaves.first(std::min(leaves.size(), prefetch_.look_ahead())))
-      prefetch_(bvh.leaf(leaf));
+  // Tests each leaf against the item at the same index.
+  HWY_INLINE void Test(std::span<const BvhRef> leaves, const uint32_t* items) {
+    for (const BvhRef leaf : leaves.first(std::min(leaves.size(), source_.leaf_look_ahead())))
+      source_.PrefetchLeaf(leaf);
     for (size_t first = 0; first < leaves.size(); first += kTestedAtOnce) {
       const size_t count = std::min(leaves.size() - first, kTestedAtOnce);
-      Test(leaves.subspan(first), items + first, count);
+      ComputeIntervals(leaves.subspan(first), items + first, count);
       Words list;
-      const std::span hopefuls = ListNonzero(possible_.data(), count, list.data());
-      if (entry_count_ + hopefuls.size() > kCapacity) Settle();
-      Keep(hopefuls, leaves.subspan(first), items + first);
+      const std::span passed = ListNonzero(possible_.data(), count, list.data());
+      if (candidate_count_ + passed.size() > kCapacity) Flush();
+      KeepCandidates(passed, leaves.subspan(first), items + first);
     }
   }
 
-  // Writes the best of what has been offered so far.
-  HWY_INLINE void Settle() { finals_.Settle({entries_.data(), std::exchange(entry_count_, 0)}); }
+  // Refines the candidates found so far. The later this is, the more the bounds have ruled out.
+  HWY_INLINE void Flush() {
+    refiner_.Refine({candidates_.data(), std::exchange(candidate_count_, 0)});
+  }
 
  private:
   static constexpr size_t kCapacity = 3 * kBatchItems / 2;
   static constexpr size_t kTestedAtOnce = 64;
   using Words = std::array<uint32_t, kTestedAtOnce + kLanes>;
+  using Leaf = typename Source::Leaf;
 
-  // A Bracket for a whole leaf.
-  struct Tested {
+  struct LeafIntervals {
     LaneFloats lower, upper;
   };
 
-  // Tests the first `count` leaves, and asks for later ones.
-  HWY_NOINLINE void Test(std::span<const BvhRef> leaves, const uint32_t* items, size_t count) {
-    const Bvh& bvh = search_.index.bvh;
-    const Kind kind = kind_;
-    const auto prefetch = prefetch_;
-    const size_t ahead = prefetch.look_ahead();
+  // Tests the first `count` leaves, and prefetches later ones. The local copies let the compiler
+  // keep the source and the shape in registers.
+  HWY_NOINLINE void ComputeIntervals(std::span<const BvhRef> leaves, const uint32_t* items,
+                                     size_t count) {
+    const Source source = source_;
+    const Shape shape = shape_;
+    const Collector& collector = collector_;
+    const size_t ahead = source.leaf_look_ahead();
     for (size_t i = 0; i < count; ++i) {
-      prefetch(bvh.leaf(leaves[std::min(i + ahead, leaves.size() - 1)]));
-      const Block block = bvh.leaf(leaves[i]);
+      source.PrefetchLeaf(leaves[std::min(i + ahead, leaves.size() - 1)]);
+      const Leaf leaf = source.LeafAt(leaves[i]);
       const uint32_t item = items[i];
       LaneSet possible = 0, maybe = 0, surely = 0;
       TRIHIT_FOR_EACH_VECTOR(lane) {
-        const Bracket bracket = kind.Test(item, block, lane);
-        StoreLanes(bracket.lower, &tested_[i].lower[lane]);
-        StoreLanes(bracket.upper, &tested_[i].upper[lane]);
-        possible |= ToLanes(hn::And(bracket.possible, bracket.lower <= Splat(bound(item))), lane);
-        maybe |= ToLanes(bracket.crossing.maybe, lane);
-        surely |= ToLanes(bracket.crossing.surely, lane);
+        const KeyInterval keys = shape.TestFloat(item, source.Load(leaf, lane));
+        StoreLanes(keys.lower, &intervals_[i].lower[lane]);
+        StoreLanes(keys.upper, &intervals_[i].upper[lane]);
+        possible |=
+            ToLanes(hn::And(keys.possible, keys.lower <= Splat(collector.Bound(item))), lane);
+        maybe |= ToLanes(keys.crossing.maybe, lane);
+        surely |= ToLanes(keys.crossing.surely, lane);
       }
-      possible_[i] = possible & block.lanes();
+      possible_[i] = possible & leaf.lanes();
       maybe_[i] = maybe;
       surely_[i] = surely;
     }
     std::fill_n(&possible_[count], kLanes, 0);
   }
 
-  // Makes an entry of each tested leaf that has a possible lane.
-  HWY_NOINLINE void Keep(std::span<const uint32_t> hopefuls, std::span<const BvhRef> leaves,
-                         const uint32_t* items) {
-    const Bvh& bvh = search_.index.bvh;
-    Entry* entry = entries_.data() + std::exchange(entry_count_, entry_count_ + hopefuls.size());
-    for (const uint32_t i : hopefuls) {
-      const Block block = bvh.leaf(leaves[i]);
-      const uint32_t item = items[i];
-      LaneSet possible = possible_[i];
-      if (filter_ != nullptr) {
-        search_.work_left -= std::popcount(possible);
-        possible = filter_->Keep(block, possible);
-      }
+  HWY_NOINLINE void KeepCandidates(std::span<const uint32_t> passed, std::span<const BvhRef> leaves,
+                                   const uint32_t* items) {
+    const Source source = source_;
+    Collector& collector = collector_;
+    auto* found = &candidates_[std::exchange(candidate_count_, candidate_count_ + passed.size())];
+    for (const uint32_t i : passed) {
+      const Leaf leaf = source.LeafAt(leaves[i]);
+      const LaneSet lanes = source.VisibleLanes(leaf, possible_[i], search_.work_left);
       Floats least = Splat(kInfinity);
       TRIHIT_FOR_EACH_VECTOR(lane) {
-        const Floats upper = hn::Min(least, LoadLanes(&tested_[i].upper[lane]));
-        least = hn::IfThenElse(FromLanes(possible, lane), upper, least);
-        StoreLanes(LoadLanes(&tested_[i].lower[lane]), &entry->lower[lane]);
+        const Floats upper = hn::Min(least, LoadLanes(&intervals_[i].upper[lane]));
+        least = hn::IfThenElse(FromLanes(lanes, lane), upper, least);
+        StoreLanes(LoadLanes(&intervals_[i].lower[lane]), &found->lower[lane]);
       }
-      finals_.Tighten(item, Least(least));
-      entry->block = block;
-      entry->item = item;
-      entry->possible = possible;
-      entry->maybe_through = maybe_[i];
-      entry->surely_through = surely_[i];
-      ++entry;
+      collector.AddUpperBound(items[i], Least(least));
+      found->leaf = leaf;
+      found->item = items[i];
+      found->lanes = lanes;
+      found->maybe_through = maybe_[i];
+      found->surely_through = surely_[i];
+      ++found;
     }
   }
 
   Search& search_;
-  const Kind kind_;
-  const TriangleFilter* const filter_ = search_.filter;
-  const BlockPrefetcher<kLeafRows> prefetch_{search_.index.bvh.leaves.bytes()};
-  Finals<Kind> finals_;
-  std::array<Entry, kCapacity> entries_;
-  size_t entry_count_ = 0;
-  alignas(64) std::array<Tested, kTestedAtOnce> tested_;
+  const Source source_;
+  const Shape shape_;
+  Collector& collector_;
+  Refiner<Leaf, Shape, Collector> refiner_;
+  // The spare entry keeps the end of a full array addressable.
+  std::array<LeafCandidates<Leaf>, kCapacity + 1> candidates_;
+  size_t candidate_count_ = 0;
+  alignas(64) std::array<LeafIntervals, kTestedAtOnce> intervals_;
   Words possible_, maybe_, surely_;
 };
 

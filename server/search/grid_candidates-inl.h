@@ -1,5 +1,6 @@
-// Triangles that may lie on the vertical line through a point, each with its own point. They are
-// collected by index, and then fetched and tested together, one pair to a lane.
+// Pairs of a point and a triangle that may lie on its vertical line. The grid has only the
+// triangle's index, so the corners are fetched and tested for many pairs together, one pair to a
+// lane.
 
 #if defined(TRIHIT_SERVER_SEARCH_GRID_CANDIDATES_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef TRIHIT_SERVER_SEARCH_GRID_CANDIDATES_INL_H_
@@ -11,6 +12,7 @@
 #include <span>
 
 #include "server/geometry/frame.h"
+#include "server/geometry/vertical_line.h"
 #include "server/search/flat_tests-inl.h"
 #include "server/search/rows.h"
 #include "server/search/search.h"
@@ -18,10 +20,10 @@
 HWY_BEFORE_NAMESPACE();
 namespace trihit::HWY_NAMESPACE {
 
-class Candidates {
+class GridCandidates {
  public:
   static constexpr size_t kCapacity = kBatchItems;
-  // Before full() is asked, a whole block may have been added. Past that a vector is loaded.
+  // A whole block may be added before full() is asked, and a vector is loaded past that.
   static constexpr size_t kRoom = kCapacity + 2 * kLanes;
 
   size_t size() const { return count_; }
@@ -48,23 +50,24 @@ class Candidates {
     } else {
       Fetch<UpAxis::kZ>(mesh, points);
     }
-    sure_end_ = sure_.data();
-    doubtful_end_ = doubtful_.data();
+    certain_end_ = certain_.data();
+    uncertain_end_ = uncertain_.data();
     for (uint32_t first = 0; first < count_; first += kLanes) TestLanes(first);
   }
 
-  // After Test(): the candidates that cover their point, and those that take an exact test to tell.
-  std::span<const uint32_t> sure() const { return {sure_.data(), sure_end_}; }
-  std::span<const uint32_t> doubtful() const { return {doubtful_.data(), doubtful_end_}; }
+  // After Test(), these list the triangles that contain their point, and those that need the exact
+  // test.
+  std::span<const uint32_t> certain() const { return {certain_.data(), certain_end_}; }
+  std::span<const uint32_t> uncertain() const { return {uncertain_.data(), uncertain_end_}; }
 
   uint32_t item(size_t i) const { return items_[i]; }
   uint32_t id(size_t i) const { return ids_[i]; }
-  // These two need Test(), and may be asked of the rest of the last kLanes too.
+  // These two need Test(), which pads the candidates to a multiple of kLanes.
   HWY_INLINE Corners corners(size_t i) const { return corners_[i]; }
   HWY_INLINE Vec3 point(size_t i) const { return points_[i]; }
 
  private:
-  // In short loops, so that many loads wait for memory at once.
+  // The loops are short, so that many loads wait for memory at once.
   template <UpAxis kUp>
   HWY_INLINE void Fetch(const Mesh& mesh, const Vec3* points) {
     const Frame frame(kUp);
@@ -81,8 +84,8 @@ class Candidates {
       corners_.Set(i, {frame.In(vertices[a]), frame.In(vertices[b]), frame.In(vertices[c])});
       points_.Set(i, points[items_[i]]);
     }
-    for (auto* places : {&corners_.a, &corners_.b, &corners_.c, &points_}) {
-      for (auto* row : {&places->x, &places->y, &places->z})
+    for (auto* rows : {&corners_.a, &corners_.b, &corners_.c, &points_}) {
+      for (auto* row : {&rows->x, &rows->y, &rows->z})
         TRIHIT_FOR_EACH_VECTOR(lane) StoreLanes(Splat(0), &(*row)[count + lane]);
     }
     TRIHIT_FOR_EACH_VECTOR(lane) StoreLanes(SplatInt(0), &ids_[count + lane]);
@@ -94,29 +97,52 @@ class Candidates {
     LaneSet surely = 0;
     TRIHIT_FOR_EACH_VECTOR(lane) {
       const auto load = [&](const auto& row) HWY_ATTR { return LoadLanes(&row[first + lane]); };
-      const Verdict covers =
-          Covers({load(a.x), load(a.y), load(b.x), load(b.y), load(c.x), load(c.y)},
-                 load(points_.x), load(points_.y));
-      maybe |= ToLanes(covers.maybe, lane);
-      surely |= ToLanes(covers.surely, lane);
+      const Verdict contains =
+          Contains({load(a.x), load(a.y), load(b.x), load(b.y), load(c.x), load(c.y)},
+                   load(points_.x), load(points_.y));
+      maybe |= ToLanes(contains.maybe, lane);
+      surely |= ToLanes(contains.surely, lane);
     }
     maybe &= FirstLanes(count_ - first);
     surely &= maybe;
-    sure_end_ = AppendLanes(surely, first / kLanes, sure_end_);
+    certain_end_ = AppendLanes(surely, first / kLanes, certain_end_);
     if (maybe != surely)
-      doubtful_end_ = AppendLanes(maybe & ~surely, first / kLanes, doubtful_end_);
+      uncertain_end_ = AppendLanes(maybe & ~surely, first / kLanes, uncertain_end_);
   }
 
   size_t count_ = 0;
   std::array<uint32_t, kRoom> items_;
   std::array<uint32_t, kRoom> ids_;
-  std::array<uint32_t, kRoom> sure_;
-  std::array<uint32_t, kRoom> doubtful_;
-  uint32_t* sure_end_ = nullptr;
-  uint32_t* doubtful_end_ = nullptr;
+  std::array<uint32_t, kRoom> certain_;
+  std::array<uint32_t, kRoom> uncertain_;
+  uint32_t* certain_end_ = nullptr;
+  uint32_t* uncertain_end_ = nullptr;
   Rows<Corners, kRoom> corners_;
   Rows<Vec3, kRoom> points_;
 };
+
+// Adds hit_of(i) for each candidate that contains its point and is visible. `hit_of` is also called
+// for candidates that do not contain the point, since it is cheaper than the exact test.
+template <typename HitOf, typename Collector>
+HWY_INLINE void CollectContaining(const GridCandidates& candidates, const TriangleFilter* filter,
+                                  const HitOf& hit_of, Collector& collector) {
+  const auto is_visible = [&](uint32_t i) {
+    return filter == nullptr || filter->Sees(candidates.id(i), candidates.corners(i));
+  };
+  for (const uint32_t i : candidates.certain()) {
+    const auto hit = hit_of(i);
+    const uint32_t item = candidates.item(i);
+    if (filter == nullptr || (collector.Accepts(item, hit) && is_visible(i)))
+      collector.Add(item, hit);
+  }
+  for (const uint32_t i : candidates.uncertain()) {
+    const auto hit = hit_of(i);
+    const uint32_t item = candidates.item(i);
+    if (collector.Accepts(item, hit) &&
+        ContainsFromAbove(candidates.corners(i), candidates.point(i)) && is_visible(i))
+      collector.Add(item, hit);
+  }
+}
 
 }  // namespace trihit::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

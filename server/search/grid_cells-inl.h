@@ -1,4 +1,5 @@
-// Finds where in a grid each point of a batch lies.
+// Finds the grid cell of each point of a batch. It is the SIMD form of GridAxis::Step and
+// Tile::Cell.
 
 #if defined(TRIHIT_SERVER_SEARCH_GRID_CELLS_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef TRIHIT_SERVER_SEARCH_GRID_CELLS_INL_H_
@@ -15,9 +16,9 @@
 HWY_BEFORE_NAMESPACE();
 namespace trihit::HWY_NAMESPACE {
 
-class GridPlaces {
+class GridCells {
  public:
-  HWY_INLINE GridPlaces(const GridLayout& layout, std::span<const Vec3> points) {
+  HWY_INLINE GridCells(const GridLayout& layout, std::span<const Vec3> points) {
     const uint32_t outside_cell = layout.outside_cell();
     size_t item = 0;
     for (; item + kWidth <= points.size(); item += kWidth)
@@ -29,11 +30,11 @@ class GridPlaces {
   }
 
   uint32_t cell(size_t item) const { return cells_[item]; }
-  // In the cell, as a EdgeTest takes it.
+  // Returns the point's position within its cell, as EdgeTest takes it.
   int16_t position(size_t item) const { return static_cast<int16_t>(positions_[item]); }
 
  private:
-  // GridAxis::Step, with kPositionBits of its fraction.
+  // The steps keep kPositionBits of their fraction.
   struct FineSteps {
     Mask on_grid;
     Ints steps;

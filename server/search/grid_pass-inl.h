@@ -1,4 +1,5 @@
-// One block for each point of a batch that is still under way. Each pair is a turn.
+// One pass of the grid traversal, which tests one edge block for each point that is still under
+// way. Each such pair has a slot.
 
 #if defined(TRIHIT_SERVER_SEARCH_GRID_PASS_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef TRIHIT_SERVER_SEARCH_GRID_PASS_INL_H_
@@ -7,6 +8,7 @@
 #define TRIHIT_SERVER_SEARCH_GRID_PASS_INL_H_
 #endif
 
+#include <array>
 #include <numeric>
 
 #include "server/search/edge_tests-inl.h"
@@ -15,60 +17,60 @@
 HWY_BEFORE_NAMESPACE();
 namespace trihit::HWY_NAMESPACE {
 
-struct Lap {
-  // Turns. Enough to cover a wait for main memory.
+struct GridPass {
+  // This many slots cover a wait for main memory.
   static constexpr size_t kLookAhead = 64;
   using Words = std::array<uint32_t, kBatchItems + kLanes>;
 
   const EdgeBlock* const grid;
-  const GridPlaces& places;
+  const GridCells& cells;
   size_t count;
-  // For each turn.
+  // These four have an entry for each slot.
   Words items;
   Words blocks;
-  // The lanes whose triangles are wanted.
+  // The lanes whose triangles become candidates.
   Words chosen;
-  // The block's last id, which may be a link. A visitor that wants no more clears it.
+  // The block's last id, which may link to another block. A visitor that wants no more clears it.
   Words links;
 
-  Lap(const EdgeGrid& edge_grid, const GridPlaces& grid_places, size_t item_count)
-      : grid(edge_grid.blocks.data()), places(grid_places), count(item_count) {
+  GridPass(const EdgeGrid& edge_grid, const GridCells& grid_cells, size_t item_count)
+      : grid(edge_grid.blocks.data()), cells(grid_cells), count(item_count) {
     std::iota(items.begin(), items.begin() + count, 0);
     const uint32_t outside_cell = edge_grid.layout.outside_cell();
-    uint32_t beyond = 0;
+    uint32_t outside = 0;
     for (size_t item = 0; item < count; ++item) {
-      blocks[item] = places.cell(item);
-      beyond += places.cell(item) == outside_cell ? 1 : 0;
+      blocks[item] = cells.cell(item);
+      outside += cells.cell(item) == outside_cell ? 1 : 0;
     }
-    // A few points beyond the grid are quicker kept than dropped.
-    if (beyond <= count / 4) return;
+    // Testing a few points against the empty cell is quicker than dropping them.
+    if (outside <= count / 4) return;
     size_t kept = 0;
     for (uint32_t item = 0; item < item_count; ++item) {
       items[kept] = item;
-      blocks[kept] = places.cell(item);
-      kept += places.cell(item) != outside_cell ? 1 : 0;
+      blocks[kept] = cells.cell(item);
+      kept += cells.cell(item) != outside_cell ? 1 : 0;
     }
     count = kept;
   }
 
-  const EdgeBlock& block(size_t turn) const { return grid[blocks[turn]]; }
+  const EdgeBlock& block(size_t slot) const { return grid[blocks[slot]]; }
 
-  // Sets `chosen` to choose(turn, test).
+  // Sets each slot's `chosen` to choose(slot, EdgeTest).
   template <typename Choose>
   HWY_INLINE void ChooseEach(const Choose& choose) {
-    const size_t turns = count;
-    for (size_t turn = 0; turn < std::min(turns, kLookAhead); ++turn) Prefetch(turn);
-    for (size_t turn = 0; turn < turns; ++turn) {
-      if (turn + kLookAhead < turns) Prefetch(turn + kLookAhead);
-      const EdgeBlock& seen = block(turn);
-      links[turn] = seen.ids.back();
-      chosen[turn] = choose(turn, EdgeTest(seen, places.position(items[turn])));
+    const size_t slots = count;
+    for (size_t slot = 0; slot < std::min(slots, kLookAhead); ++slot) Prefetch(slot);
+    for (size_t slot = 0; slot < slots; ++slot) {
+      if (slot + kLookAhead < slots) Prefetch(slot + kLookAhead);
+      const EdgeBlock& edges = block(slot);
+      links[slot] = edges.ids.back();
+      chosen[slot] = choose(slot, EdgeTest(edges, cells.position(items[slot])));
     }
   }
 
-  HWY_INLINE void Prefetch(size_t turn) const {
-    PrefetchFar(&block(turn));
-    PrefetchFar(&block(turn).ids);
+  HWY_INLINE void Prefetch(size_t slot) const {
+    PrefetchFar(&block(slot));
+    PrefetchFar(&block(slot).ids);
   }
 };
 

@@ -1,5 +1,5 @@
-// The 16 lanes of a block or node, on vectors of any width. Like every -inl.h file, this is
-// compiled once for each SIMD target.
+// Helpers for the 16 lanes of a block or node, on vectors of any width. Like every -inl.h file,
+// this one is compiled once for each SIMD target.
 
 #if defined(TRIHIT_SERVER_SEARCH_LANES_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef TRIHIT_SERVER_SEARCH_LANES_INL_H_
@@ -29,7 +29,10 @@ using Floats = hn::Vec<FloatTag>;
 using Ints = hn::Vec<IntTag>;
 using Mask = hn::Mask<FloatTag>;
 
-// The lanes in one vector. A loop over a block steps by this, and is unrolled.
+// The relative error of one rounding to float, which the error bounds call u.
+inline constexpr float kUnitRoundoff = 0x1p-24F;
+
+// The number of lanes in one vector. A loop over a block steps by this, and is unrolled.
 inline constexpr uint32_t kWidth = hn::MaxLanes(FloatTag());
 #define TRIHIT_FOR_EACH_VECTOR(lane) \
   _Pragma("GCC unroll 2") for (uint32_t lane = 0; (lane) < kLanes; (lane) += kWidth)
@@ -52,7 +55,7 @@ HWY_INLINE Floats Min3(Floats a, Floats b, Floats c) { return hn::Min(hn::Min(a,
 HWY_INLINE Floats Max3(Floats a, Floats b, Floats c) { return hn::Max(hn::Max(a, b), c); }
 HWY_INLINE float Least(Floats values) { return hn::GetLane(hn::MinOfLanes(FloatTag(), values)); }
 
-// The mask of the vector that starts at `first_lane`, as part of a whole block's set.
+// Converts the mask of the vector that starts at `first_lane` to its part of a block's LaneSet.
 HWY_INLINE LaneSet ToLanes(Mask mask, uint32_t first_lane) {
   std::array<uint8_t, 8> bytes;
   hn::StoreMaskBits(FloatTag(), mask, bytes.data());
@@ -78,8 +81,7 @@ HWY_INLINE LaneSet LanesAtMost(const LaneFloats& values, float limit) {
 // kLanes entries.
 HWY_INLINE uint32_t* AppendLanes(LaneSet lanes, uint32_t tag, uint32_t* end) {
 #if HWY_TARGET == HWY_AVX3
-  const Ints entries =
-      hn::Iota(IntTag(), 0) + hn::Set(IntTag(), static_cast<int32_t>(tag * kLanes));
+  const Ints entries = hn::Iota(IntTag(), 0) + SplatInt(tag * kLanes);
   const auto mask = hn::RebindMask(IntTag(), FromLanes(lanes, 0));
   hn::StoreU(hn::Compress(entries, mask), IntTag(), reinterpret_cast<int32_t*>(end));
   return end + std::popcount(lanes);
@@ -119,8 +121,8 @@ HWY_INLINE uint32_t* Pack(const uint32_t* words, LaneSet lanes, uint32_t* end) {
   return end;
 }
 
-// Lists the places of those of the first `count` words that have any of kBits. Reads whole sets of
-// kLanes, and may write as many.
+// Lists the indexes of those among the first `count` words that have any of kBits. It reads and may
+// write up to a multiple of kLanes.
 template <uint32_t kBits = UINT32_MAX>
 HWY_INLINE std::span<const uint32_t> ListNonzero(const uint32_t* words, size_t count,
                                                  uint32_t* list) {
@@ -136,11 +138,11 @@ HWY_INLINE std::span<const uint32_t> ListNonzero(const uint32_t* words, size_t c
   return {list, end};
 }
 
-// Asks for a line that may be in main memory. It comes to the second cache, which can wait for
-// several times as many lines at once as the first.
+// Prefetches a line that may be in main memory. It goes to the L2 cache, which can wait for several
+// times as many lines at once as L1.
 HWY_INLINE void PrefetchFar(const void* address) { __builtin_prefetch(address, 0, 2); }
 
-// Asks for the blocks of an array, in a fixed number of steps.
+// Prefetches blocks of an array with a fixed number of instructions, whatever their size.
 template <uint32_t kRows>
 class BlockPrefetcher {
  public:
@@ -156,11 +158,11 @@ class BlockPrefetcher {
     }
   }
 
-  // How many blocks ahead to ask.
+  // Returns how many blocks ahead to prefetch.
   size_t look_ahead() const { return (far_ ? 256 : 96) / kRows; }
 
  private:
-  // About what stays in a server's last cache.
+  // About this much stays in a server's last-level cache.
   static constexpr size_t kCachedBytes = size_t{16} << 20;
 
   bool far_;
@@ -173,16 +175,13 @@ struct Points {
 
 HWY_INLINE Points Splat(const Vec3& v) { return {Splat(v.x), Splat(v.y), Splat(v.z)}; }
 
-HWY_INLINE Points LoadPoints(const Block& block, uint32_t lane, Row x, Row y, Row z) {
-  return {LoadLanes(block.row(x) + lane), LoadLanes(block.row(y) + lane),
-          LoadLanes(block.row(z) + lane)};
-}
+HWY_INLINE Points Splat(Float4 v) { return {Splat(v[0]), Splat(v[1]), Splat(v[2])}; }
 
 HWY_INLINE Points Minus(const Points& a, const Points& b) {
   return {a.x - b.x, a.y - b.y, a.z - b.z};
 }
 
-// These two are fused on some targets. They only ever feed a test with a margin.
+// These two are fused on some targets, so they may only feed a test that has an error bound.
 HWY_INLINE Floats Dot(const Points& a, const Points& b) {
   return hn::MulAdd(a.x, b.x, hn::MulAdd(a.y, b.y, a.z * b.z));
 }
@@ -190,6 +189,33 @@ HWY_INLINE Floats Dot(const Points& a, const Points& b) {
 HWY_INLINE Points Cross(const Points& a, const Points& b) {
   return {hn::NegMulAdd(a.z, b.y, a.y * b.z), hn::NegMulAdd(a.x, b.z, a.z * b.x),
           hn::NegMulAdd(a.y, b.x, a.x * b.y)};
+}
+
+// A triangle in each lane.
+struct Triangles {
+  Points a, b, c;
+  // The normal has unit length, and no edge is longer than `size`.
+  Points normal;
+  Floats size;
+};
+
+// What a float test proves. The lanes that are `maybe` and not `surely` need an exact test.
+struct Verdict {
+  Mask maybe;
+  Mask surely;
+};
+
+// On which side of each edge a line passes. A value beyond +-error has the true sign.
+struct Sides {
+  Floats ab, bc, ca;
+  Floats error;
+};
+
+// The line passes through the triangle if all three sides have the same sign.
+HWY_INLINE Verdict ShareSign(const Sides& sides) {
+  const auto& [ab, bc, ca, error] = sides;
+  const Floats margin = hn::Max(Min3(ab, bc, ca), hn::Neg(Max3(ab, bc, ca)));
+  return {margin >= hn::Neg(error), margin > error};
 }
 
 }  // namespace trihit::HWY_NAMESPACE

@@ -1,11 +1,15 @@
-// Float tests of a point or segment against a vector of a leaf's triangles, with error bounds.
+// Float tests of a point or a segment against a vector of triangles, and their error bounds.
 //
-// The leaf stores unit normals that were worked out accurately, so no error here grows as a
-// triangle gets thin. With u = 2^-24, and R at least the distance from the point to any corner:
-//   the distance from the plane is off by under 6uR;
-//   the distance from an edge by under 14uR;
-//   the side of an edge by under 14uR * size * |direction|.
-// `slack` is 32uR, which also covers the rounding of the settled key.
+// The bounds are to first order in u = 2^-24, and a fused multiply-add only removes a rounding. R
+// is at least the distance from the point to any corner, and at least the length of any edge. They
+// rest on four facts:
+//
+//   * The difference of two points is off by u times its length.
+//   * A dot product adds 3u |a| |b|, since each term meets one product and at most two sums.
+//   * A cross product adds 2.2u |a| |b|. The subtractions give u, and the products give u times a
+//     vector of sums such as |a.y b.z| + |a.z b.y|, whose length is at most 2 / sqrt(3) |a| |b|.
+//   * A stored unit normal is off by 1.5u, of which u is its rounding and the rest kAccuracy. It
+//     was computed accurately, so no error here grows as a triangle gets thin.
 
 #if defined(TRIHIT_SERVER_SEARCH_LEAF_TESTS_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef TRIHIT_SERVER_SEARCH_LEAF_TESTS_INL_H_
@@ -16,103 +20,131 @@
 
 #include <cfloat>
 
-#include "server/search/float_filter-inl.h"
+#include "server/search/lanes-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace trihit::HWY_NAMESPACE {
 
-inline constexpr float kRelativeSlack = 0x1p-19F;
-// Below this length, squares underflow.
-inline constexpr float kLeastSlack = 0x1p-58F;
+// The distance from the plane is normal . to_a. The normal gives 1.5uR, to_a gives uR and the dot
+// product 3uR. A direction in place of to_a has the same bound, with its length for R.
+inline constexpr float kPlaneError = 5.5F * kUnitRoundoff;
 
-// Triangles as seen from a point.
-struct LeafView {
+// The side of an edge is edge . (direction x to_corner). The factors give u + 1.5u + u, and the
+// products 2.2u + 3u, each times R |edge| |direction|.
+inline constexpr float kSideError = 8.7F * kUnitRoundoff;
+
+// For the distance from an edge, rounding to_start and the edge moves the edge by 2uR. The nearest
+// point's parameter is a quotient of two dot products, whose 7u move it by 7uR along the edge.
+// Forming the gap adds 2uR, and its length 1.5uR for the dot product and uR for the root.
+inline constexpr float kEdgeDistanceError = 13.5F * kUnitRoundoff;
+
+// Each test allows this much times R. Beyond its own error, that leaves over 16uR for the higher
+// orders, the at most four roundings that form an interval's end, and the two of a refined key.
+inline constexpr float kRelativeSlack = 32 * kUnitRoundoff;
+static_assert(std::max({kPlaneError, kSideError, kEdgeDistanceError}) < kRelativeSlack / 2);
+
+// The square of a length below 2^-63 underflows, so a distance may be off by that much more.
+inline constexpr float kMinSlack = 0x1p-58F;
+// An underflow in a cross product loses under 2^-147, which an edge multiplies by under 2^33.
+inline constexpr float kMinSideSlack = 0x1p-110F;
+
+// What a float test proves about the keys of a vector of triangles.
+struct KeyInterval {
+  // The other lanes are misses.
+  Mask possible;
+  // If the lane is a hit, its key is at least this.
+  Floats lower;
+  // If this is within the query's limit, the lane is a hit with a key of at most this.
+  Floats upper;
+  // Whether the line that the shape's Refine asks about passes through the triangle.
+  Verdict crossing;
+};
+
+// Triangles with the query point as their origin.
+struct RelativeTriangles {
   Points to_a, to_b, to_c;
   Points ab, bc, ca;
   Points normal;
   Floats size;
+  // The allowance for a length's error.
   Floats slack;
 };
 
-HWY_INLINE LeafView ViewFrom(const Vec3& point, const Block& block, uint32_t lane) {
+HWY_INLINE RelativeTriangles RelativeTo(const Vec3& point, const Triangles& t) {
   const Points p = Splat(point);
-  const Points a = LoadPoints(block, lane, kAx, kAy, kAz);
-  const Points b = LoadPoints(block, lane, kBx, kBy, kBz);
-  const Points c = LoadPoints(block, lane, kCx, kCy, kCz);
-  const Points to_a = Minus(a, p);
-  const Floats size = LoadLanes(block.row(kSize) + lane);
-  const Floats radius = hn::Abs(to_a.x) + hn::Abs(to_a.y) + (hn::Abs(to_a.z) + size);
+  const Points to_a = Minus(t.a, p);
+  const Floats r = hn::Abs(to_a.x) + hn::Abs(to_a.y) + (hn::Abs(to_a.z) + t.size);
   return {to_a,
-          Minus(b, p),
-          Minus(c, p),
-          Minus(b, a),
-          Minus(c, b),
-          Minus(a, c),
-          LoadPoints(block, lane, kNormalX, kNormalY, kNormalZ),
-          size,
-          hn::MulAdd(radius, Splat(kRelativeSlack), Splat(kLeastSlack))};
+          Minus(t.b, p),
+          Minus(t.c, p),
+          Minus(t.b, t.a),
+          Minus(t.c, t.b),
+          Minus(t.a, t.c),
+          t.normal,
+          t.size,
+          hn::MulAdd(r, Splat(kRelativeSlack), Splat(kMinSlack))};
 }
 
-// On which side of each edge the line through the point passes. `length` is at least the
-// direction's.
-struct Sides {
-  Floats ab, bc, ca;
-  Floats error;
-};
-
-HWY_INLINE Sides SidesAlong(const LeafView& t, const Points& direction, Floats length) {
+// On which side of each edge the line through the point passes. `length` is at least that of the
+// direction.
+HWY_INLINE Sides SidesAlong(const RelativeTriangles& t, const Points& direction, Floats length) {
   const Points across_a = Cross(direction, t.to_a);
-  // The constant covers an underflow in the cross product, times the longest edge.
   return {Dot(t.ab, across_a), Dot(t.bc, Cross(direction, t.to_b)), Dot(t.ca, across_a),
-          hn::MulAdd(t.slack, t.size * length, Splat(0x1p-110F))};
+          hn::MulAdd(t.slack, t.size * length, Splat(kMinSideSlack))};
 }
 
-HWY_INLINE Verdict IsOverFace(const LeafView& t) {
+HWY_INLINE Verdict IsOverFace(const RelativeTriangles& t) {
   const Sides sides = SidesAlong(t, t.normal, Splat(1));
   const Floats least = Min3(sides.ab, sides.bc, sides.ca);
   return {least >= hn::Neg(sides.error), least > sides.error};
 }
 
-HWY_INLINE Floats SquaredEdgeDistance(const Points& to_start, const Points& edge) {
-  const Floats back = Dot(to_start, edge) / hn::Max(Dot(edge, edge), Splat(FLT_MIN));
-  const Floats share = hn::Max(hn::Min(back, Splat(0)), Splat(-1));
-  const Points gap = {hn::NegMulAdd(share, edge.x, to_start.x),
-                      hn::NegMulAdd(share, edge.y, to_start.y),
-                      hn::NegMulAdd(share, edge.z, to_start.z)};
-  return Dot(gap, gap);
+HWY_INLINE Floats DistanceFromPlane(const RelativeTriangles& t) {
+  return hn::Abs(Dot(t.normal, t.to_a));
+}
+
+HWY_INLINE Floats DistanceFromEdges(const RelativeTriangles& t) {
+  const auto squared = [](const Points& to_start, const Points& edge) HWY_ATTR {
+    const Floats back = Dot(to_start, edge) / hn::Max(Dot(edge, edge), Splat(FLT_MIN));
+    const Floats clamped = hn::Max(hn::Min(back, Splat(0)), Splat(-1));
+    const Points gap = {hn::NegMulAdd(clamped, edge.x, to_start.x),
+                        hn::NegMulAdd(clamped, edge.y, to_start.y),
+                        hn::NegMulAdd(clamped, edge.z, to_start.z)};
+    return Dot(gap, gap);
+  };
+  return hn::Sqrt(Min3(squared(t.to_a, t.ab), squared(t.to_b, t.bc), squared(t.to_c, t.ca)));
 }
 
 HWY_INLINE Floats NotBelowZero(Floats values) { return hn::Max(values, Splat(0)); }
 
-// The key is the distance from the plane.
-HWY_INLINE Bracket BracketThick(const LeafView& t) {
+// The key is the distance from the plane, for a point over the face.
+HWY_INLINE KeyInterval SlabInterval(const RelativeTriangles& t) {
   const Verdict over = IsOverFace(t);
-  const Floats distance = hn::Abs(Dot(t.normal, t.to_a));
+  const Floats distance = DistanceFromPlane(t);
   return {over.maybe, NotBelowZero(distance - t.slack),
           hn::IfThenElse(over.surely, distance + t.slack, Splat(kInfinity)), over};
 }
 
 // The key is the distance. That from the plane is never more, and that from the edges never less.
-HWY_INLINE Bracket BracketNearest(const LeafView& t) {
+HWY_INLINE KeyInterval DistanceInterval(const RelativeTriangles& t) {
   const Verdict over = IsOverFace(t);
-  const Floats plane = hn::Abs(Dot(t.normal, t.to_a));
-  const Floats edges =
-      hn::Sqrt(Min3(SquaredEdgeDistance(t.to_a, t.ab), SquaredEdgeDistance(t.to_b, t.bc),
-                    SquaredEdgeDistance(t.to_c, t.ca)));
+  const Floats plane = DistanceFromPlane(t);
+  const Floats edges = DistanceFromEdges(t);
   return {hn::FirstN(FloatTag(), kWidth),
           NotBelowZero(hn::IfThenElse(over.maybe, plane, edges) - t.slack),
           hn::IfThenElse(over.surely, plane, edges) + t.slack, over};
 }
 
-// The key is the share of `way` at which the segment meets the plane. `length` is at least the
-// way's.
-HWY_INLINE Bracket BracketSegment(const LeafView& t, const Points& way, Floats length) {
-  const Sides sides = SidesAlong(t, way, length);
-  const Verdict through = ShareSign(sides.ab, sides.bc, sides.ca, sides.error);
-  const Floats approach = Dot(t.normal, way);
+// The key is the fraction of `direction` at which the segment meets the plane. `length` is at least
+// that of the direction.
+HWY_INLINE KeyInterval SegmentInterval(const RelativeTriangles& t, const Points& direction,
+                                       Floats length) {
+  const Sides sides = SidesAlong(t, direction, length);
+  const Verdict through = ShareSign(sides);
+  const Floats approach = Dot(t.normal, direction);
   const Floats speed = hn::Abs(approach);
   const Floats speed_error = hn::MulAdd(length, Splat(kRelativeSlack), Splat(FLT_MIN));
-  // Positive if the plane lies ahead, provided that the segment surely is not parallel to it.
+  // The gap is positive if the plane lies ahead, provided that the segment is surely oblique to it.
   const Floats gap = hn::Xor(Dot(t.normal, t.to_a), hn::And(approach, hn::SignBit(FloatTag())));
   const Mask oblique = speed > speed_error;
   const Mask behind = hn::And(oblique, gap < hn::Neg(t.slack));

@@ -1,71 +1,60 @@
-// Settles the keys of the shortlisted triangles in double, and keeps each item's best: the least
-// key, and among equals the lowest index. A Kind has:
-//   const Item* items
-//   float first_bound(item)                           No greater key counts.
-//   optional<Settled> Settle(Item, corners, crossing)
-//   Settled QuickSettle(Item, corners)                The same for LineCrossing::kThrough, or a NaN
-//   key.
+// The last stage of a search in the BVH. It computes the key of each candidate in double, or
+// exactly where double is not enough, and hands the hits to the collector.
 
-#if defined(TRIHIT_SERVER_SEARCH_COLLECTOR_INL_H_) == defined(HWY_TARGET_TOGGLE)
-#ifdef TRIHIT_SERVER_SEARCH_COLLECTOR_INL_H_
-#undef TRIHIT_SERVER_SEARCH_COLLECTOR_INL_H_
+#if defined(TRIHIT_SERVER_SEARCH_REFINER_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef TRIHIT_SERVER_SEARCH_REFINER_INL_H_
+#undef TRIHIT_SERVER_SEARCH_REFINER_INL_H_
 #else
-#define TRIHIT_SERVER_SEARCH_COLLECTOR_INL_H_
+#define TRIHIT_SERVER_SEARCH_REFINER_INL_H_
 #endif
 
-#include <algorithm>
 #include <cmath>
-#include <optional>
+#include <span>
 
+#include "server/search/collector.h"
 #include "server/search/lanes-inl.h"
 #include "server/search/rows.h"
-#include "server/search/search.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace trihit::HWY_NAMESPACE {
 
-struct Settled {
+// What a shape computes for one triangle. See ShapeHit.
+struct KeyAndValue {
   double key;
   float value;
 };
 
-// What the float tests found in one leaf, for one item.
-struct Entry {
-  // No key is less.
+// The triangles of one leaf that passed the float filter for one item.
+template <typename Leaf>
+struct LeafCandidates {
+  // The lower bound of each triangle's key.
   LaneFloats lower;
-  Block block;
+  Leaf leaf;
   uint32_t item;
-  LaneSet possible, maybe_through, surely_through;
+  LaneSet lanes;
+  // What the filter proved about LineCrossing.
+  LaneSet maybe_through, surely_through;
 };
 
-template <typename Kind>
-class Finals {
+template <typename Leaf, typename Shape, typename Collector>
+class Refiner {
  public:
-  Finals(Search& search, const Kind& kind, size_t item_count) : search_(search), kind_(kind) {
-    for (uint32_t item = 0; item < item_count; ++item) {
-      bounds_[item] = kind.first_bound(item);
-      best_keys_[item] = kInfinity;
-      search.outcomes[item] = Outcome::Miss();
-      search.values[item] = kNoValue;
-    }
-  }
+  using Leaves = std::span<const LeafCandidates<Leaf>>;
 
-  // No triangle with a greater key can be the item's best.
-  float bound(uint32_t item) const { return bounds_[item]; }
-  HWY_INLINE void Tighten(uint32_t item, float key) {
-    bounds_[item] = std::min(bounds_[item], key);
-  }
+  Refiner(Search& search, const Shape& shape, Collector& collector)
+      : search_(search), shape_(shape), collector_(collector) {}
 
-  // Writes the best so far.
-  HWY_NOINLINE void Settle(std::span<const Entry> entries) {
-    std::array<uint32_t, kRoom> finalists;
-    for (uint32_t i = 0; i < entries.size();) {
-      uint32_t* end = finalists.data();
-      for (; i < entries.size() && end < finalists.data() + kAtOnce; ++i) {
-        const Entry& entry = entries[i];
-        end = AppendLanes(entry.possible & LanesAtMost(entry.lower, bounds_[entry.item]), i, end);
+  // Skips the candidates that the collector's bound has ruled out since they were found.
+  HWY_NOINLINE void Refine(Leaves leaves) {
+    std::array<uint32_t, kRoom> candidates;
+    for (uint32_t i = 0; i < leaves.size();) {
+      uint32_t* end = candidates.data();
+      for (; i < leaves.size() && end < candidates.data() + kAtOnce; ++i) {
+        const auto& found = leaves[i];
+        end = AppendLanes(found.lanes & LanesAtMost(found.lower, collector_.Bound(found.item)), i,
+                          end);
       }
-      SettleEach(entries, {finalists.data(), end});
+      RefineTogether(leaves, {candidates.data(), end});
     }
   }
 
@@ -73,67 +62,53 @@ class Finals {
   static constexpr size_t kAtOnce = 64;
   static constexpr size_t kRoom = kAtOnce + kLanes;
 
-  // A finalist is an entry's index and a lane.
-  HWY_INLINE void SettleEach(std::span<const Entry> entries, std::span<const uint32_t> finalists) {
-    const Kind kind = kind_;
+  // A candidate is an index into `leaves` times kLanes, plus a lane. The middle loop vectorizes.
+  HWY_INLINE void RefineTogether(Leaves leaves, std::span<const uint32_t> candidates) {
+    const Shape shape = shape_;
     Rows<Corners, kRoom> corners;
-    Rows<typename Kind::Item, kRoom> items;
-    for (size_t i = 0; i < finalists.size(); ++i) {
-      const Entry& entry = entries[finalists[i] / kLanes];
-      corners.Set(i, entry.block.corners(finalists[i] % kLanes));
-      items.Set(i, kind.items[entry.item]);
+    Rows<typename Shape::Item, kRoom> items;
+    for (size_t i = 0; i < candidates.size(); ++i) {
+      const auto& found = leaves[candidates[i] / kLanes];
+      corners.Set(i, found.leaf.corners(candidates[i] % kLanes));
+      items.Set(i, shape.items[found.item]);
     }
     std::array<double, kRoom> keys;
     std::array<float, kRoom> values;
-    for (size_t i = 0; i < finalists.size(); ++i) {
-      const Settled quick = kind.QuickSettle(items[i], corners[i]);
+    for (size_t i = 0; i < candidates.size(); ++i) {
+      const KeyAndValue quick = shape.QuickRefine(items[i], corners[i]);
       keys[i] = quick.key;
       values[i] = quick.value;
     }
-    for (size_t i = 0; i < finalists.size(); ++i) {
-      const Entry& entry = entries[finalists[i] / kLanes];
-      const uint32_t lane = finalists[i] % kLanes;
-      if ((entry.surely_through >> lane & 1) != 0 && !std::isnan(keys[i])) {
-        Consider(entry.item, Outcome::Hit(entry.block.id(lane)), {keys[i], values[i]});
+    for (size_t i = 0; i < candidates.size(); ++i) {
+      const auto& found = leaves[candidates[i] / kLanes];
+      const uint32_t lane = candidates[i] % kLanes;
+      if ((found.surely_through >> lane & 1) != 0 && !std::isnan(keys[i])) {
+        collector_.Add(found.item, {keys[i], values[i], found.leaf.id(lane)});
       } else {
-        SettleWithCare(entry, lane);
+        RefineAlone(found, lane);
       }
     }
-    search_.work_left -= static_cast<int64_t>(2 * finalists.size());
+    search_.work_left -= static_cast<int64_t>(2 * candidates.size());
   }
 
-  HWY_NOINLINE void SettleWithCare(const Entry& entry, uint32_t lane) {
-    const uint32_t item = entry.item;
-    const Outcome hit = Outcome::Hit(entry.block.id(lane));
-    // At a corner, many triangles tie at the least possible key.
-    if (!Beats(item, hit, entry.lower[lane])) return;
-    const LineCrossing crossing = (entry.surely_through >> lane & 1) != 0  ? LineCrossing::kThrough
-                                  : (entry.maybe_through >> lane & 1) != 0 ? LineCrossing::kUnknown
+  HWY_NOINLINE void RefineAlone(const LeafCandidates<Leaf>& found, uint32_t lane) {
+    const uint32_t id = found.leaf.id(lane);
+    // At a shared corner many triangles tie at the least possible key, and only the first counts.
+    if (!collector_.Accepts(found.item, {found.lower[lane], 0, id})) return;
+    const LineCrossing crossing = (found.surely_through >> lane & 1) != 0  ? LineCrossing::kThrough
+                                  : (found.maybe_through >> lane & 1) != 0 ? LineCrossing::kUnknown
                                                                            : LineCrossing::kBeside;
-    if (const auto settled = kind_.Settle(kind_.items[item], entry.block.corners(lane), crossing))
-      Consider(item, hit, *settled);
-  }
-
-  HWY_INLINE bool Beats(uint32_t item, Outcome hit, double key) const {
-    return key < best_keys_[item] ||
-           (key == best_keys_[item] && hit.triangle() < search_.outcomes[item].triangle());
-  }
-
-  HWY_INLINE void Consider(uint32_t item, Outcome hit, const Settled& settled) {
-    if (!Beats(item, hit, settled.key)) return;
-    best_keys_[item] = settled.key;
-    Tighten(item, static_cast<float>(settled.key));
-    search_.outcomes[item] = hit;
-    search_.values[item] = settled.value;
+    const KeyAndValue hit =
+        shape_.Refine(shape_.items[found.item], found.leaf.corners(lane), crossing);
+    if (!std::isnan(hit.key)) collector_.Add(found.item, {hit.key, hit.value, id});
   }
 
   Search& search_;
-  const Kind kind_;
-  std::array<float, kBatchItems> bounds_;
-  std::array<double, kBatchItems> best_keys_;
+  const Shape shape_;
+  Collector& collector_;
 };
 
 }  // namespace trihit::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
-#endif  // TRIHIT_SERVER_SEARCH_COLLECTOR_INL_H_
+#endif  // TRIHIT_SERVER_SEARCH_REFINER_INL_H_

@@ -1,4 +1,4 @@
-// An array of things made of floats, stored a row to each float so that a loop over it vectorizes.
+// A structure of arrays, with one row for each float of T, so that a loop over it vectorizes.
 
 #ifndef TRIHIT_SERVER_SEARCH_ROWS_H_
 #define TRIHIT_SERVER_SEARCH_ROWS_H_

@@ -25,11 +25,13 @@ std::optional<SimdLevel> ParseSimdLevel(std::string_view name) {
 }
 
 void LimitSimd(SimdLevel most) {
-  int64_t disabled = 0;
-  if (most < SimdLevel::kAvx512) disabled |= HWY_AVX3;
-  if (most < SimdLevel::kAvx2) disabled |= HWY_AVX2;
-  if (most < SimdLevel::kSse4) disabled |= HWY_SSE4 | HWY_NEON;
-  hwy::DisableTargets(disabled);
+  // Each release of Highway adds targets, so this lists the wanted ones and disables all others.
+  int64_t wanted = HWY_SCALAR | HWY_EMU128;
+  if (most >= SimdLevel::kSse4) wanted |= HWY_SSE4 | HWY_NEON;
+  if (most >= SimdLevel::kAvx2) wanted |= HWY_AVX2;
+  if (most >= SimdLevel::kAvx512) wanted |= HWY_AVX3;
+  // The baseline, such as NEON on arm64, is the least that was compiled.
+  hwy::DisableTargets(~(wanted | HWY_STATIC_TARGET));
   hwy::GetChosenTarget().Update(hwy::SupportedTargets());
 }
 

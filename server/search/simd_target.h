@@ -1,4 +1,4 @@
-// Which vector instructions the kernels use. The answers are the same bits with each.
+// Chooses the vector instructions that the kernels use. The answers are the same bits with each.
 
 #ifndef TRIHIT_SERVER_SEARCH_SIMD_TARGET_H_
 #define TRIHIT_SERVER_SEARCH_SIMD_TARGET_H_
@@ -10,13 +10,13 @@ namespace trihit {
 
 enum class SimdLevel { kScalar, kSse4, kAvx2, kAvx512 };
 
-// "scalar", "sse4", "avx2", "avx512", or "auto" for no limit.
+// Takes "scalar", "sse4", "avx2", "avx512", or "auto" for no limit.
 std::optional<SimdLevel> ParseSimdLevel(std::string_view name);
 
 // Sets the most that this process may use. Call it while no query runs.
 void LimitSimd(SimdLevel most);
 
-// The instructions in use, such as "AVX2".
+// Names the instructions in use, such as "AVX2".
 std::string_view SimdTargetName();
 
 }  // namespace trihit

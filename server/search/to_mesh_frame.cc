@@ -1,10 +1,10 @@
-// ToMeshFrame: plain loops, here so that the compiler vectorizes them for each target.
+// These are plain loops, which the compiler vectorizes for each SIMD target.
 
 #include <bit>
 
 #include "proto/model/contract_limits.h"
 #include "server/geometry/frame.h"
-#include "server/search/search.h"
+#include "server/search/to_mesh_frame.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "server/search/to_mesh_frame.cc"
@@ -15,7 +15,7 @@ HWY_BEFORE_NAMESPACE();
 namespace trihit::HWY_NAMESPACE {
 namespace {
 
-// IsValidCoordinate for each, in integers and with no branch.
+// Applies IsValidCoordinate to each, in integers and with no branch.
 HWY_INLINE bool AreValid(std::span<const float> coordinates) {
   int32_t room = 0;
   for (const float coordinate : coordinates)
@@ -25,7 +25,7 @@ HWY_INLINE bool AreValid(std::span<const float> coordinates) {
 }
 
 template <UpAxis kUp, typename Point>
-HWY_INLINE void Turn(std::span<const Point> given, Vec3* HWY_RESTRICT out) {
+HWY_INLINE void Rotate(std::span<const Point> given, Vec3* HWY_RESTRICT out) {
   const Frame frame(kUp);
   for (size_t i = 0; i < given.size(); ++i) {
     const Vec3 p = frame.In(given[i]);
@@ -36,19 +36,21 @@ HWY_INLINE void Turn(std::span<const Point> given, Vec3* HWY_RESTRICT out) {
 }
 
 template <typename Point>
-HWY_INLINE bool TakeAny(std::span<const Point> given, UpAxis up, Vec3* out) {
+HWY_INLINE bool CopyAndCheck(std::span<const Point> given, UpAxis up, Vec3* out) {
   if (up == UpAxis::kY) {
-    Turn<UpAxis::kY>(given, out);
+    Rotate<UpAxis::kY>(given, out);
   } else {
-    Turn<UpAxis::kZ>(given, out);
+    Rotate<UpAxis::kZ>(given, out);
   }
   return AreValid({&given.data()->x, given.size_bytes() / sizeof(float)});
 }
 
-bool TakeFlat(std::span<const Vec2> given, UpAxis up, Vec3* out) { return TakeAny(given, up, out); }
+bool Copy2d(std::span<const Vec2> given, UpAxis up, Vec3* out) {
+  return CopyAndCheck(given, up, out);
+}
 
-bool TakeSolid(std::span<const Vec3> given, UpAxis up, Vec3* out) {
-  return TakeAny(given, up, out);
+bool Copy3d(std::span<const Vec3> given, UpAxis up, Vec3* out) {
+  return CopyAndCheck(given, up, out);
 }
 
 }  // namespace
@@ -58,15 +60,15 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace trihit {
 
-HWY_EXPORT(TakeFlat);
-HWY_EXPORT(TakeSolid);
+HWY_EXPORT(Copy2d);
+HWY_EXPORT(Copy3d);
 
 bool ToMeshFrame(std::span<const Vec2> given, UpAxis up, Vec3* out) {
-  return HWY_DYNAMIC_DISPATCH(TakeFlat)(given, up, out);
+  return HWY_DYNAMIC_DISPATCH(Copy2d)(given, up, out);
 }
 
 bool ToMeshFrame(std::span<const Vec3> given, UpAxis up, Vec3* out) {
-  return HWY_DYNAMIC_DISPATCH(TakeSolid)(given, up, out);
+  return HWY_DYNAMIC_DISPATCH(Copy3d)(given, up, out);
 }
 
 bool ToMeshFrame(std::span<const Segment> given, UpAxis up, Segment* out) {

@@ -1,14 +1,22 @@
-// Searches the BVH for a whole batch at once.
+// Traverses the BVH for a whole batch of shapes at once.
 //
-// One query alone stalls at every step, on a branch that cannot be predicted or on memory. So here
-// every item takes a step in turn. Each dives to its nearest child and sets the node aside; when
-// all have reached a leaf and tightened their bounds, the nodes set aside give up whichever
-// children are still in reach, and those dive in turn. A step is several short loops, whose turns a
+// One query alone stalls at every node, on memory or on a branch that cannot be predicted. So the
+// items take turns. Each descends to its nearest child and pushes the others on a shared stack.
+// When all have reached a leaf and tightened their bounds, the children that are still within those
+// bounds are popped and descend in turn. Each step is several short loops, whose iterations a
 // processor overlaps far better than those of one long loop.
 //
-// Beside what Shortlist needs, a Kind has:
-//   Floats Reach(item, node, lane)  How far each child's box is: 0 or more, or infinity for none.
-//   float MaxReach(bound)           A box that is further holds no key within `bound`. Finite.
+// The source supplies boxes and triangles (mesh_source-inl.h), and the collector decides what is
+// kept (collector.h). The shape defines the key, such as a distance, by which hits are ordered:
+//
+//   const Item* items
+//   Floats LowerBound(item, boxes)     A measure of the least key in each box. It is 0 or more, and
+//                                      infinity for a box that the item misses.
+//   float MaxLowerBound(key)           A box with a greater measure has no hit within `key`.
+//   Finite. KeyInterval TestFloat(item, triangles) KeyAndValue Refine(Item, corners, crossing)  The
+//   decision. A NaN key is a miss. KeyAndValue QuickRefine(Item, corners)       The same for
+//   LineCrossing::kThrough, with no
+//                                                branch. A NaN key leaves it to Refine.
 
 #if defined(TRIHIT_SERVER_SEARCH_TRAVERSE_BATCH_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef TRIHIT_SERVER_SEARCH_TRAVERSE_BATCH_INL_H_
@@ -17,50 +25,57 @@
 #define TRIHIT_SERVER_SEARCH_TRAVERSE_BATCH_INL_H_
 #endif
 
+#include <bit>
+#include <numeric>
+#include <span>
 #include <utility>
 #include <vector>
 
 #include "server/search/float_filter-inl.h"
+#include "server/search/mesh_source-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace trihit::HWY_NAMESPACE {
 
 // A node with children that an item has yet to visit.
-struct SetAside {
-  LaneFloats reach;
+struct StackEntry {
+  LaneFloats lower_bounds;
   BvhRef node;
   uint16_t item;
   uint16_t lanes;
 };
 
-// Its size follows the tree's depth, and is kept from one batch to the next.
-inline std::vector<SetAside>& ThreadStack() {
-  thread_local std::vector<SetAside> stack;
+// Its size follows the tree's depth, and its memory is kept from one batch to the next.
+inline std::vector<StackEntry>& ThreadStack() {
+  thread_local std::vector<StackEntry> stack;
   return stack;
 }
 
-template <typename Kind>
-class BvhWalk {
+template <typename Source, typename Shape, typename Collector>
+class BatchTraversal {
  public:
-  BvhWalk(Search& search, const Kind& kind, size_t item_count)
-      : shortlist_(search, kind, item_count), search_(search), kind_(kind), bvh_(search.index.bvh) {
-    for (uint32_t item = 0; item < item_count; ++item) nodes_.Set(item, Bvh::kRoot, item);
-    nodes_.count = item_count;
-  }
+  BatchTraversal(Search& search, const Source& source, const Shape& shape, Collector& collector)
+      : filter_(search, source, shape, collector),
+        search_(search),
+        source_(source),
+        shape_(shape),
+        collector_(collector) {}
 
-  void Run() {
+  void Run(size_t item_count) {
+    for (uint32_t item = 0; item < item_count; ++item) at_nodes_.Set(item, Bvh::kRoot, item);
+    at_nodes_.count = item_count;
     do {
-      while (nodes_.count > 0) Dive();
+      while (at_nodes_.count > 0) Descend();
       TestLeaves();
-      Resume();
-    } while (nodes_.count + leaves_.count > 0 && search_.work_left >= 0);
-    shortlist_.Settle();
+      Pop();
+    } while (at_nodes_.count + at_leaves_.count > 0 && search_.work_left >= 0);
+    filter_.Flush();
   }
 
  private:
   using Words = std::array<uint32_t, kBatchItems + 2 * kLanes>;
 
-  // Each takes an item to a node or a leaf.
+  // A task is an item and the node or leaf that it is to visit.
   struct Tasks {
     size_t count = 0;
     Words refs;
@@ -77,148 +92,153 @@ class BvhWalk {
       Pack<kLanes>(&from.items[first], lanes, &items[at]);
     }
   };
-  static constexpr size_t kLookAhead = 8;
-  // Enough to hide the wait for memory. More would start with looser bounds.
-  static constexpr size_t kResumedAtOnce = 128;
 
-  // The fresh_ tasks at nodes replace nodes_, and those at leaves join leaves_.
-  HWY_INLINE void FileFresh() {
-    nodes_.count = 0;
-    std::fill_n(&fresh_.refs[fresh_.count], kLanes, 0);
-    for (size_t first = 0; first < fresh_.count; first += kLanes) {
+  static constexpr size_t kLookAhead = 8;
+  // This many tasks hide the wait for memory. More would start with looser bounds.
+  static constexpr size_t kPoppedAtOnce = 128;
+
+  // The new tasks that are at nodes replace at_nodes_, and those at leaves join at_leaves_.
+  HWY_INLINE void PartitionNewTasks() {
+    at_nodes_.count = 0;
+    std::fill_n(&new_.refs[new_.count], kLanes, 0);
+    for (size_t first = 0; first < new_.count; first += kLanes) {
       LaneSet leaves = 0;
       TRIHIT_FOR_EACH_VECTOR(lane) {
         static_assert(kLeafBit == 1U << 31);
-        const auto leaf = LoadLanes(&fresh_.refs[first + lane]) < SplatInt(0);
+        const auto leaf = LoadLanes(&new_.refs[first + lane]) < SplatInt(0);
         leaves |= ToLanes(hn::RebindMask(FloatTag(), leaf), lane);
       }
-      leaves_.Append(fresh_, first, leaves);
-      nodes_.Append(fresh_, first, ~leaves & FirstLanes(fresh_.count - first));
+      at_leaves_.Append(new_, first, leaves);
+      at_nodes_.Append(new_, first, ~leaves & FirstLanes(new_.count - first));
     }
   }
 
   // Takes every task that is at a node one level down.
-  HWY_INLINE void Dive() {
+  HWY_INLINE void Descend() {
     TestNodes();
-    const size_t count = nodes_.count;
-    Words lone, several, list;
+    const size_t count = at_nodes_.count;
+    Words single, several, list;
     for (size_t i = 0; i < (count + kLanes - 1) / kLanes * kLanes; ++i) {
-      several[i] = in_reach_[i] & (in_reach_[i] - 1);
-      lone[i] = several[i] == 0 ? in_reach_[i] : 0;
+      several[i] = hit_children_[i] & (hit_children_[i] - 1);
+      single[i] = several[i] == 0 ? hit_children_[i] : 0;
     }
-    size_t fresh = 0;
-    for (const uint32_t i : ListNonzero(lone.data(), count, list.data())) {
-      fresh_.Set(fresh++, bvh_.nodes[nodes_.refs[i]].children[std::countr_zero(lone[i])],
-                 nodes_.items[i]);
+    const Source source = source_;
+    size_t new_count = 0;
+    for (const uint32_t i : ListNonzero(single.data(), count, list.data())) {
+      new_.Set(new_count++, source.Child(at_nodes_.refs[i], std::countr_zero(single[i])),
+               at_nodes_.items[i]);
     }
-    fresh_.count = fresh;
+    new_.count = new_count;
     PickNearest(ListNonzero(several.data(), count, list.data()));
     search_.work_left -= static_cast<int64_t>(count);
-    FileFresh();
+    PartitionNewTasks();
   }
 
   HWY_NOINLINE void TestNodes() {
-    const size_t count = nodes_.count;
-    const BvhNode* const nodes = bvh_.nodes.data();
-    const Kind kind = kind_;
-    const TriangleFilter* const filter = search_.filter;
-    std::fill_n(&nodes_.refs[count], kLookAhead, Bvh::kRoot);
+    const size_t count = at_nodes_.count;
+    const Source source = source_;
+    const Shape shape = shape_;
+    const Collector& collector = collector_;
+    std::fill_n(&at_nodes_.refs[count], kLookAhead, Bvh::kRoot);
     for (size_t i = 0; i < count; ++i) {
-      if (const BvhRef soon = nodes_.refs[i + kLookAhead]; soon != Bvh::kRoot) {
-        for (const LaneFloats& side : nodes[soon].sides) __builtin_prefetch(&side);
-        __builtin_prefetch(&nodes[soon].children);
-      }
-      const uint32_t item = nodes_.items[i];
-      const BvhNode& node = nodes[nodes_.refs[i]];
-      const Floats max_reach = Splat(kind.MaxReach(shortlist_.bound(item)));
+      if (const BvhRef soon = at_nodes_.refs[i + kLookAhead]; soon != Bvh::kRoot)
+        source.PrefetchNode(soon);
+      const uint32_t item = at_nodes_.items[i];
+      const BvhRef node = at_nodes_.refs[i];
+      const Floats limit = Splat(shape.MaxLowerBound(collector.Bound(item)));
       LaneSet lanes = 0;
       TRIHIT_FOR_EACH_VECTOR(lane) {
-        Floats reach = kind.Reach(item, node, lane);
-        if (filter != nullptr) reach = HideUnseen(reach, node, lane, filter->tags());
-        StoreLanes(reach, &reaches_[i][lane]);
-        lanes |= ToLanes(reach <= max_reach, lane);
+        const Floats bounds =
+            source.HideChildren(shape.LowerBound(item, source.ChildBoxes(node, lane)), node, lane);
+        StoreLanes(bounds, &lower_bounds_[i][lane]);
+        lanes |= ToLanes(bounds <= limit, lane);
       }
-      in_reach_[i] = lanes;
+      hit_children_[i] = lanes;
     }
-    std::fill_n(&in_reach_[count], kLanes, 0);
+    std::fill_n(&hit_children_[count], kLanes, 0);
   }
 
-  static HWY_INLINE Floats HideUnseen(Floats reach, const BvhNode& node, uint32_t lane, Tags tags) {
-    const Ints shared = LoadLanes(&node.tags[lane]) & SplatInt(tags);
-    return hn::IfThenElse(hn::RebindMask(FloatTag(), shared == hn::Zero(IntTag())),
-                          Splat(kInfinity), reach);
-  }
-
-  // For tasks with several children in reach: goes on to the nearest, and sets the rest aside.
+  // Each of these tasks hit several children. It goes on to the nearest, and pushes the others.
   HWY_NOINLINE void PickNearest(std::span<const uint32_t> tasks) {
     const size_t size = stack_size_ + tasks.size();
     if (stack_.size() < size) stack_.resize(2 * size);
-    SetAside* const asides = stack_.data() + std::exchange(stack_size_, size);
+    StackEntry* const pushed = stack_.data() + std::exchange(stack_size_, size);
     Words picks;
     for (size_t i = 0; i < tasks.size(); ++i) {
       Ints nearest = SplatInt(INT32_MAX);
       TRIHIT_FOR_EACH_VECTOR(lane) {
-        const Floats reach = LoadLanes(&reaches_[tasks[i]][lane]);
-        StoreLanes(reach, &asides[i].reach[lane]);
+        const Floats bounds = LoadLanes(&lower_bounds_[tasks[i]][lane]);
+        StoreLanes(bounds, &pushed[i].lower_bounds[lane]);
         // Floats that are not negative sort as integers. The last four bits make room for the lane.
-        const Ints coarse = hn::BitCast(IntTag(), reach) & SplatInt(INT32_MAX - (kLanes - 1));
+        const Ints coarse = hn::BitCast(IntTag(), bounds) & SplatInt(INT32_MAX - (kLanes - 1));
         nearest = hn::Min(nearest, coarse | hn::Iota(IntTag(), lane));
       }
       picks[i] = hn::GetLane(hn::MinOfLanes(IntTag(), nearest));
     }
-    const BvhNode* const nodes = bvh_.nodes.data();
-    const size_t first = std::exchange(fresh_.count, fresh_.count + tasks.size());
+    const Source source = source_;
+    const size_t first = std::exchange(new_.count, new_.count + tasks.size());
     for (size_t i = 0; i < tasks.size(); ++i) {
       const uint32_t lane = picks[i] % kLanes;
-      const BvhRef ref = nodes_.refs[tasks[i]];
-      const uint32_t item = nodes_.items[tasks[i]];
-      fresh_.Set(first + i, nodes[ref].children[lane], item);
-      asides[i].node = ref;
-      asides[i].item = static_cast<uint16_t>(item);
-      asides[i].lanes = static_cast<uint16_t>(in_reach_[tasks[i]] & ~(1U << lane));
+      const BvhRef node = at_nodes_.refs[tasks[i]];
+      const uint32_t item = at_nodes_.items[tasks[i]];
+      new_.Set(first + i, source.Child(node, lane), item);
+      pushed[i].node = node;
+      pushed[i].item = static_cast<uint16_t>(item);
+      pushed[i].lanes = static_cast<uint16_t>(hit_children_[tasks[i]] & ~(1U << lane));
     }
   }
 
   HWY_INLINE void TestLeaves() {
-    const size_t count = std::exchange(leaves_.count, 0);
-    shortlist_.Offer({leaves_.refs.data(), count}, leaves_.items.data());
+    const size_t count = std::exchange(at_leaves_.count, 0);
+    filter_.Test({at_leaves_.refs.data(), count}, at_leaves_.items.data());
     search_.work_left -= static_cast<int64_t>(2 * count);
   }
 
-  // Makes a batch of tasks from the nodes that were set aside last.
-  HWY_NOINLINE void Resume() {
-    std::array<uint32_t, kResumedAtOnce + 2 * kLanes> children;
+  // Makes new tasks of the children on top of the stack that are still within their item's bound.
+  HWY_NOINLINE void Pop() {
+    std::array<uint32_t, kPoppedAtOnce + 2 * kLanes> children;
     uint32_t* end = children.data();
-    const SetAside* const stack = stack_.data();
+    const StackEntry* const stack = stack_.data();
+    const Collector& collector = collector_;
     size_t size = stack_size_;
-    while (size > 0 && end < children.data() + kResumedAtOnce) {
-      const SetAside& aside = stack[--size];
-      const float max_reach = kind_.MaxReach(shortlist_.bound(aside.item));
-      end = AppendLanes(aside.lanes & LanesAtMost(aside.reach, max_reach), size, end);
+    while (size > 0 && end < children.data() + kPoppedAtOnce) {
+      const StackEntry& entry = stack[--size];
+      const float limit = shape_.MaxLowerBound(collector.Bound(entry.item));
+      end = AppendLanes(entry.lanes & LanesAtMost(entry.lower_bounds, limit), size, end);
     }
     stack_size_ = size;
-    const BvhNode* const nodes = bvh_.nodes.data();
-    const size_t count = fresh_.count = end - children.data();
+
+    const Source source = source_;
+    const size_t count = new_.count = end - children.data();
     for (size_t i = 0; i < count; ++i) {
-      const SetAside& aside = stack[children[i] / kLanes];
-      fresh_.Set(i, nodes[aside.node].children[children[i] % kLanes], aside.item);
+      const StackEntry& entry = stack[children[i] / kLanes];
+      new_.Set(i, source.Child(entry.node, children[i] % kLanes), entry.item);
     }
-    FileFresh();
+    PartitionNewTasks();
   }
 
-  Shortlist<Kind> shortlist_;
-  // These two are for each of nodes_.
-  alignas(64) std::array<LaneFloats, kBatchItems> reaches_;
-  Words in_reach_;
-  Tasks nodes_;
-  Tasks leaves_;
-  Tasks fresh_;
+  FloatFilter<Source, Shape, Collector> filter_;
+  // These two have an entry for each task in at_nodes_.
+  alignas(64) std::array<LaneFloats, kBatchItems> lower_bounds_;
+  Words hit_children_;
+  Tasks at_nodes_;
+  Tasks at_leaves_;
+  Tasks new_;
   Search& search_;
-  const Kind& kind_;
-  const Bvh& bvh_;
-  std::vector<SetAside>& stack_ = ThreadStack();
+  const Source source_;
+  const Shape shape_;
+  Collector& collector_;
+  std::vector<StackEntry>& stack_ = ThreadStack();
   size_t stack_size_ = 0;
 };
+
+// Writes the outcome and the distance of each item's closest hit whose key is at most `max_key`.
+template <typename Shape>
+void FindClosest(Search& search, const Shape& shape, size_t item_count, float max_key) {
+  ClosestCollector collector(item_count, max_key);
+  BatchTraversal(search, MeshSource(search), shape, collector).Run(item_count);
+  collector.Write(search.out);
+}
 
 }  // namespace trihit::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -1,10 +1,11 @@
-// Finds the triangles on the vertical line through each point of a batch.
+// Finds the triangles on the vertical line through each point of a batch, in the edge grid.
 //
-// The points go round in laps of one block each, so that each block is fetched several turns
-// before it is read. As in BvhWalk, a lap is several short loops. A Visitor has:
-//   void Choose(lap)       Calls lap.ChooseEach. A cell's blocks come in order of index.
-//   void Take(candidates)  Gets the chosen triangles, tested. In a crowded cell, all are chosen.
-// It is for the visitor to apply the filter.
+// Each pass tests one block for each point, so that a block is prefetched well before it is read.
+// The visitor applies the query's filter and feeds a collector. It has:
+//
+//   void Choose(pass)        Calls pass.ChooseEach. A cell's blocks come in order of index.
+//   void Refine(candidates)  Decides on the chosen triangles, after their float test. In an
+//                            overflow cell, every triangle on the line counts as chosen.
 
 #if defined(TRIHIT_SERVER_SEARCH_TRAVERSE_GRID_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef TRIHIT_SERVER_SEARCH_TRAVERSE_GRID_INL_H_
@@ -23,76 +24,77 @@ HWY_BEFORE_NAMESPACE();
 namespace trihit::HWY_NAMESPACE {
 
 template <typename Visitor>
-class ColumnWalk {
+class GridTraversal {
  public:
-  ColumnWalk(Search& search, std::span<const Vec3> points, Visitor& visitor)
+  GridTraversal(Search& search, std::span<const Vec3> points, Visitor& visitor)
       : search_(search), points_(points), visitor_(visitor) {}
 
   HWY_INLINE void Run() {
     const EdgeGrid& grid = search_.index.edge_grid;
-    const GridPlaces places(grid.layout, points_);
-    Lap lap(grid, places, points_.size());
+    const GridCells cells(grid.layout, points_);
+    GridPass pass(grid, cells, points_.size());
     search_.work_left -= static_cast<int64_t>(points_.size() / 4);
-    while (lap.count > 0 && search_.work_left >= 0) {
-      search_.work_left -= static_cast<int64_t>(lap.count);
-      visitor_.Choose(lap);
-      Collect(lap);
-      MoveOn(lap);
+    while (pass.count > 0 && search_.work_left >= 0) {
+      search_.work_left -= static_cast<int64_t>(pass.count);
+      visitor_.Choose(pass);
+      AddChosen(pass);
+      FollowLinks(pass);
     }
-    HandOver();
+    Flush();
   }
 
  private:
-  HWY_INLINE void Collect(const Lap& lap) {
-    Lap::Words list;
-    for (const uint32_t turn : ListNonzero(lap.chosen.data(), lap.count, list.data())) {
-      candidates_.Add(lap.items[turn], lap.block(turn), lap.chosen[turn]);
+  HWY_INLINE void AddChosen(const GridPass& pass) {
+    GridPass::Words list;
+    for (const uint32_t slot : ListNonzero(pass.chosen.data(), pass.count, list.data())) {
+      candidates_.Add(pass.items[slot], pass.block(slot), pass.chosen[slot]);
       if (candidates_.full()) [[unlikely]]
-        HandOver();
+        Flush();
     }
   }
 
-  HWY_INLINE void MoveOn(Lap& lap) {
-    Lap::Words list;
+  HWY_INLINE void FollowLinks(GridPass& pass) {
+    GridPass::Words list;
     size_t count = 0;
-    for (const uint32_t turn :
-         ListNonzero<EdgeBlock::kLinkBit>(lap.links.data(), lap.count, list.data())) {
-      if (lap.links[turn] == EdgeBlock::kOverflow) [[unlikely]] {
-        SearchOverflowCell(lap.items[turn]);
+    for (const uint32_t slot :
+         ListNonzero<EdgeBlock::kLinkBit>(pass.links.data(), pass.count, list.data())) {
+      if (pass.links[slot] == EdgeBlock::kOverflow) [[unlikely]] {
+        SearchOverflowCell(pass.items[slot]);
       } else {
-        lap.items[count] = lap.items[turn];
-        lap.blocks[count++] = lap.links[turn] - EdgeBlock::kLinkBit;
+        pass.items[count] = pass.items[slot];
+        pass.blocks[count++] = pass.links[slot] - EdgeBlock::kLinkBit;
       }
     }
-    lap.count = count;
+    pass.count = count;
   }
 
   HWY_NOINLINE void SearchOverflowCell(uint32_t item) {
     const Vec3& p = points_[item];
-    ForEachLeafInColumn(search_, p, [&](const Block& block) HWY_ATTR {
-      LaneSet lanes = 0;
-      TRIHIT_FOR_EACH_VECTOR(lane) {
-        lanes |= ToLanes(Covers(LoadFlat(block, lane), Splat(p.x), Splat(p.y)).maybe, lane);
-      }
-      for (lanes &= block.lanes(); lanes != 0; lanes &= lanes - 1)
-        candidates_.Add(item, block.id(std::countr_zero(lanes)));
-      if (candidates_.full()) HandOver();
-    });
+    TraverseOne(
+        search_, MeshSource(search_), BoxShape::VerticalLine(p), [&](const Block& leaf) HWY_ATTR {
+          LaneSet lanes = 0;
+          TRIHIT_FOR_EACH_VECTOR(lane) {
+            lanes |= ToLanes(Contains(LoadFlat(leaf, lane), Splat(p.x), Splat(p.y)).maybe, lane);
+          }
+          for (lanes &= leaf.lanes(); lanes != 0; lanes &= lanes - 1)
+            candidates_.Add(item, leaf.id(std::countr_zero(lanes)));
+          if (candidates_.full()) Flush();
+        });
   }
 
-  HWY_NOINLINE void HandOver() {
+  HWY_NOINLINE void Flush() {
     if (candidates_.size() == 0) return;
     candidates_.Test(search_.mesh, points_.data());
     search_.work_left -=
-        static_cast<int64_t>(candidates_.size() + 2 * candidates_.doubtful().size());
-    visitor_.Take(candidates_);
+        static_cast<int64_t>(candidates_.size() + 2 * candidates_.uncertain().size());
+    visitor_.Refine(candidates_);
     candidates_.Clear();
   }
 
   Search& search_;
   const std::span<const Vec3> points_;
   Visitor& visitor_;
-  Candidates candidates_;
+  GridCandidates candidates_;
 };
 
 }  // namespace trihit::HWY_NAMESPACE

@@ -1,4 +1,4 @@
-// Searches the BVH along one vertical line, for what the grids lack.
+// Traverses the BVH depth first for a single shape, with no state that is sized for a batch.
 
 #if defined(TRIHIT_SERVER_SEARCH_TRAVERSE_ONE_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef TRIHIT_SERVER_SEARCH_TRAVERSE_ONE_INL_H_
@@ -7,43 +7,48 @@
 #define TRIHIT_SERVER_SEARCH_TRAVERSE_ONE_INL_H_
 #endif
 
-#include "server/search/lanes-inl.h"
-#include "server/search/search.h"
+#include "server/search/mesh_source-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace trihit::HWY_NAMESPACE {
 
-// Calls visit(block) for each leaf under `ref` that has one of `tags` and whose box meets the line
-// through p between two heights. The builder bounds the depth.
-template <typename Visit>
-HWY_NOINLINE void ForEachLeafOnLine(Search& search, BvhRef ref, const Vec3& p, float bottom,
-                                    float top, Tags tags, const Visit& visit) {
-  if (--search.work_left < 0) return;
-  if ((ref & kLeafBit) != 0) return visit(search.index.bvh.leaf(ref));
-  const BvhNode& node = search.index.bvh.nodes[ref];
-  const std::array low = {p.x, p.y, bottom};
-  const std::array high = {p.x, p.y, top};
+// A shape that finds the boxes which overlap a closed box. A vertical line is a box without width.
+struct BoxShape {
+  Box box;
+
+  static BoxShape VerticalLine(const Vec3& p) {
+    return {{Float4{p.x, p.y, -kInfinity, 0}, Float4{p.x, p.y, kInfinity, 0}}};
+  }
+
+  HWY_INLINE Floats LowerBound(uint32_t /*item*/, const auto& boxes) const {
+    const auto overlaps = [&](int axis) HWY_ATTR {
+      return hn::And(boxes.Side(axis) <= Splat(box.high[axis]),
+                     boxes.Side(axis + 3) >= Splat(box.low[axis]));
+    };
+    return hn::IfThenZeroElse(hn::And(hn::And(overlaps(0), overlaps(1)), overlaps(2)),
+                              Splat(kInfinity));
+  }
+};
+
+// Calls visit(leaf), in no particular order, for each leaf under `node` for which the shape has a
+// finite lower bound. The builder bounds the depth of the recursion.
+template <typename Source, typename Shape, typename Visit>
+HWY_NOINLINE void TraverseOne(Search& search, const Source& source, const Shape& shape,
+                              const Visit& visit, BvhRef node = Bvh::kRoot) {
   LaneSet lanes = 0;
   TRIHIT_FOR_EACH_VECTOR(lane) {
-    const Ints shared =
-        hn::And(LoadLanes(&node.tags[lane]), hn::Set(IntTag(), static_cast<int32_t>(tags)));
-    Mask meets = hn::Not(hn::RebindMask(FloatTag(), shared == hn::Zero(IntTag())));
-    for (int axis = 0; axis < 3; ++axis) {
-      meets = hn::And(meets, hn::And(LoadLanes(&node.sides[axis][lane]) <= Splat(high[axis]),
-                                     LoadLanes(&node.sides[axis + 3][lane]) >= Splat(low[axis])));
+    const Floats bounds = shape.LowerBound(0, source.ChildBoxes(node, lane));
+    lanes |= ToLanes(source.HideChildren(bounds, node, lane) < Splat(kInfinity), lane);
+  }
+  for (--search.work_left; lanes != 0 && search.work_left >= 0; lanes &= lanes - 1) {
+    const BvhRef child = source.Child(node, std::countr_zero(lanes));
+    if ((child & kLeafBit) == 0) {
+      TraverseOne(search, source, shape, visit, child);
+    } else {
+      --search.work_left;
+      visit(source.LeafAt(child));
     }
-    lanes |= ToLanes(meets, lane);
   }
-  for (; lanes != 0; lanes &= lanes - 1) {
-    ForEachLeafOnLine(search, node.children[std::countr_zero(lanes)], p, bottom, top, tags, visit);
-  }
-}
-
-// The same, for a point in a crowded cell. The leaves come in any order, and with walls in them.
-template <typename Visit>
-HWY_INLINE void ForEachLeafInColumn(Search& search, const Vec3& p, const Visit& visit) {
-  const Tags tags = search.filter != nullptr ? search.filter->tags() : ~Tags{0};
-  ForEachLeafOnLine(search, Bvh::kRoot, p, -kInfinity, kInfinity, tags, visit);
 }
 
 }  // namespace trihit::HWY_NAMESPACE

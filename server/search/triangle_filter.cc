@@ -39,13 +39,4 @@ bool TriangleFilter::Sees(uint32_t id, const Corners& corners) const {
          (!steepest_ || IsWithinSlopeLimit(corners));
 }
 
-LaneSet TriangleFilter::Keep(const Block& block, LaneSet lanes) const {
-  LaneSet kept = 0;
-  for (; lanes != 0; lanes &= lanes - 1) {
-    const int lane = std::countr_zero(lanes);
-    kept |= LaneSet{Sees(block.id(lane), block.corners(lane))} << lane;
-  }
-  return kept;
-}
-
 }  // namespace trihit

@@ -11,7 +11,7 @@
 
 namespace trihit {
 
-// Which triangles one query sees. Refers to the mesh.
+// Decides which triangles one query sees. It refers to the mesh.
 class TriangleFilter {
  public:
   // If `only` is empty, all groups are seen but the `skipped`.
@@ -20,8 +20,16 @@ class TriangleFilter {
 
   bool Sees(uint32_t id, const Corners& corners) const;
 
-  // Those of `lanes` that are seen.
-  LaneSet Keep(const Block& block, LaneSet lanes) const;
+  // Returns those of `lanes` that are seen. `corners_of` takes a lane.
+  template <typename CornersOfLane>
+  LaneSet VisibleLanes(const Block& block, LaneSet lanes, const CornersOfLane& corners_of) const {
+    LaneSet visible = 0;
+    for (; lanes != 0; lanes &= lanes - 1) {
+      const int lane = std::countr_zero(lanes);
+      visible |= LaneSet{Sees(block.id(lane), corners_of(lane))} << lane;
+    }
+    return visible;
+  }
 
   bool SeesGroup(uint32_t group) const {
     return (only_.empty() || std::ranges::binary_search(only_, group)) &&
@@ -44,7 +52,7 @@ class TriangleFilter {
   bool IsWithinSlopeLimit(const Corners& corners) const;
 
   const Mesh* mesh_;
-  // Sorted. A filter costs what its names do, however many groups the mesh has.
+  // These are sorted lists, so a filter's size does not depend on how many groups the mesh has.
   std::vector<uint32_t> only_;
   std::vector<uint32_t> skipped_;
   Tags tags_ = 0;

@@ -18,7 +18,7 @@ namespace {
 // Smaller ranges are not worth a thread.
 constexpr size_t kMinParallelRange = 8192;
 
-// At least one float further out, and at least kBoxMargin.
+// The margin moves a side out by at least one float, and by at least kBoxMargin.
 float Margin(float side) { return std::abs(side) * 0x1p-22F + 2 * kBoxMargin; }
 
 class BvhBuilder {

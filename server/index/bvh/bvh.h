@@ -13,7 +13,7 @@
 
 namespace trihit {
 
-// A node's index; or, with kLeafBit, a leaf's first triangle (27 bits) and its count less one (4).
+// A node's index or, with kLeafBit, a leaf's first triangle in 27 bits and its count less one in 4.
 using BvhRef = uint32_t;
 inline constexpr BvhRef kLeafBit = 1U << 31;
 
@@ -26,9 +26,9 @@ constexpr Tags GroupTag(uint32_t group) { return 1U << group % 31; }
 // a box's face is strictly inside it.
 inline constexpr float kBoxMargin = 0x1p-60F;
 
-// An unused lane has an empty box: from +infinity to -infinity.
+// An unused lane has an empty box, from +infinity to -infinity.
 struct alignas(64) BvhNode {
-  // Low x, y and z, then high x, y and z.
+  // The rows are the low x, y and z, and then the high x, y and z.
   std::array<std::array<float, kLanes>, 6> sides;
   std::array<BvhRef, kLanes> children;
   std::array<Tags, kLanes> tags;
@@ -36,7 +36,7 @@ struct alignas(64) BvhNode {
 static_assert(sizeof(BvhNode) == 512);
 
 struct Bvh {
-  // Always a node.
+  // The root is never a leaf.
   static constexpr BvhRef kRoot = 0;
 
   LargeArray<BvhNode> nodes;
@@ -50,7 +50,7 @@ struct Bvh {
 
 Bvh BuildBvh(const Mesh& mesh, const MeshStats& stats, BuildThreads& threads);
 
-// The most that BuildBvh holds at once, its result included.
+// Returns the most memory that BuildBvh holds at once, with its result.
 size_t PeakBvhBytes(size_t triangle_count);
 
 }  // namespace trihit

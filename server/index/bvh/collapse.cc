@@ -69,7 +69,7 @@ SubtreeWithCosts SubtreeWithCosts::Join(SubtreeWithCosts left, SubtreeWithCosts 
       costs[lanes] = std::min(costs[lanes], cost);
     }
   }
-  // The fuller of equals. Too few will do only for a root.
+  // Among equal costs the fuller node wins. Only the root may have fewer than kMinChildren.
   uint8_t best = 2;
   for (uint8_t lanes = 3; lanes <= kLanes; ++lanes) {
     if (costs[lanes] < kInfinity && (best < kMinChildren || costs[lanes] <= costs[best]))

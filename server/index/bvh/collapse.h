@@ -21,23 +21,23 @@ struct Subtree {
 
   Box box;
   Tags tags = 0;
-  // One or the other.
+  // A subtree is a leaf if it has no fork.
   BvhRef leaf = 0;
   std::unique_ptr<Fork> fork;
 };
 
 struct Subtree::Fork {
   Subtree left, right;
-  // For each number of lanes that it may fill in a node, how many go to the left.
+  // If the subtree fills n lanes of a node, left_lanes[n] of them go to its left child.
   std::array<uint8_t, kLanes + 1> left_lanes;
-  // How many it fills in a node of its own.
+  // The number of lanes that it fills if it becomes a node of its own.
   uint8_t own_lanes;
 };
 
 // A subtree that has no parent yet.
 struct SubtreeWithCosts {
   Subtree tree;
-  // For each number of lanes that it may fill in a node, the area of the nodes below those.
+  // If the subtree fills n lanes of a node, costs[n] is the least area of the nodes below those.
   std::array<float, kLanes + 1> costs;
 
   static SubtreeWithCosts OfLeaf(const Box& box, Tags tags, BvhRef leaf);

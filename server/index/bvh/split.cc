@@ -20,7 +20,7 @@ class Binning {
  public:
   explicit Binning(const Box& centres) : origin_(centres.low) {
     const Float4 extent = centres.high - centres.low;
-    // Slightly under kBins, so that the highest centre lands in the last bin.
+    // The scale is slightly under kBins, so that the highest centre lands in the last bin.
     scale_ = extent > 0x1p-100F ? kBins * 0.999F / extent : Float4{};
   }
 
@@ -98,7 +98,7 @@ Parts Partition(std::span<BoxedTriangle> triangles, const Binning& binning, Cut 
     const Float4 centre = Centre(triangle);
     const int32_t is_left = binning.Bins(centre)[cut.axis] < cut.first_right_bin ? 1 : 0;
     count += is_left;
-    // All ones is a NaN, which is neither lesser nor greater.
+    // Setting all bits makes a NaN, which leaves the other side's box as it is.
     const Int4 if_left = Int4{} - is_left;
     const auto for_left = std::bit_cast<Float4>(std::bit_cast<Int4>(centre) | ~if_left);
     const auto for_right = std::bit_cast<Float4>(std::bit_cast<Int4>(centre) | if_left);

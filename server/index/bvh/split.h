@@ -14,7 +14,7 @@
 
 namespace trihit {
 
-// A triangle's box. Its index rides in a spare lane, which keeps this to half a cache line.
+// A triangle's box. Its index is stored in a spare lane, which keeps this to half a cache line.
 struct BoxedTriangle {
   Box box;
 
@@ -28,7 +28,7 @@ struct BoxedTriangle {
 
 struct TriangleRange {
   std::span<BoxedTriangle> triangles;
-  // Around the boxes' centres, doubled.
+  // The box around the triangles' centres. A centre is low + high, which saves the halving.
   Box centres;
 };
 
@@ -37,8 +37,8 @@ Box CentresOf(std::span<const BoxedTriangle> triangles);
 // This bounds the number of leaves, and so the memory.
 inline constexpr size_t kMinPartSize = 4;
 
-// Reorders a range of more than kLanes, and returns two parts. From some `depth` on it returns
-// halves, which bounds the tree's depth and the build's time on any mesh.
+// Reorders a range of more than kLanes triangles, and returns two parts. From some `depth` on it
+// returns halves, which bounds the tree's depth and the build's time on any mesh.
 std::pair<TriangleRange, TriangleRange> Split(const TriangleRange& range, int depth);
 
 }  // namespace trihit

@@ -1,10 +1,9 @@
-// What a cell looks like from above, to eight bits: up to eight triangles in two cache lines.
+// The quantized edge functions of up to eight triangles of a cell, in two cache lines.
 //
-// A point in a cell has a position x, y, each from 0 to 255. At each edge of a triangle it scores
-// a x + b y + c, which fits 16 bits. If its least score is
-//   0 or less,        it is outside the triangle;
-//   over kMaxEdgeError,  it is inside;
-// and between the two, which is about a sixtieth of the cell's width, only the corners can tell.
+// A point in the cell has a position x, y, each from 0 to 255. An edge function is a x + b y + c,
+// which fits 16 bits. It is higher than the true one, by less than kMaxEdgeError. So a point is
+// outside a triangle if the least of the three is at most 0, and inside if that is over
+// kMaxEdgeError. The band between is about a sixtieth of the cell's width, and needs the corners.
 
 #ifndef TRIHIT_SERVER_INDEX_GRID_EDGE_BLOCK_H_
 #define TRIHIT_SERVER_INDEX_GRID_EDGE_BLOCK_H_
@@ -17,10 +16,10 @@ namespace trihit {
 
 inline constexpr uint32_t kEdgeLanes = 8;
 inline constexpr int kPositionBits = 8;
-// EdgeQuantizer derives it.
+// EdgeQuantizer derives this bound.
 inline constexpr int16_t kMaxEdgeError = 512;
 
-// Maps heights to seven bits, and never decreases. The heights that it is made for get 1 to 126, so
+// Quantizes heights to seven bits, and never decreases. The heights of the mesh get 1 to 126, so
 // level 0 is below them all.
 struct HeightLevels {
   static constexpr int16_t kLast = 127;
@@ -40,17 +39,17 @@ struct HeightLevels {
 
 // Triangles are in order of index. An unused lane is all 0, which no point is inside.
 struct alignas(128) EdgeBlock {
-  // Where a cell has more triangles, the last lane holds none. Its id is a link: this bit and the
-  // index of the next block, or else kOverflow.
+  // If the cell has more triangles, the last lane holds a link in place of one. Its id is then this
+  // bit and the index of the next block, or else kOverflow.
   static constexpr uint32_t kLinkBit = 1U << 31;
   static constexpr uint32_t kOverflow = UINT32_MAX;
 
-  // The last seven bits of c carry a level: at these edges, the lowest corner's and the highest's.
+  // At these two edges, the low seven bits of c are the level of the lowest and the highest corner.
   static constexpr size_t kLowEdge = 0;
   static constexpr size_t kHighEdge = 1;
 
   struct Edges {
-    // a in the low byte and b in the high, each signed.
+    // The low byte is a and the high byte is b. Both are signed.
     std::array<int16_t, kEdgeLanes> slopes;
     std::array<int16_t, kEdgeLanes> c;
   };

@@ -27,7 +27,7 @@ class EdgeGridBuilder {
 
   EdgeGrid Build(size_t max_bytes) && {
     const std::vector<TileLoad> loads = Loads();
-    // SubdivideTiles goes by estimates. This ends, since `tiles` are such that they fit uncut.
+    // SubdivideTiles only estimates the size. The loop ends, because the undivided tiles fit.
     for (size_t aim = max_bytes - max_bytes / 16; !threads_.cancelled(); aim -= aim / 3) {
       SubdivideTiles(loads, kEdgeBlockCosts, aim, grid_.layout);
       if (InsertAll((max_bytes - grid_.layout.bytes()) / sizeof(EdgeBlock))) break;
@@ -74,7 +74,7 @@ class EdgeGridBuilder {
     return loads;
   }
 
-  // False if that takes more than `max_blocks`.
+  // Returns false if that takes more than `max_blocks`.
   bool InsertAll(size_t max_blocks) {
     used_ = grid_.layout.outside_cell() + 1;
     grid_.blocks = {};
@@ -98,7 +98,7 @@ class EdgeGridBuilder {
       quantizer.ForEachCell([&](uint32_t cell, Float4 c) {
         Cursor& cursor = cursors_[cell];
         if (cursor.entries == kMaxCellEntries) [[unlikely]] {
-          // Its further blocks stay behind, unused.
+          // The rest of the cell's chain stays allocated and unused.
           grid_.blocks[cell] = EdgeBlock::Overflow();
         } else if (cursor.lane < kEdgeLanes || Continue(cursor)) {
           EdgeBlock& block = grid_.blocks[cursor.block];
@@ -130,7 +130,7 @@ class EdgeGridBuilder {
   const BuildThreads& threads_;
   EdgeGrid grid_;
   LargeArray<Cursor> cursors_;
-  // How many blocks are wanted so far.
+  // The number of blocks needed so far, which may exceed the array.
   uint32_t used_ = 0;
 };
 

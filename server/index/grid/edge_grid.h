@@ -1,5 +1,5 @@
-// The grid for the exact questions about a vertical line. A cell holds a EdgeBlock of the triangles
-// that overlap it.
+// The grid for the exact queries about a vertical line. A cell holds a chain of EdgeBlocks with the
+// triangles that overlap it.
 
 #ifndef TRIHIT_SERVER_INDEX_GRID_EDGE_GRID_H_
 #define TRIHIT_SERVER_INDEX_GRID_EDGE_GRID_H_

@@ -1,10 +1,5 @@
-// Draws one triangle's edges in the cells of one tile. Each vector has a lane for each edge.
-//
-// An edge is scaled so that where exactly a point lies within its position moves the true score by
-// at most kQuantizationError. Rounding a and b moves it by at most kMiddle / 2 each, from the
-// cell's middle to its sides. The floats here are off by under kRoundingError. c is raised by all
-// of these, and then by up to 128 more to carry a level. So a score is always too high, and by less
-// than kMaxEdgeError.
+// Quantizes one triangle's edge functions for the cells of one tile. Each vector has a lane for
+// each edge.
 
 #ifndef TRIHIT_SERVER_INDEX_GRID_EDGE_QUANTIZER_H_
 #define TRIHIT_SERVER_INDEX_GRID_EDGE_QUANTIZER_H_
@@ -19,7 +14,11 @@ namespace trihit {
 
 class EdgeQuantizer {
  public:
-  // `part` is of the triangle's footprint. The levels are its lowest corner's and its highest's.
+  // Each edge function is scaled so that quantizing the point to 8 bits changes its value by at
+  // most this.
+  static constexpr float kQuantizationError = 59;
+  // `part` is the triangle's footprint in the tile. The levels are those of its lowest and highest
+  // corner.
   EdgeQuantizer(const TriangleSetup& setup, const Tile& tile, const Footprint& part, int low_level,
                 int high_level)
       : first_cell_(tile.Cell(part.low_x, part.low_y)),
@@ -28,7 +27,7 @@ class EdgeQuantizer {
         rows_((part.high_y >> tile.shift_y()) - (part.low_y >> tile.shift_y()) + 1) {
     levels_[EdgeBlock::kLowEdge] = low_level;
     levels_[EdgeBlock::kHighEdge] = high_level;
-    // In steps.
+    // These lengths are in steps.
     const uint32_t width = 1U << tile.shift_x(), depth = 1U << tile.shift_y();
     const float unit_x = static_cast<float>(width) / kPositions;
     const float unit_y = static_cast<float>(depth) / kPositions;
@@ -86,21 +85,23 @@ class EdgeQuantizer {
 
  private:
   static constexpr float kPositions = 1 << kPositionBits;
+  // Rounding a and b to integers moves each by at most a half. That is measured from the middle of
+  // the cell, so together they change the value by at most kMiddle.
   static constexpr float kMiddle = (kPositions - 1) / 2;
-  static constexpr float kQuantizationError = 59;
-  // A score changes by under 2^21 across a tile. So where c matters, its terms are under 2^22, and
-  // each of their sixteen roundings is under a quarter.
+  // The value changes by under 2^21 across a tile. So wherever c is not clamped, its terms are
+  // under 2^22, and each of their sixteen roundings to float is under a quarter.
   static constexpr float kRoundingError = 4;
+  // c is raised by the sum of the three errors, so the value is never too low, and is too high by
+  // at most twice that. Rounding c up to an integer that ends in a level adds at most 128.
   static_assert(2 * (kQuantizationError + kMiddle + kRoundingError) + 128 < kMaxEdgeError);
-  // |a| + |b| is at most 2 kQuantizationError + 1, so between least_c_ and most_c_ every score
-  // fits.
+  // |a| + |b| is at most 2 kQuantizationError + 1, so with c clamped every value fits 16 bits.
   static_assert((2 * kQuantizationError + 1) * kPositions + kMaxEdgeError + 128 <= INT16_MAX);
 
   static Float4 Size(Float4 values) { return Greater(values, -values); }
 
   static Int4 RoundDown(Float4 values) {
     const auto toward_zero = __builtin_convertvector(values, Int4);
-    // True is -1.
+    // A comparison that holds gives -1.
     return toward_zero + (__builtin_convertvector(toward_zero, Float4) > values);
   }
 
@@ -108,7 +109,8 @@ class EdgeQuantizer {
   Int4 slopes_;
   Int4 levels_ = {};
   Float4 first_c_, c_per_column_, c_per_row_;
-  // Below the first the whole cell is outside the edge, and at the second surely inside.
+  // The whole cell is outside the edge if c is below the first, and surely inside from the second
+  // on.
   Float4 least_c_, most_c_;
 };
 

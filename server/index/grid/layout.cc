@@ -6,14 +6,14 @@ namespace trihit {
 namespace {
 
 constexpr double kTrianglesPerTile = 64;
-// Keeps every step a whole float, and every 256th of a step an int32_t.
+// With this limit a float holds every step, and an int32_t every 256th of a step.
 constexpr double kMaxTilesAcross = 1 << 16;
 // Below this gain, the room that finer cells take in the cache costs more than they save.
 constexpr float kLeastGain = 0x1p-15F;
 
 GridAxis MakeAxis(float low, double extent, uint32_t tiles) {
   const double steps = double{kTileSteps} * tiles;
-  // Slightly short, so that the far side lands in the last step however it rounds.
+  // The scale is slightly low, so that the far side lands in the last step however it rounds.
   const double scale = steps / extent * (1 - 0x1p-20);
   return {low, static_cast<float>(std::min(scale, 0x1p90)), static_cast<float>(steps)};
 }
@@ -42,7 +42,7 @@ float Bytes(const TileLoad& load, const Tile& tile, const CellCosts& costs) {
 
 // A way to cut one tile twice as finely.
 struct Subdivision {
-  // Triangles that a query in the tile need no longer test, for each byte spent.
+  // The number of tests that a query in the tile saves, for each byte spent.
   float gain;
   float bytes;
   Tile finer;

@@ -1,5 +1,5 @@
-// Where a grid's cells are. A grid lies over the mesh seen from above, in tiles that are each cut
-// into as many cells as they need and the memory allows.
+// The layout of a two-level grid over the mesh seen from above. Each tile is divided into as many
+// cells as it needs and the memory allows. A step is the unit of the grid's integer coordinates.
 
 #ifndef TRIHIT_SERVER_INDEX_GRID_LAYOUT_H_
 #define TRIHIT_SERVER_INDEX_GRID_LAYOUT_H_
@@ -17,7 +17,7 @@ namespace trihit {
 inline constexpr uint32_t kTileBits = 6;
 inline constexpr uint32_t kTileSteps = 1U << kTileBits;
 
-// A cell with more triangles is crowded, and left to the BVH, which is then quicker.
+// A cell with more triangles overflows. Its points go to the BVH, which is then quicker.
 inline constexpr uint32_t kMaxCellEntries = 512;
 
 // Maps a coordinate to steps. However it rounds, the map never decreases: a point between a
@@ -30,15 +30,16 @@ struct GridAxis {
   uint32_t Step(float coordinate) const {
     return static_cast<int32_t>((coordinate - origin) * steps_per_unit);
   }
-  // Step() before it drops the fraction, and all but free of rounding.
+  // This is Step() with its fraction, and with only the rounding of doubles.
   double UnroundedSteps(float coordinate) const {
     return (double{coordinate} - origin) * steps_per_unit;
   }
-  // The two differ by less than this: two roundings, and a margin.
+  // Step() rounds twice before it drops the fraction, each time by at most 2^-24 of `steps`. The
+  // margin of a sixteenth covers the higher orders and the doubles.
   double position_error() const { return steps * 0x1.1p-23; }
 };
 
-// One word, so that a kernel gathers it at once.
+// A tile is one word, so that a kernel can gather it.
 class Tile {
  public:
   static constexpr uint32_t kShiftBits = 3;
@@ -75,7 +76,7 @@ struct GridLayout {
   uint32_t tiles_across = 1;
   std::vector<Tile> tiles;
 
-  // An empty cell after the last, for the points beyond the grid.
+  // An empty cell follows the last, and takes the points outside the grid.
   uint32_t outside_cell() const { return tiles.back().first_cell() + tiles.back().cell_count(); }
 
   uint32_t TileAt(uint32_t step_x, uint32_t step_y) const {
@@ -102,11 +103,11 @@ struct GridLayout {
   size_t bytes() const { return tiles.size() * sizeof(Tile); }
 };
 
-// Lays tiles over the mesh, with one cell each. They are made larger until the triangles' bounding
-// rectangles touch at most `max_overlaps` of them in all.
+// Returns tiles with one cell each. They are made larger until the triangles' bounding rectangles
+// overlap at most `max_overlaps` of them in all.
 GridLayout MakeCoarseLayout(const Mesh& mesh, const MeshStats& stats, size_t max_overlaps);
 
-// Sums over the convex classes in a tile, in steps. On average a shape touches
+// Sums over the convex shapes in a tile, in steps. On average a shape overlaps
 // 1 + width / cell's width + depth / cell's depth + area / cell's area cells.
 struct TileLoad {
   float count = 0;
@@ -121,12 +122,12 @@ struct TileLoad {
 
 // What a cell costs, by how many triangles it holds on average.
 struct CellCosts {
-  // A query is no quicker with fewer.
+  // A query is no quicker with fewer triangles than this.
   float few_enough;
   float (*bytes)(float entries);
 };
 
-// Cuts the tiles into cells that are expected to take at most `max_bytes`.
+// Divides the tiles into cells that are expected to take at most `max_bytes`.
 void SubdivideTiles(std::span<const TileLoad> loads, const CellCosts& costs, size_t max_bytes,
                     GridLayout& layout);
 

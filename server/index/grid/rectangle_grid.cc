@@ -18,7 +18,7 @@ class RectangleGridBuilder {
 
   RectangleGrid Build(size_t max_bytes) && {
     const std::vector<TileLoad> loads = Loads();
-    // SubdivideTiles goes by estimates. This ends, since `tiles` are such that they fit uncut.
+    // SubdivideTiles only estimates the size. The loop ends, because the undivided tiles fit.
     size_t entry_count = 0;
     for (size_t aim = max_bytes - max_bytes / 32; !threads_.cancelled(); aim /= 2) {
       SubdivideTiles(loads, kRectangleCosts, aim, grid_.layout);

@@ -17,7 +17,8 @@ inline constexpr uint32_t kOverflowBit = 1U << 31;
 
 struct RectangleGrid {
   GridLayout layout;
-  // For each cell and one more: how many triangles the cells before it hold, and its kOverflowBit.
+  // A cell's entry counts the triangles of the cells before it, and may have kOverflowBit. One more
+  // entry follows the last cell.
   LargeArray<uint32_t> starts;
   LargeArray<float> blocks;
 

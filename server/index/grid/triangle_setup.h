@@ -1,7 +1,6 @@
-// A triangle on a grid, and the tiles that it overlaps.
-//
-// This allows for the position_error with which a kernel places a point. The roundings here are in
-// double, and far within the margin in position_error().
+// A triangle's edge functions in grid coordinates, and the tiles that it overlaps, as in a
+// conservative rasterizer. The overlap test allows for the error with which a kernel places a
+// point. The roundings here are in double, and far within the margin of position_error().
 
 #ifndef TRIHIT_SERVER_INDEX_GRID_TRIANGLE_SETUP_H_
 #define TRIHIT_SERVER_INDEX_GRID_TRIANGLE_SETUP_H_
@@ -16,7 +15,7 @@ namespace trihit {
 
 class TriangleSetup {
  public:
-  // In steps. On the triangle's side of it, a x + b y + c is 0 or more. |a| + |b| is 1.
+  // With x and y in steps, a x + b y + c is 0 or more on the triangle's side. |a| + |b| is 1.
   struct Edge {
     double a, b, c;
 
@@ -27,7 +26,7 @@ class TriangleSetup {
       : layout_(layout), footprint_(layout.FootprintOf(t)) {
     const double side = faces_up ? 1 : -1;
     const auto edge = [&](const Vec3& m, const Vec3& n) {
-      // From the floats, so that the direction is accurate however short the edge.
+      // Subtracting the floats first keeps the direction accurate, however short the edge is.
       const double across = (double{m.y} - n.y) * layout.y.steps_per_unit;
       const double along = (double{n.x} - m.x) * layout.x.steps_per_unit;
       const double scale = side / (std::abs(across) + std::abs(along));
@@ -50,7 +49,7 @@ class TriangleSetup {
   }
 
  private:
-  // False if all of `part` is outside one edge.
+  // Returns false if all of `part` is outside one edge.
   bool MayOverlap(const Footprint& part) const {
     const double low_x = part.low_x - layout_.x.position_error(),
                  high_x = part.high_x + 1 + layout_.x.position_error();

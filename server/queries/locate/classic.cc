@@ -1,17 +1,14 @@
-// Locate by a classic test: the first triangle of a cell that passes it.
-
-#include <algorithm>
-#include <bit>
+// Locate by a classic test, in the rectangle grid.
 
 #include "server/geometry/frame.h"
 #include "server/geometry/orientation.h"
-#include "server/search/search.h"
+#include "server/queries/locate/locate.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "server/queries/locate/classic.cc"
 #include <hwy/foreach_target.h>
 
-#include "server/search/flat_tests-inl.h"
+#include "server/queries/locate/classic_tests-inl.h"
 #include "server/search/grid_cells-inl.h"
 #include "server/search/traverse_one-inl.h"
 
@@ -19,123 +16,122 @@ HWY_BEFORE_NAMESPACE();
 namespace trihit::HWY_NAMESPACE {
 namespace {
 
-// As unsigned, a miss comes after every triangle.
-static_assert(Outcome::Hit(UINT32_MAX) == Outcome::Miss());
-
 template <Algorithm kAlgorithm>
 class ClassicLocator {
  public:
-  ClassicLocator(Search& search, std::span<const Vec3> points)
-      : search_(search), points_(points), swap_(Frame(search.mesh.up_axis).swaps_axes() ? 1 : 0) {}
+  ClassicLocator(Search& search, std::span<const Vec3> points, LocateCollector& hits)
+      : search_(search),
+        points_(points),
+        hits_(hits),
+        swap_(Frame(search.mesh.up_axis).swaps_axes() ? 1 : 0) {}
 
-  // The points go round in laps of one block each, so that each block is fetched several turns
-  // before it is read.
+  // Each pass tests one block for each point, so that a block is prefetched well before it is read.
+  // A cell's triangles are in order of index, so the first hit ends the search.
   HWY_NOINLINE void Run() {
-    Outcome* const outcomes = search_.outcomes;
-    std::fill_n(outcomes, points_.size(), Outcome::Miss());
-    size_t count = FirstTurns();
+    static_assert(LocateCollector::KeepsOneHit());
+    LocateCollector& hits = hits_;
+    size_t count = FillSlots();
     search_.work_left -= static_cast<int64_t>(points_.size() / 2);
     const BlockPrefetcher<kFlatRows> prefetch(search_.index.rectangle_grid.bytes());
     const auto ahead = static_cast<ptrdiff_t>(prefetch.look_ahead());
-    for (size_t i = 0; i < std::min<size_t>(count, ahead); ++i) prefetch(turns_[i].block());
-    for (bool first_lap = true; count > 0; first_lap = false) {
+    for (size_t i = 0; i < std::min<size_t>(count, ahead); ++i) prefetch(slots_[i].block());
+    for (bool first_pass = true; count > 0; first_pass = false) {
       search_.work_left -= static_cast<int64_t>(count);
-      Turn* unfinished = turns_.data();
-      for (const Turn *next = turns_.data(), *end = next + count; next != end; ++next) {
-        if (first_lap && end - next > ahead) prefetch(next[ahead].block());
-        const Turn turn = *next;
-        const LaneSet lanes = Holders(points_[turn.item], turn.block());
+      Slot* unfinished = slots_.data();
+      for (const Slot *next = slots_.data(), *end = next + count; next != end; ++next) {
+        if (first_pass && end - next > ahead) prefetch(next[ahead].block());
+        const Slot slot = *next;
+        const LaneSet lanes = PassingLanes(points_[slot.item], slot.block());
         const uint32_t none = 0U - static_cast<uint32_t>(lanes == 0);
-        outcomes[turn.item] =
-            Outcome::Hit(turn.block().id(std::countr_zero(lanes | 1U << (kLanes - 1))) | none);
-        // One branch, which is mostly not taken, in place of two that cannot be predicted.
-        if ((turn.left & none) > kLanes) {
-          *unfinished = {turn.rows + kLanes * kFlatRows, turn.left - kLanes, turn.item};
+        hits.Add(slot.item, slot.block().id(std::countr_zero(lanes | 1U << (kLanes - 1))) | none);
+        // This branch is seldom taken, and replaces two that could not be predicted.
+        if ((slot.triangles_left & none) > kLanes) {
+          *unfinished = {slot.rows + kLanes * kFlatRows, slot.triangles_left - kLanes, slot.item};
           prefetch(unfinished++->block());
         }
       }
-      count = unfinished - turns_.data();
+      count = unfinished - slots_.data();
     }
   }
 
  private:
-  struct Turn {
+  // The part of its cell that a point has yet to test.
+  struct Slot {
     const float* rows;
-    uint32_t left;
+    uint32_t triangles_left;
     uint32_t item;
 
-    Block block() const { return {rows, std::min(left, kLanes)}; }
+    Block block() const { return {rows, std::min(triangles_left, kLanes)}; }
   };
 
-  // Returns how many there are. Answers the points in crowded cells instead.
-  HWY_INLINE size_t FirstTurns() {
+  // Returns the number of slots. A point in an overflow cell is answered at once instead.
+  HWY_INLINE size_t FillSlots() {
     const RectangleGrid& grid = search_.index.rectangle_grid;
     const uint32_t* const starts = grid.starts.data();
     const float* const blocks = grid.blocks.data();
-    const GridPlaces places(grid.layout, points_);
+    const GridCells cells(grid.layout, points_);
     size_t count = 0;
     for (uint32_t item = 0; item < points_.size(); ++item) {
-      const uint32_t* const start = starts + places.cell(item);
+      const uint32_t* const start = starts + cells.cell(item);
       if (start[0] >= kOverflowBit) [[unlikely]] {
-        SearchOverflowCell(points_[item], search_.outcomes[item]);
+        SearchOverflowCell(item);
         continue;
       }
-      const uint32_t left = (start[1] & ~kOverflowBit) - start[0];
-      turns_[count] = {blocks + size_t{start[0]} * kFlatRows, left, item};
-      count += left != 0;
+      const uint32_t triangles = (start[1] & ~kOverflowBit) - start[0];
+      slots_[count] = {blocks + size_t{start[0]} * kFlatRows, triangles, item};
+      count += triangles != 0;
     }
     return count;
   }
 
-  HWY_NOINLINE void SearchOverflowCell(const Vec3& p, Outcome& outcome) {
-    ForEachLeafInColumn(search_, p, [&](const Block& block) HWY_ATTR {
-      for (LaneSet lanes = Holders(p, block); lanes != 0; lanes &= lanes - 1) {
-        const int lane = std::countr_zero(lanes);
-        if (block.id(lane) >= static_cast<uint32_t>(outcome.triangle())) return;
-        // A classic test can let a wall through.
-        if (Facing(block.corners(lane)) != 0) outcome = Outcome::Hit(block.id(lane));
-      }
-    });
+  HWY_NOINLINE void SearchOverflowCell(uint32_t item) {
+    const Vec3& p = points_[item];
+    TraverseOne(search_, MeshSource(search_), BoxShape::VerticalLine(p),
+                [&](const Block& leaf) HWY_ATTR {
+                  for (LaneSet lanes = PassingLanes(p, leaf); lanes != 0; lanes &= lanes - 1) {
+                    const int lane = std::countr_zero(lanes);
+                    if (!hits_.Accepts(item, leaf.id(lane))) return;
+                    // The BVH has walls too, and a classic test can accept one.
+                    if (Facing(leaf.corners(lane)) != 0) hits_.Add(item, leaf.id(lane));
+                  }
+                });
   }
 
-  HWY_INLINE LaneSet Holders(const Vec3& p, const Block& block) const {
+  HWY_INLINE LaneSet PassingLanes(const Vec3& p, const Block& block) const {
     LaneSet lanes = 0;
     TRIHIT_FOR_EACH_VECTOR(lane) {
-      // The classic tests are not symmetric in x and y, so they get the caller's own.
+      // The classic tests are not symmetric in x and y, so they get the caller's own axes.
       const FlatTriangles t = LoadFlat(block, lane, swap_);
       const Floats px = Splat(swap_ != 0 ? p.y : p.x);
       const Floats py = Splat(swap_ != 0 ? p.x : p.y);
-      lanes |= ToLanes(hn::And(RectangleHolds(t, px, py), PassesClassicTest<kAlgorithm>(t, px, py)),
-                       lane);
+      lanes |= ToLanes(
+          hn::And(RectangleContains(t, px, py), PassesClassicTest<kAlgorithm>(t, px, py)), lane);
     }
     lanes &= block.lanes();
-    return search_.filter != nullptr ? Seen(block, lanes) : lanes;
+    return search_.filter != nullptr ? VisibleLanes(block, lanes) : lanes;
   }
 
-  // A flat block has no heights, which the filter needs.
-  HWY_NOINLINE LaneSet Seen(Block block, LaneSet lanes) const {
-    LaneSet seen = 0;
-    for (; lanes != 0; lanes &= lanes - 1) {
-      const int lane = std::countr_zero(lanes);
-      const uint32_t id = block.id(lane);
-      seen |= LaneSet{search_.filter->Sees(id, CornersOf(search_.mesh, id))} << lane;
-    }
-    return seen;
+  // The filter needs heights, which the grid's blocks lack.
+  HWY_NOINLINE LaneSet VisibleLanes(Block block, LaneSet lanes) const {
+    return search_.filter->VisibleLanes(
+        block, lanes, [&](uint32_t lane) { return CornersOf(search_.mesh, block.id(lane)); });
   }
 
   Search& search_;
   const std::span<const Vec3> points_;
+  LocateCollector& hits_;
   const uint32_t swap_;
-  std::array<Turn, kBatchItems> turns_;
+  std::array<Slot, kBatchItems> slots_;
 };
 
-void RunClassic(Search& search, std::span<const Vec3> points, Algorithm algorithm) {
+void SearchClassically(Search& search, std::span<const Vec3> points, Algorithm algorithm,
+                       LocateCollector& hits) {
   if (algorithm == Algorithm::kBarycentric) {
-    ClassicLocator<Algorithm::kBarycentric>(search, points).Run();
+    ClassicLocator<Algorithm::kBarycentric>(search, points, hits).Run();
   } else if (algorithm == Algorithm::kDotProduct) {
-    ClassicLocator<Algorithm::kDotProduct>(search, points).Run();
+    ClassicLocator<Algorithm::kDotProduct>(search, points, hits).Run();
   } else {
-    ClassicLocator<Algorithm::kParametric>(search, points).Run();
+    ClassicLocator<Algorithm::kParametric>(search, points, hits).Run();
   }
 }
 
@@ -146,10 +142,11 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace trihit {
 
-HWY_EXPORT(RunClassic);
+HWY_EXPORT(SearchClassically);
 
-void SearchClassic(Search& search, std::span<const Vec3> points, Algorithm algorithm) {
-  HWY_DYNAMIC_DISPATCH(RunClassic)(search, points, algorithm);
+void LocateClassically(Search& search, std::span<const Vec3> points, Algorithm algorithm,
+                       LocateCollector& hits) {
+  HWY_DYNAMIC_DISPATCH(SearchClassically)(search, points, algorithm, hits);
 }
 
 }  // namespace trihit

@@ -1,10 +1,6 @@
-// Locate: the first triangle that holds the point.
+// The exact Locate, in the edge grid.
 
-#include <algorithm>
-#include <bit>
-
-#include "server/geometry/vertical_line.h"
-#include "server/search/search.h"
+#include "server/queries/locate/locate.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "server/queries/locate/exact.cc"
@@ -16,77 +12,48 @@ HWY_BEFORE_NAMESPACE();
 namespace trihit::HWY_NAMESPACE {
 namespace {
 
-// After every triangle.
-constexpr uint32_t kNone = UINT32_MAX;
-static_assert(Outcome::Hit(kNone) == Outcome::Miss());
+struct LocateVisitor {
+  const TriangleFilter* filter;
+  LocateCollector& hits;
 
-class Locator {
- public:
-  Locator(const TriangleFilter* filter, size_t item_count) : filter_(filter) {
-    std::fill_n(sure_.begin(), item_count, kNone);
-    std::fill_n(confirmed_.begin(), item_count, kNone);
-  }
-
-  // Stops at the first triangle that is sure, and chooses the doubtful ones before it.
-  HWY_NOINLINE void Choose(Lap& lap) {
-    Lap::Words sure_lanes;
-    lap.ChooseEach([&](size_t turn, const EdgeTest& test) HWY_ATTR {
+  // The first triangle that surely contains the point is a hit and ends the search. Only the
+  // uncertain ones before it become candidates.
+  HWY_NOINLINE void Choose(GridPass& pass) const {
+    GridPass::Words sure_lanes;
+    pass.ChooseEach([&](size_t slot, const EdgeTest& test) HWY_ATTR {
       LaneSet maybe = 0;
       LaneSet surely = 0;
       TRIHIT_FOR_EACH_EDGE_VECTOR(lane) {
-        const auto covers = test.Covers(lane);
-        maybe |= ToLanes(covers.maybe, lane);
-        surely |= ToLanes(covers.surely, lane);
+        const auto contains = test.Contains(lane);
+        maybe |= ToLanes(contains.maybe, lane);
+        surely |= ToLanes(contains.surely, lane);
       }
-      sure_lanes[turn] = surely;
+      sure_lanes[slot] = surely;
       return maybe;
     });
-    if (filter_ != nullptr) return;
-    for (size_t turn = 0; turn < lap.count; ++turn) {
-      const LaneSet surely = sure_lanes[turn];
+    if (filter != nullptr || !hits.KeepsOneHit()) return;
+    for (size_t slot = 0; slot < pass.count; ++slot) {
+      const LaneSet surely = sure_lanes[slot];
       const uint32_t none = 0U - static_cast<uint32_t>(surely == 0);
-      sure_[lap.items[turn]] = lap.block(turn).ids[std::countr_zero(surely) % kEdgeLanes] | none;
+      hits.Add(pass.items[slot],
+               pass.block(slot).ids[std::countr_zero(surely) % kEdgeLanes] | none);
     }
-    for (size_t turn = 0; turn < lap.count; ++turn) {
-      const LaneSet surely = sure_lanes[turn];
-      lap.chosen[turn] &= (surely - 1) & ~surely;
-      lap.links[turn] = surely == 0 ? lap.links[turn] : 0;
-    }
-  }
-
-  void Take(const Candidates& candidates) {
-    for (const uint32_t i : candidates.sure()) {
-      uint32_t& first = confirmed_[candidates.item(i)];
-      if (filter_ == nullptr || MayLead(candidates, i)) first = std::min(first, candidates.id(i));
-    }
-    for (const uint32_t i : candidates.doubtful()) {
-      if (MayLead(candidates, i) && ContainsFromAbove(candidates.corners(i), candidates.point(i)))
-        confirmed_[candidates.item(i)] = candidates.id(i);
+    for (size_t slot = 0; slot < pass.count; ++slot) {
+      const LaneSet surely = sure_lanes[slot];
+      pass.chosen[slot] &= (surely - 1) & ~surely;
+      pass.links[slot] = surely == 0 ? pass.links[slot] : 0;
     }
   }
 
-  Outcome outcome(size_t item) const {
-    return Outcome::Hit(std::min(sure_[item], confirmed_[item]));
+  HWY_INLINE void Refine(const GridCandidates& candidates) const {
+    CollectContaining(
+        candidates, filter, [&](uint32_t i) { return candidates.id(i); }, hits);
   }
-
- private:
-  bool MayLead(const Candidates& candidates, uint32_t i) const {
-    const uint32_t id = candidates.id(i);
-    return id < confirmed_[candidates.item(i)] &&
-           (filter_ == nullptr || filter_->Sees(id, candidates.corners(i)));
-  }
-
-  const TriangleFilter* filter_;
-  // Each item's first triangle by the blocks alone, and among the candidates.
-  std::array<uint32_t, kBatchItems> sure_;
-  std::array<uint32_t, kBatchItems> confirmed_;
 };
 
-void RunLocate(Search& search, std::span<const Vec3> points) {
-  Locator locator(search.filter, points.size());
-  ColumnWalk(search, points, locator).Run();
-  Outcome* const outcomes = search.outcomes;
-  for (size_t item = 0; item < points.size(); ++item) outcomes[item] = locator.outcome(item);
+void SearchExactly(Search& search, std::span<const Vec3> points, LocateCollector& hits) {
+  LocateVisitor visitor{search.filter, hits};
+  GridTraversal(search, points, visitor).Run();
 }
 
 }  // namespace
@@ -96,10 +63,10 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace trihit {
 
-HWY_EXPORT(RunLocate);
+HWY_EXPORT(SearchExactly);
 
-void SearchLocate(Search& search, std::span<const Vec3> points) {
-  HWY_DYNAMIC_DISPATCH(RunLocate)(search, points);
+void LocateExactly(Search& search, std::span<const Vec3> points, LocateCollector& hits) {
+  HWY_DYNAMIC_DISPATCH(SearchExactly)(search, points, hits);
 }
 
 }  // namespace trihit

@@ -14,7 +14,9 @@
 #define HWY_TARGET_INCLUDE "tests/bench/engine/triangle_table.cc"
 #include <hwy/foreach_target.h>
 
+#include "server/queries/locate/classic_tests-inl.h"
 #include "server/search/leaf_tests-inl.h"
+#include "server/search/mesh_source-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace trihit::HWY_NAMESPACE {
@@ -30,11 +32,12 @@ size_t CountWith(const Block& block, std::span<const Vec3> points, float half_th
     asm volatile("" : "+r"(fresh.rows));
     TRIHIT_FOR_EACH_VECTOR(lane) {
       if constexpr (kAlgorithm == Algorithm::kDefault) {
-        hits += hn::CountTrue(
-            FloatTag(), BracketThick(ViewFrom(p, fresh, lane)).upper <= Splat(half_thickness));
+        hits += hn::CountTrue(FloatTag(),
+                              SlabInterval(RelativeTo(p, MeshSource::Load(fresh, lane))).upper <=
+                                  Splat(half_thickness));
       } else if constexpr (kAlgorithm == Algorithm::kExact) {
-        hits +=
-            hn::CountTrue(FloatTag(), Covers(LoadFlat(fresh, lane), Splat(p.x), Splat(p.y)).surely);
+        hits += hn::CountTrue(FloatTag(),
+                              Contains(LoadFlat(fresh, lane), Splat(p.x), Splat(p.y)).surely);
       } else {
         hits += hn::CountTrue(FloatTag(), PassesClassicTest<kAlgorithm>(LoadFlat(fresh, lane),
                                                                         Splat(p.x), Splat(p.y)));

@@ -5,9 +5,13 @@ trihit_add_library(test_oracle SOURCES awkward.cc exact_scan.cc judge.cc
 trihit_add_test(engine_threads_test SOURCES threads_test.cc PRIVATE trihit::engine trihit::test_oracle)
 trihit_add_test(engine_test SOURCES columns_test.cc engine_test.cc exactness_test.cc
   PRIVATE trihit::engine trihit::queries trihit::test_oracle)
-# A sanitizer enlarges every frame.
+# A sanitizer enlarges every frame and every allocation.
 if(NOT TRIHIT_SANITIZE)
   target_sources(engine_test PRIVATE stack_test.cc)
+  # An emulator's memory would be counted with the engine's.
+  if(NOT CMAKE_CROSSCOMPILING)
+    target_sources(engine_test PRIVATE memory_test.cc)
+  endif()
 endif()
 if(NOT TRIHIT_ENGINE_ONLY)
   target_sources(engine_test PRIVATE walking_test.cc)

@@ -40,7 +40,7 @@ TEST_P(Columns, FindTheTriangleThatAPointWasPlantedIn) {
       return std::lerp(std::lerp(corner(0).*axis, corner(1).*axis, along), corner(2).*axis, inward);
     };
     const Vec3 p = {blend(&Vec3::x), blend(&Vec3::y), blend(&Vec3::z)};
-    if (!CoversFromAbove(CornersOf(mesh, id), Frame(mesh.up_axis).In(p))) continue;
+    if (!ContainsFromAbove(CornersOf(mesh, id), Frame(mesh.up_axis).In(p))) continue;
     points.push_back(p);
     from_above.push_back({p.x, p.z});
     expected.push_back(Outcome::Hit(id));
@@ -59,7 +59,7 @@ Mesh Tower(const std::vector<float>& heights) {
   return mesh;
 }
 
-// The counts lie around where a cell takes another sketch, and where it is crowded.
+// The counts lie around where a cell takes another edge block, and where it overflows.
 TEST_P(Columns, FindEachFloorOfATower) {
   Random random(1);
   for (const uint32_t count : {1, 7, 8, 9, 15, 16, 22, 23, 300, 512, 513}) {

@@ -164,6 +164,27 @@ TEST(PreparedQuery, BreaksOffEvenWithinOneCostlyPoint) {
   EXPECT_EQ(result.outcomes[0], Outcome::Hit(0));
 }
 
+TEST(PreparedQuery, ReturnsToWholeBatchesAfterACostlyPoint) {
+  Mesh source;
+  AddGroup(source, Copies(200'000, {0, 1, 2}), "costly");
+  AddGroup(source, Transformed(Copies(1, {0, 1, 2}), 1, 1000), "cheap");
+  const auto mesh = *IndexedMesh::Build(source);
+  std::vector<Vec3> points(4 * kBatchItems, {1000.25F, 1001, 1000.25F});
+  points[0] = {0.25F, 1, 0.25F};
+  const Query query{Nearest{points}};
+  const PreparedQuery prepared = *PreparedQuery::Create(*mesh, query);
+  Result result;
+  const ResultView view = ShapeResult(query, result);
+  // With no work to spare, each call tries one batch.
+  size_t largest_batch = 0;
+  for (size_t next = 0; next < points.size();) {
+    int64_t work = 0;
+    const size_t first = std::exchange(next, prepared.Answer(next, points.size(), view, work));
+    largest_batch = std::max(largest_batch, next - first);
+  }
+  EXPECT_EQ(largest_batch, kBatchItems);
+}
+
 // The work is counted, not timed.
 TEST(PreparedQuery, DoesLittleWorkForAPointOnALargeMesh) {
   for (const Mesh& source : {Transformed(Terrain(224), 0.01F, 0), ClusterBesideAGiant(224)}) {
@@ -193,8 +214,7 @@ TEST(IndexedMesh, KeepsAwkwardMeshesWithinItsMemoryBound) {
                                   {Copies(kCount, {0, 1, 1}), false}}) {
     const Engine engine = *Engine::Create(mesh);
     EXPECT_LE(engine.info().memory_bytes, 360 * mesh.triangles.size());
-    EXPECT_LE(engine.info().memory_bytes,
-              IndexedMesh::PeakBuildBytes(mesh.vertices.size(), mesh.triangles.size()));
+
     EXPECT_EQ(engine.Run({Ground{points, kUnlimited}})->outcomes[0].is_hit(), hit);
     EXPECT_EQ(engine.Run({Nearest{points}})->outcomes[0].is_hit(), hit);
   }

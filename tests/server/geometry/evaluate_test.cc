@@ -64,6 +64,21 @@ TEST(Evaluate, IsQuickOnlyWithTheAccurateBits) {
   EXPECT_LT(refused, 1900);
 }
 
+template <int kDegree>
+constexpr bool kTakesDegree = requires(WideInt<kDegree * arithmetic::Full::kLimbs> number) {
+  arithmetic::Rounded<arithmetic::Full>(number);
+};
+
+TEST(Evaluate, RefusesADegreeWhoseUnitWouldUnderflow) {
+  EXPECT_TRUE(kTakesDegree<6>);
+  EXPECT_FALSE(kTakesDegree<8>);
+  const auto smallest = [](auto minus) {
+    const auto x = minus(0x1p-149F, 0.0F);
+    return x * x * x * x * x * x;
+  };
+  EXPECT_EQ(arithmetic::Exactly(smallest), 0x1p-894);
+}
+
 TEST(Evaluate, HoldsTheLargestProducts) {
   for (const float size : {0x1.fffffep21F, 0x1p22F, 0x1p32F}) {
     const Corners t = {{-size, -size, -size}, {size, size, -size}, {size, -size, size}};

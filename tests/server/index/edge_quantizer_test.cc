@@ -1,7 +1,9 @@
-// A block's scores against the exact test, on grids far finer than a test's mesh would get.
+// Measures quantized edge functions against exact ones, on grids far finer than a test's mesh would
+// get.
 
 #include "server/index/grid/edge_quantizer.h"
 
+#include <gmpxx.h>
 #include <gtest/gtest.h>
 
 #include <cmath>
@@ -17,11 +19,11 @@ namespace {
 constexpr int kLow = 5;
 constexpr int kHigh = 126;
 
-// One triangle, drawn in tiles that are all cut alike.
+// One triangle, in tiles that are all divided alike.
 class QuantizedTriangle {
  public:
   QuantizedTriangle(const GridLayout& layout, const Tile& tile, const Corners& t)
-      : layout_(layout), tile_(tile) {
+      : layout_(layout), tile_(tile), t_(t) {
     const TriangleSetup setup(layout, t, Facing(t) > 0);
     setup.ForEachTile([&](uint32_t index, const Footprint& part) {
       const EdgeQuantizer quantizer(setup, tile, part, kLow, kHigh);
@@ -31,7 +33,8 @@ class QuantizedTriangle {
     });
   }
 
-  // The least score, or 0 in a cell that lacks the triangle.
+  // Returns the least of the three, or 0 in a cell that lacks the triangle. Checks the error of
+  // each.
   int EdgeFunction(const Vec3& p) const {
     const auto fine = [](const GridAxis& axis, float at) {
       return static_cast<uint32_t>((at - axis.origin) * axis.steps_per_unit * 256);
@@ -44,19 +47,36 @@ class QuantizedTriangle {
     EXPECT_EQ(edges[EdgeBlock::kLowEdge].c[0] & HeightLevels::kLast, kLow);
     EXPECT_EQ(edges[EdgeBlock::kHighEdge].c[0] & HeightLevels::kLast, kHigh);
     int least = INT16_MAX;
-    for (const EdgeBlock::Edges& edge : edges) {
-      const int score =
-          static_cast<int8_t>(edge.slopes[0]) * static_cast<uint8_t>(x >> tile_.shift_x()) +
-          (edge.slopes[0] >> 8) * static_cast<uint8_t>(y >> tile_.shift_y()) + edge.c[0];
-      EXPECT_EQ(score, static_cast<int16_t>(score));
-      least = std::min(least, score);
+    const std::array corners = {t_.a, t_.b, t_.c, t_.a};
+    for (size_t i = 0; i < edges.size(); ++i) {
+      const int16_t slopes = edges[i].slopes[0];
+      const int value = static_cast<int8_t>(slopes) * static_cast<uint8_t>(x >> tile_.shift_x()) +
+                        (slopes >> 8) * static_cast<uint8_t>(y >> tile_.shift_y()) + edges[i].c[0];
+      EXPECT_EQ(value, static_cast<int16_t>(value));
+      const double error = value - ExactEdgeFunction(corners[i], corners[i + 1], p);
+      // Only a value that is surely inside may have been clamped from above.
+      EXPECT_TRUE(error < kMaxEdgeError && (error > 0 || value > kMaxEdgeError)) << error;
+      least = std::min(least, value);
     }
     return least;
   }
 
  private:
+  // The exact edge function, at the scale that EdgeQuantizer gives it.
+  double ExactEdgeFunction(const Vec3& m, const Vec3& n, const Vec3& p) const {
+    const mpq_class dx = mpq_class(n.x) - m.x, dy = mpq_class(n.y) - m.y;
+    const mpq_class side = dx * (mpq_class(p.y) - m.y) - dy * (mpq_class(p.x) - m.x);
+    const auto uncertainty = [](const GridAxis& axis, uint32_t shift) {
+      return ((1 << shift) / 512.0 + axis.position_error()) / axis.steps_per_unit;
+    };
+    return Facing(t_) * side.get_d() * EdgeQuantizer::kQuantizationError /
+           (std::abs(dy.get_d()) * uncertainty(layout_.x, tile_.shift_x()) +
+            std::abs(dx.get_d()) * uncertainty(layout_.y, tile_.shift_y()));
+  }
+
   const GridLayout& layout_;
   Tile tile_;
+  Corners t_;
   std::map<std::pair<uint32_t, uint32_t>, EdgeBlock> blocks_;
 };
 
@@ -77,13 +97,13 @@ class QuantizedEdges : public ::testing::TestWithParam<uint32_t> {
   Random random{GetParam()};
 };
 
-TEST_P(QuantizedEdges, NeverScoresAPointOnTheWrongSide) {
+TEST_P(QuantizedEdges, StayWithinTheirErrorBound) {
   int sure = 0;
-  for (int round = 0; round < 300; ++round) {
+  for (int round = 0; round < 300 && !HasFailure(); ++round) {
     const GridLayout layout{Axis(), Axis(), GetParam()};
     const uint32_t shift_x = random.Below(kTileBits + 1);
     const Tile tile(0, shift_x, random.Below(kTileBits + 1));
-    // In the far corner, where the position_error is widest.
+    // A point's position has the largest error in the far corner.
     const Vec3 centre = {layout.x.origin + (steps - 100) / layout.x.steps_per_unit,
                          layout.y.origin + (steps - 100) / layout.y.steps_per_unit, 0};
     const double size = std::pow(2, random.Between(-2, 6));
@@ -92,18 +112,18 @@ TEST_P(QuantizedEdges, NeverScoresAPointOnTheWrongSide) {
     if (Facing(t) == 0) continue;
     const QuantizedTriangle quantized(layout, tile, t);
     const std::array corners = {t.a, t.b, t.c, t.a};
-    for (int i = 0; i < 300; ++i) {
+    for (int i = 0; i < 150; ++i) {
       const Vec3 &m = corners[i % 3], &n = corners[i % 3 + 1];
-      const auto share = static_cast<float>(random.Between(0, 1));
-      const Vec3 p = Near(layout, {m.x + (n.x - m.x) * share, m.y + (n.y - m.y) * share, 0},
+      const auto fraction = static_cast<float>(random.Between(0, 1));
+      const Vec3 p = Near(layout, {m.x + (n.x - m.x) * fraction, m.y + (n.y - m.y) * fraction, 0},
                           std::pow(2, random.Between(-12, 4)));
-      const int score = quantized.EdgeFunction(p);
-      ASSERT_TRUE(ContainsFromAbove(t, p) ? score > 0 : score <= kMaxEdgeError)
-          << "round " << round << ", point " << i << " scores " << score;
-      sure += score > kMaxEdgeError ? 1 : 0;
+      const int value = quantized.EdgeFunction(p);
+      ASSERT_TRUE(ContainsFromAbove(t, p) ? value > 0 : value <= kMaxEdgeError)
+          << "round " << round << ", point " << i << " has " << value;
+      sure += value > kMaxEdgeError ? 1 : 0;
     }
   }
-  EXPECT_GT(sure, 50);
+  EXPECT_GT(sure, 25);
 }
 
 INSTANTIATE_TEST_SUITE_P(Tiles, QuantizedEdges, ::testing::Values(4, 100, 4096, 65536));

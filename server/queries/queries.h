@@ -1,0 +1,28 @@
+// The kernel of each kind of query. It answers a batch of at most kBatchItems valid items, which
+// are given in the mesh's Frame, and fills every column that `search.out` has.
+
+#ifndef TRIHIT_SERVER_QUERIES_QUERIES_H_
+#define TRIHIT_SERVER_QUERIES_QUERIES_H_
+
+#include <span>
+
+#include "server/search/search.h"
+#include "trihit/query.h"
+#include "trihit/status.h"
+
+namespace trihit {
+
+void Run(Search& search, const Locate& locate, std::span<const Vec3> points);
+void Run(Search& search, const Thick& thick, std::span<const Vec3> points);
+void Run(Search& search, const Nearest& nearest, std::span<const Vec3> points);
+void Run(Search& search, const Ground& ground, std::span<const Vec3> points);
+void Run(Search& search, const Raycast& raycast, std::span<const Segment> segments);
+void Run(Search& search, const Inside& inside, std::span<const Vec3> points);
+
+// Says whether a mesh can answer a kind of query. Only Inside asks anything of it.
+Status CheckMesh(const MeshIndex& /*index*/, const auto& /*kind*/) { return {}; }
+Status CheckMesh(const MeshIndex& index, const Inside& inside);
+
+}  // namespace trihit
+
+#endif  // TRIHIT_SERVER_QUERIES_QUERIES_H_
