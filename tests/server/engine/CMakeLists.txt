@@ -3,7 +3,7 @@ trihit_add_library(test_oracle SOURCES awkward.cc exact_scan.cc judge.cc
   PRIVATE fmt::fmt gmpxx gmp)
 
 trihit_add_test(engine_threads_test SOURCES threads_test.cc PRIVATE trihit::engine trihit::test_oracle)
-trihit_add_test(engine_test SOURCES columns_test.cc engine_test.cc exactness_test.cc
+trihit_add_test(engine_test SOURCES engine_test.cc exactness_test.cc vertical_line_test.cc
   PRIVATE trihit::engine trihit::queries trihit::test_oracle)
 # A sanitizer enlarges every frame and every allocation.
 if(NOT TRIHIT_SANITIZE)
