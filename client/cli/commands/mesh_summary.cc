@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 
+#include "client/common/area_vector.h"
 #include "proto/model/mesh_validation.h"
 #include "proto/model/mesh_version.h"
 
@@ -50,41 +52,38 @@ struct Facing {
   double surplus() const { return std::abs(forward - backward); }
 };
 
-}  // namespace
-
-std::array<double, 3> AreaVector(const Mesh& mesh, const Triangle& triangle) {
-  const auto edge = [&](size_t corner) {
-    const Vec3& from = mesh.vertices[triangle[0]];
-    const Vec3& to = mesh.vertices[triangle[corner]];
-    return std::array{double{to.x} - from.x, double{to.y} - from.y, double{to.z} - from.z};
-  };
-  const auto [ux, uy, uz] = edge(1);
-  const auto [vx, vy, vz] = edge(2);
-  return {uy * vz - uz * vy, uz * vx - ux * vz, ux * vy - uy * vx};
+std::pair<Vec3, Vec3> BoundsOf(const Mesh& mesh) {
+  Vec3 low = mesh.vertices[mesh.triangles[0][0]];
+  Vec3 high = low;
+  for (const auto& [a, b, c] : mesh.triangles) {
+    for (const auto axis : kAxes) {
+      const auto corners = {mesh.vertices[a].*axis, mesh.vertices[b].*axis, mesh.vertices[c].*axis};
+      low.*axis = std::min(low.*axis, std::min(corners));
+      high.*axis = std::max(high.*axis, std::max(corners));
+    }
+  }
+  return {low, high};
 }
 
-MeshInfo SummarizeMesh(const Mesh& mesh) {
-  MeshInfo info = {.version = MeshVersion(mesh),
+}  // namespace
+
+MeshInfo SummarizeMesh(const std::string& name, const Mesh& mesh) {
+  MeshInfo info = {.name = name,
+                   .version = MeshVersion(mesh),
                    .up_axis = mesh.up_axis,
                    .vertex_count = static_cast<uint32_t>(mesh.vertices.size()),
                    .triangle_count = static_cast<uint32_t>(mesh.triangles.size())};
-  info.bounds_min = info.bounds_max = mesh.vertices[mesh.triangles[0][0]];
+  std::tie(info.bounds_min, info.bounds_max) = BoundsOf(mesh);
   for (const auto& [a, b, c] : mesh.triangles) {
     if (HasZeroArea(mesh.vertices[a], mesh.vertices[b], mesh.vertices[c])) ++info.degenerate_count;
-    for (const auto axis : kAxes) {
-      const auto [low, high] =
-          std::minmax({mesh.vertices[a].*axis, mesh.vertices[b].*axis, mesh.vertices[c].*axis});
-      info.bounds_min.*axis = std::min(info.bounds_min.*axis, low);
-      info.bounds_max.*axis = std::max(info.bounds_max.*axis, high);
-    }
   }
-  for (const std::string& name : mesh.group_names) info.groups.push_back({name});
+  for (const std::string& group : mesh.group_names) info.groups.push_back({group});
   for (const uint32_t group : mesh.groups) ++info.groups[group].triangle_count;
   if (info.groups.empty()) info.groups = {{std::string(kDefaultGroupName), info.triangle_count}};
   return info;
 }
 
-std::optional<std::string> OrientationHint(const Mesh& mesh, const MeshInfo& info) {
+std::optional<std::string> OrientationHint(const Mesh& mesh) {
   std::array<Facing, 3> facing = {};
   for (const Triangle& triangle : mesh.triangles) {
     const std::array<double, 3> normal = AreaVector(mesh, triangle);
@@ -96,8 +95,9 @@ std::optional<std::string> OrientationHint(const Mesh& mesh, const MeshInfo& inf
   }
   const size_t up = mesh.up_axis == UpAxis::kY ? 1 : 2;
   const size_t other = 3 - up;
+  const std::pair<Vec3, Vec3> bounds = BoundsOf(mesh);
   const auto extent = [&](size_t axis) {
-    return info.bounds_max.*kAxes[axis] - info.bounds_min.*kAxes[axis];
+    return bounds.second.*kAxes[axis] - bounds.first.*kAxes[axis];
   };
   // A level is low and wide, and one that is open to the sky has more floor than ceiling.
   const bool is_thin = extent(other) < 0.7 * std::min(extent(0), extent(up));

@@ -3,7 +3,6 @@
 #ifndef TRIHIT_CLIENT_CLI_COMMANDS_MESH_SUMMARY_H_
 #define TRIHIT_CLIENT_CLI_COMMANDS_MESH_SUMMARY_H_
 
-#include <array>
 #include <optional>
 #include <string>
 
@@ -11,14 +10,11 @@
 
 namespace trihit::cli {
 
-// The triangle's normal, as long as twice its area.
-std::array<double, 3> AreaVector(const Mesh& mesh, const Triangle& triangle);
-
 // As a server would report it, but without the name, the memory and which groups are closed.
-MeshInfo SummarizeMesh(const Mesh& mesh);
+MeshInfo SummarizeMesh(const std::string& name, const Mesh& mesh);
 
 // Advice, if the mesh looks like a level that lies on its side or faces down.
-std::optional<std::string> OrientationHint(const Mesh& mesh, const MeshInfo& info);
+std::optional<std::string> OrientationHint(const Mesh& mesh);
 
 }  // namespace trihit::cli
 

@@ -18,16 +18,11 @@
 namespace trihit::cli {
 namespace {
 
-struct LoadedMesh {
-  Mesh mesh;
-  MeshInfo info;
-};
-
 std::string NameFor(const Arguments& arguments, const std::string& file) {
   return arguments.mesh.empty() ? MeshNameFor(file) : arguments.mesh;
 }
 
-StatusOr<LoadedMesh> Load(const Arguments& arguments, const std::string& file) {
+StatusOr<Mesh> Load(const Arguments& arguments, const std::string& file) {
   ProgressLine progress;
   ReadOptions options = arguments.read;
   options.on_warning = [&](std::string_view warning) {
@@ -40,12 +35,10 @@ StatusOr<LoadedMesh> Load(const Arguments& arguments, const std::string& file) {
   };
   StatusOr<Mesh> mesh = ReadMeshFile(file, options);
   TRIHIT_RETURN_IF_ERROR(mesh.status());
-  MeshInfo info = SummarizeMesh(*mesh);
-  info.name = NameFor(arguments, file);
-  if (const std::optional<std::string> hint = OrientationHint(*mesh, info)) {
+  if (const std::optional<std::string> hint = OrientationHint(*mesh)) {
     options.on_warning(fmt::format("{}: {}", Printable(file), *hint));
   }
-  return LoadedMesh{*std::move(mesh), std::move(info)};
+  return mesh;
 }
 
 std::string Describe(const Arguments& arguments, const MeshInfo& info) {
@@ -55,14 +48,12 @@ std::string Describe(const Arguments& arguments, const MeshInfo& info) {
                       is_flat ? " (the mesh is flat in z; --up changes it)" : " (--up changes it)");
 }
 
-Status Upload(const Client& replica, LoadedMesh& loaded) {
+StatusOr<MeshInfo> Upload(const Client& replica, const std::string& name, const Mesh& mesh) {
   ProgressLine progress;
   const PutOptions options = {.on_progress = [&](double sent) {
     progress.Show(sent, (sent < 1 ? "uploading to " : "indexing on ") + replica.servers());
   }};
-  const StatusOr<MeshInfo> stored = replica.PutMesh(loaded.info.name, loaded.mesh, options);
-  if (stored.ok()) loaded.info = *stored;
-  return stored.status();
+  return replica.PutMesh(name, mesh, options);
 }
 
 Cell ErrorCell(const Status& outcome) { return outcome.ok() ? Cell() : Cell(outcome.message()); }
@@ -116,12 +107,17 @@ int Put(const Arguments& arguments, Output& out) {
       CallEach(*replicas, [](const Client& replica) { return replica.GetServerInfo().status(); });
   if (std::ranges::none_of(outcomes, &Status::ok)) return ReportReplicas(*replicas, outcomes);
 
-  StatusOr<LoadedMesh> loaded = Load(arguments, arguments.files[0]);
-  if (!loaded.ok()) return ReportFailure(loaded.status());
+  const StatusOr<Mesh> mesh = Load(arguments, arguments.files[0]);
+  if (!mesh.ok()) return ReportFailure(mesh.status());
+  const std::string name = NameFor(arguments, arguments.files[0]);
+  std::optional<MeshInfo> info;
   for (size_t i = 0; i < outcomes.size(); ++i) {
-    if (outcomes[i].ok()) outcomes[i] = Upload((*replicas)[i], *loaded);
+    if (!outcomes[i].ok()) continue;
+    const StatusOr<MeshInfo> stored = Upload((*replicas)[i], name, *mesh);
+    if (stored.ok()) info = *stored;
+    outcomes[i] = stored.status();
   }
-  ReportUploads(arguments, loaded->info, *replicas, outcomes, out);
+  ReportUploads(arguments, info ? *info : SummarizeMesh(name, *mesh), *replicas, outcomes, out);
   return ReportReplicas(*replicas, outcomes);
 }
 
@@ -135,16 +131,16 @@ int Bake(const Arguments& arguments, Output& out) {
   }
   int exit_status = kExitDone;
   for (const std::string& file : arguments.files) {
-    const std::string path =
-        std::filesystem::path(arguments.output) / (NameFor(arguments, file) + ".trimesh");
-    const StatusOr<LoadedMesh> loaded = Load(arguments, file);
-    const Status baked = loaded.ok() ? WriteInFolder(path, loaded->mesh) : loaded.status();
+    const std::string name = NameFor(arguments, file);
+    const std::string path = std::filesystem::path(arguments.output) / (name + ".trimesh");
+    const StatusOr<Mesh> mesh = Load(arguments, file);
+    const Status baked = mesh.ok() ? WriteInFolder(path, *mesh) : mesh.status();
     if (!baked.ok()) {
       exit_status = ReportFailure(baked);
-    } else if (rows) {
-      rows->Add(MeshRecord(loaded->info).Cells({std::ssize(loaded->info.groups), path}));
+    } else if (const MeshInfo info = SummarizeMesh(name, *mesh); rows) {
+      rows->Add(MeshRecord(info).Cells({std::ssize(info.groups), path}));
     } else {
-      out.Write(fmt::format("Baked {}\n{}", Printable(path), Describe(arguments, loaded->info)));
+      out.Write(fmt::format("Baked {}\n{}", Printable(path), Describe(arguments, info)));
     }
     out.Flush();
   }

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include "client/cli/commands/mesh_summary.h"
 #include "client/cli/plot/top_view.h"
+#include "client/common/area_vector.h"
 #include "proto/base/errors.h"
 #include "proto/model/filtering.h"
 #include "proto/model/mesh_validation.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numbers>
 
-#include "client/cli/commands/mesh_summary.h"
+#include "client/common/area_vector.h"
 #include "client/common/visible_groups.h"
 #include "proto/base/errors.h"
 #include "proto/model/filtering.h"

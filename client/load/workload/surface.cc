@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "client/common/area_vector.h"
 #include "client/common/visible_groups.h"
 #include "proto/base/errors.h"
 #include "proto/model/contract_limits.h"
@@ -41,10 +42,7 @@ double Distance(const Point& a, const Point& b) {
 
 Facet::Facet(const Mesh& mesh, uint32_t triangle) {
   for (size_t i = 0; i < 3; ++i) corners[i] = ToPoint(mesh.vertices[mesh.triangles[triangle][i]]);
-  const Point u = Moved(corners[1], corners[0], -1);
-  const Point v = Moved(corners[2], corners[0], -1);
-  const Point cross = {u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2],
-                       u[0] * v[1] - u[1] * v[0]};
+  const Point cross = AreaVector(mesh, mesh.triangles[triangle]);
   area = Distance({}, cross) / 2;
   if (area > 0) normal = Moved({}, cross, 0.5 / area);
 }

@@ -72,7 +72,7 @@ TEST(MeshSummary, CountsOnlyTrianglesWhoseAreaIsExactlyZero) {
                                   {1, 1, 0},
                                   {0, 0, -77}},
                      .triangles = {{0, 1, 2}, {1, 1, 2}, {3, 4, 5}}};
-  const MeshInfo info = SummarizeMesh(mesh);
+  const MeshInfo info = SummarizeMesh("slivers", mesh);
   EXPECT_EQ(info.degenerate_count, 2);
   EXPECT_EQ(info.bounds_min, Vec3());
 }
@@ -80,7 +80,7 @@ TEST(MeshSummary, CountsOnlyTrianglesWhoseAreaIsExactlyZero) {
 TEST(MeshSummary, HintsAtALevelOnItsSideOrFacingDown) {
   const auto hint = [](const ReadOptions& options) {
     const Mesh mesh = *ReadMeshFile(TRIHIT_SOURCE_DIR "/samples/keep.obj", options);
-    return OrientationHint(mesh, SummarizeMesh(mesh)).value_or("none");
+    return OrientationHint(mesh).value_or("none");
   };
   EXPECT_EQ(hint({}), "none");
   EXPECT_TRUE(hint({.up_axis = UpAxis::kZ}).ends_with("add --up y"));

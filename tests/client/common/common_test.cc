@@ -104,11 +104,10 @@ TEST_F(Flags, WinOverTheEnvironment) {
   unsetenv("TRIHIT_SERVER");
 }
 
-// What a line that is shown once leaves on `writer`.
+// Returns what a line writes to `writer` when it is shown once and destroyed.
 std::string ShowProgress(int reader, int writer) {
   {
     ProgressLine line(writer);
-    line.Show("too early");
     std::this_thread::sleep_for(350ms);
     line.Show(0.5, "a\nname that is too long for this terminal");
   }
@@ -126,6 +125,18 @@ TEST(ProgressLine, FitsATerminalAndErasesItself) {
   const winsize size = {.ws_row = 24, .ws_col = 35};
   ASSERT_EQ(openpty(&reader, &writer, nullptr, nullptr, &size), 0);
   EXPECT_EQ(ShowProgress(reader, writer), "\r[########        ]  50%  a\\x0aname\x1b[K\r\x1b[K");
+}
+
+TEST(ProgressLine, StaysAwayFromQuickWork) {
+  setenv("TERM", "xterm", 1);
+  int reader = 0;
+  int writer = 0;
+  ASSERT_EQ(openpty(&reader, &writer, nullptr, nullptr, nullptr), 0);
+  const auto start = std::chrono::steady_clock::now();
+  for (const ProgressLine line(writer); !line.due();) std::this_thread::sleep_for(10ms);
+  EXPECT_GE(std::chrono::steady_clock::now() - start, 300ms);
+  close(writer);
+  close(reader);
 }
 
 TEST(ProgressLine, WritesNothingToAPipe) {

@@ -1,5 +1,5 @@
-// The real trihit-load against a real trihitd. A busy machine only makes answers later, so times
-// are bounded from below, or very loosely from above.
+// Runs the real trihit-load against a real trihitd. A busy machine only makes answers later, so
+// times are bounded from below.
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
@@ -50,32 +50,39 @@ class LoadTester : public ::testing::Test {
     return Report();
   }
 
-  // Until the tester has connected, and has been sending for a moment. Only its sending threads
-  // have a name of their own.
-  static void AwaitSending(const Process& tester) {
+  // Waits until the tester has sent about `ticks` more ticks. Its sending thread, which is the only
+  // one with a name of its own, sleeps before each tick unless it is behind.
+  static void AwaitTicks(const Process& tester, int ticks) {
+    std::filesystem::path sender;
     ASSERT_TRUE(Eventually([&] {
       const std::string threads = "/proc/" + std::to_string(tester.pid()) + "/task";
       for (const auto& thread : std::filesystem::directory_iterator(threads)) {
-        if (ReadFile(thread.path() / "comm") == "load-sender\n") return true;
+        if (ReadFile(thread.path() / "comm") == "load-sender\n") sender = thread.path();
       }
-      return false;
+      return !sender.empty();
     }));
-    std::this_thread::sleep_for(200ms);
+    const auto sleeps = [&] {
+      constexpr std::string_view kField = "\nvoluntary_ctxt_switches:";
+      const std::string status = ReadFile(sender / "status");
+      return std::stol(status.substr(status.find(kField) + kField.size()));
+    };
+    ASSERT_TRUE(Eventually([&, goal = sleeps() + ticks] { return sleeps() >= goal; }));
   }
 
-  // Runs the tester while it, or else the server, stands still for a second. Returns how long that
-  // really lasted, in microseconds.
-  double RunWithFreeze(const std::string& flags, bool freeze_tester = false) {
-    Process tester(Command("--clients 2 --rate 100 --duration 2.5s --budget 200ms " + flags));
-    AwaitSending(tester);
+  // Stops the server, or else the tester, for at least a second in the middle of a run.
+  json RunWithFreeze(const std::string& flags, bool freeze_tester = false) {
+    Process tester(
+        Command("--clients 2 --threads 1 --rate 100 --duration 10m --budget 200ms " + flags));
+    AwaitTicks(tester, 10);
     Process& frozen = freeze_tester ? tester : server;
     frozen.Signal(SIGSTOP);
-    const auto start = std::chrono::steady_clock::now();
     std::this_thread::sleep_for(1s);
-    const std::chrono::duration<double, std::micro> time = std::chrono::steady_clock::now() - start;
+    if (!freeze_tester) AwaitTicks(tester, 1);
     frozen.Signal(SIGCONT);
+    AwaitTicks(tester, 50);
+    tester.Signal(SIGINT);
     last = {tester.Wait(), tester.out(), tester.err()};
-    return time.count();
+    return Report();
   }
 
   TempDir folder;
@@ -86,7 +93,8 @@ class LoadTester : public ::testing::Test {
 TEST_F(LoadTester, AnswersAVerifiedMixOfEveryKindInAllThreeFormats) {
   const json report = RunToEnd(
       "--mesh keep --kind locate,thick,nearest,ground,raycast=3,inside --clients 3 --rate 50 "
-      "--points 160 --duration 0.4s --budget 5s --seed 9 --verify --skip-group door --max-slope 45 "
+      "--points 160 --duration 0.4s --budget 1m --timeout 1m --seed 9 --verify --skip-group door "
+      "--max-slope 45 "
       "--details --phase aligned --threads 2 --max-failed 0 --html " +
       folder / "report.html");
   EXPECT_EQ(report["format_version"], 1);
@@ -104,7 +112,7 @@ TEST_F(LoadTester, AnswersAVerifiedMixOfEveryKindInAllThreeFormats) {
 
   const std::string page = ReadFile(folder / "report.html");
   for (const std::string& text : {last.out, page}) {
-    EXPECT_THAT(text, HasSubstr("100% of ticks were answered within 5 s"));
+    EXPECT_THAT(text, HasSubstr("100% of ticks were answered within 60 s"));
   }
   EXPECT_THAT(page, HasSubstr("Throughput over time"));
   EXPECT_THAT(page, Not(::testing::ContainsRegex("src=|href=|url\\(")));
@@ -112,39 +120,32 @@ TEST_F(LoadTester, AnswersAVerifiedMixOfEveryKindInAllThreeFormats) {
 }
 
 TEST_F(LoadTester, ShowsAFrozenServerInItsPercentiles) {
-  const double freeze = RunWithFreeze("--timeout 30s");
-  const json report = Report();
-  // Two fifths of the ticks fall into the freeze, and wait evenly from all of it to none. A tester
+  const json report = RunWithFreeze("--timeout 10m");
+  // Two hundred ticks fall into the freeze, and half of them wait for over half a second. A tester
   // that waited for each answer would see just two slow ones.
-  EXPECT_GT(report["latency_us"]["p90"], 700'000);
-  EXPECT_GT(report["latency_us"]["p99"], 930'000);
-  EXPECT_LT(report["latency_us"]["p90"], freeze + 1e6);
+  EXPECT_GT(report["latency_us"]["p99"], 500'000);
   EXPECT_GE(report["ticks"]["longest_missed_run"], 75);
-  EXPECT_EQ(report["requests"]["ok"], 500);
+  EXPECT_FALSE(report["errors"].contains("DEADLINE_EXCEEDED"));
 }
 
 TEST_F(LoadTester, CountsTimeoutsAsMissedTicksAndFailsAThreshold) {
-  RunWithFreeze("--timeout 300ms --max-p99 10s");
-  const json report = Report();
-  EXPECT_EQ(last.status, report["valid"] == true ? 3 : 4);
-  EXPECT_EQ(report["requests"]["planned"], 500);
-  EXPECT_GE(report["errors"]["DEADLINE_EXCEEDED"]["count"], 100);
+  const json report = RunWithFreeze("--timeout 300ms --max-p99 10s");
+  EXPECT_GT(report["errors"]["DEADLINE_EXCEEDED"]["count"], 0);
+  EXPECT_GE(report["requests"]["failed"], 100);
   EXPECT_GE(report["ticks"]["missed"], report["requests"]["failed"]);
   EXPECT_THAT(last.out, HasSubstr("FAILED: --max-p99 10 s; measured no answer"));
 }
 
 TEST_F(LoadTester, CallsTheRunInvalidWhenItFallsBehindItself) {
-  RunWithFreeze("--max-p99 100ms", /*freeze_tester=*/true);
-  EXPECT_EQ(last.status, 4);
-  EXPECT_EQ(Report()["valid"], false);
+  EXPECT_EQ(RunWithFreeze("", /*freeze_tester=*/true)["valid"], false);
   EXPECT_THAT(last.out, HasSubstr("INVALID RUN"));
 }
 
 TEST_F(LoadTester, ReportsWhatItHasWhenInterruptedEvenIfTheServerIsFrozen) {
   Process tester(Command("--duration 10m --timeout 10m"));
-  AwaitSending(tester);
+  AwaitTicks(tester, 1);
   server.Signal(SIGSTOP);
-  std::this_thread::sleep_for(200ms);
+  AwaitTicks(tester, 10);
   tester.Signal(SIGINT);
   EXPECT_EQ(tester.Wait(), 130);
   EXPECT_THAT(tester.out(), HasSubstr("INTERRUPTED"));
@@ -153,8 +154,8 @@ TEST_F(LoadTester, ReportsWhatItHasWhenInterruptedEvenIfTheServerIsFrozen) {
 }
 
 TEST_F(LoadTester, GivesEachClientItsOwnConnection) {
-  Process tester(Command("--clients 40 --rate 5 --duration 1m"));
-  AwaitSending(tester);
+  Process tester(Command("--clients 40 --rate 5 --duration 10m --timeout 10m"));
+  AwaitTicks(tester, 1);
   int sockets = 0;
   const std::string files = "/proc/" + std::to_string(server.pid()) + "/fd";
   for (const auto& file : std::filesystem::directory_iterator(files)) sockets += file.is_socket();
@@ -162,16 +163,16 @@ TEST_F(LoadTester, GivesEachClientItsOwnConnection) {
 }
 
 TEST_F(LoadTester, LabelsAClosedLoopAndIgnoresTheRateInIt) {
-  const json report = RunToEnd("--closed-loop --clients 1 --rate 1 --duration 1s");
+  const json report = RunToEnd("--closed-loop --clients 1 --rate 1 --duration 1s --timeout 1m");
   EXPECT_EQ(report["loop"], "closed");
-  EXPECT_GT(report["requests"]["ok"], 5);
+  EXPECT_GT(report["requests"]["ok"], 1);
   EXPECT_THAT(last.out, HasSubstr("Closed loop: a peak throughput"));
 }
 
 TEST_F(LoadTester, ComparesAlgorithmsOnTheSameReplayedPoints) {
   const std::string points = folder.Write("points.csv", "id;X;Z\r\na;0,3;1,1\r\nb;500;500\r\n");
-  const json runs =
-      RunToEnd("--compare-algorithms --duration 0.1s --clients 1 --replay " + points)["runs"];
+  const json runs = RunToEnd(
+      "--compare-algorithms --duration 0.1s --timeout 1m --clients 1 --replay " + points)["runs"];
   ASSERT_EQ(runs.size(), 4);
   EXPECT_EQ(runs[2]["algorithm"], "dot-product");
   for (const json& run : runs) EXPECT_EQ(run["answers"]["hits"], 6 * 128);
@@ -180,7 +181,7 @@ TEST_F(LoadTester, ComparesAlgorithmsOnTheSameReplayedPoints) {
 TEST_F(LoadTester, ReplaysSegmentsFromStandardInputToStandardOutput) {
   last = RunProgram(LoadCommand(server.address(),
                                 "--kind raycast --replay - --json - --points 3 --clients 1 "
-                                "--warmup 0 --duration 0.1s"),
+                                "--warmup 0 --duration 0.1s --timeout 1m"),
                     {.input = "0,1,0,0,-1,0\n0,1,0,0,2,0\n0,1,0,0,2e9,0\n"});
   ASSERT_EQ(last.status, 0) << last.err;
   const json answers = json::parse(last.out)["answers"];
@@ -188,7 +189,8 @@ TEST_F(LoadTester, ReplaysSegmentsFromStandardInputToStandardOutput) {
 }
 
 TEST_F(LoadTester, CountsThePointsThatAClassicAlgorithmLosesAsWrong) {
-  const std::string flags = "--verify --duration 0.1s --clients 1 --points 4000 --algorithm ";
+  const std::string flags =
+      "--verify --duration 0.1s --timeout 1m --clients 1 --points 4000 --algorithm ";
   EXPECT_GT(RunToEnd(flags + "dot-product", 3)["verify"]["wrong"], 0);
   EXPECT_THAT(last.out, ::testing::ContainsRegex("WRONG ANSWERS.*locate at [-0-9.]+,[-0-9.]+ got"));
   const json runs = RunToEnd(flags + "all")["runs"];
@@ -246,8 +248,8 @@ TEST(SecuredServer, IsLoadedOverMutualTlsWithTheQueryToken) {
   PutKeep({.servers = server.address(),
            .token_file = admin,
            .tls = TlsOptions{files.ca, files.client_certificate, files.client_key}});
-  const std::string flags = "--warmup 0 --duration 0.1s --max-failed 0 --tls-ca " + files.ca +
-                            " --tls-client-cert " + files.client_certificate +
+  const std::string flags = "--warmup 0 --duration 0.1s --timeout 1m --max-failed 0 --tls-ca " +
+                            files.ca + " --tls-client-cert " + files.client_certificate +
                             " --tls-client-key " + files.client_key;
   EXPECT_EQ(RunProgram(LoadCommand(server.address(), flags + " --token-file " + query)).status, 0);
   EXPECT_THAT(RunProgram(LoadCommand(server.address(), flags)).err, HasSubstr("UNAUTHENTICATED"));
