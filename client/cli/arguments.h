@@ -29,7 +29,7 @@ struct PlotOptions {
 };
 
 struct Arguments {
-  // Short enough to report a silent address within two seconds.
+  // The timeout is short enough to report a silent address within two seconds.
   ClientOptions connection = {.connect_timeout = std::chrono::milliseconds(1500)};
   Format format = Format::kTable;
   std::string mesh;

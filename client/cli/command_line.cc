@@ -69,7 +69,7 @@ class CommandLine {
   }
 
  private:
-  // Bends what people type to what CLI11 takes. Afterwards there is a second word.
+  // Rewrites what people type into what CLI11 accepts. Afterwards there are at least two words.
   void Tidy(std::vector<std::string>& words) const {
     if (words.size() < 2) words.resize(2, "--");
     if (words[1] == "help") words[1] = "--help";
@@ -79,7 +79,7 @@ class CommandLine {
       if (command != words.end()) std::rotate(words.begin() + 1, command, command + 1);
     }
     for (std::string& word : words) {
-      // Points that it would take for a flag or a list.
+      // A leading space keeps CLI11 from taking a point for a flag or a list.
       const bool is_bracketed = word.size() > 1 && word[0] == '[' && !IsLetter(word[1]);
       const bool is_negative =
           word.starts_with("-.") || word.starts_with("-inf") || word.starts_with("-nan");
@@ -88,7 +88,7 @@ class CommandLine {
   }
 
   // CLI11 fills every command's flags from the environment, and the commands share their targets.
-  // So TRIHIT_SERVER would win over --server.
+  // If the others were kept, TRIHIT_SERVER would win over --server.
   void KeepOnly(const std::string& name) {
     for (CLI::App* command : app_.get_subcommands({})) {
       if (command->get_name() != name) app_.remove_subcommand(command);

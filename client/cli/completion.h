@@ -15,7 +15,7 @@ struct CommandWords {
 
 struct FlagChoices {
   std::string flag;
-  // Separated by '|'.
+  // The choices are separated by '|'.
   std::string choices;
 };
 

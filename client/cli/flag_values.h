@@ -13,13 +13,13 @@
 
 namespace trihit::cli {
 
-// Any path if there are no `extensions`.
+// Accepts any path if there are no `extensions`.
 StatusOr<std::string> ParsePath(std::string_view path,
                                 std::span<const std::string_view> extensions);
 StatusOr<double> ParseScale(std::string_view text);
 StatusOr<float> ParseHeight(std::string_view text);
 StatusOr<int> ParsePictureSize(std::string_view text);
-// Any two opposite corners; returns the lowest and the highest.
+// Accepts any two opposite corners, and returns the lowest and the highest.
 StatusOr<std::array<Vec2, 2>> ParseRegion(std::string_view text);
 
 }  // namespace trihit::cli

@@ -16,7 +16,7 @@ void Report(std::string_view message) {
     text += Printable(line) + '\n';
     message.remove_prefix(std::min(line.size() + 1, message.size()));
   }
-  // What was already answered comes first where both streams go to one place.
+  // Flushing first keeps the answers before the message when both streams go to one place.
   std::fflush(stdout);
   std::fputs(text.c_str(), stderr);
 }

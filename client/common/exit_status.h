@@ -1,4 +1,4 @@
-// How a program ends. Scripts depend on these numbers.
+// The programs' exit statuses. Scripts depend on these numbers.
 
 #ifndef TRIHIT_CLIENT_COMMON_EXIT_STATUS_H_
 #define TRIHIT_CLIENT_COMMON_EXIT_STATUS_H_
@@ -14,7 +14,7 @@ inline constexpr int kExitDone = 0;
 inline constexpr int kExitFailed = 1;
 inline constexpr int kExitUsage = 2;
 
-// Each writes "PROGRAM: ..." to standard error, made printable line by line.
+// Each of these writes "PROGRAM: ..." to standard error, with control characters escaped.
 void ReportWarning(std::string_view message);
 // Returns kExitFailed.
 int ReportFailure(const Status& failure);

@@ -22,15 +22,16 @@ class Option;
 
 namespace trihit {
 
-// Adds --version, then parses. Returns the status to exit with if that was all there is to do:
-// help or the version has been printed, or wrong usage reported.
+// Adds --version and parses the arguments. It returns an exit status if nothing is left to do,
+// because it printed the help or the version, or reported wrong usage.
 std::optional<int> ParseCommandLine(CLI::App& app, int argc, const char* const* argv);
 
-// A flag with one value, shown in the help as `value_name`. A failure of `take` is wrong usage.
+// Adds a flag with one value, which the help shows as `value_name`. A failure of `take` is reported
+// as wrong usage.
 CLI::Option* AddParsedFlag(CLI::App& app, const std::string& name, const std::string& value_name,
                            const std::string& help, std::function<Status(std::string_view)> take);
 
-// For AddParsedFlag: stores what `parse` returns, a StatusOr, in `target`.
+// Makes a `take` for AddParsedFlag that stores in `target` the value of the StatusOr from `parse`.
 template <typename Target, typename Parse>
 std::function<Status(std::string_view)> ParseInto(Target& target, Parse parse) {
   return [&target, parse](std::string_view text) {
@@ -45,11 +46,11 @@ std::function<Status(std::string_view)> ParseInto(Target& target, Parse parse) {
 CLI::Option* AddDurationFlag(CLI::App& app, const std::string& name, const std::string& help,
                              std::chrono::nanoseconds& target);
 
-// --server, --token-file and the TLS flags, each also from a TRIHIT_* variable. Client::Create
-// checks the addresses and the files.
+// Adds --server, --token-file and the TLS flags, each of which a TRIHIT_* variable can also set.
+// Client::Create checks the addresses and the files.
 void AddConnectionFlags(CLI::App& app, ClientOptions& options);
 
-// The parameters, filters and details that apply to any of `kinds`. MakeQuery checks them.
+// Adds the parameters, filters and details of all `kinds`. MakeQuery checks their values.
 void AddQueryFlags(CLI::App& app, std::span<const Kind> kinds, QueryFlags& flags);
 
 }  // namespace trihit

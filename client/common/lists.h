@@ -9,7 +9,7 @@
 
 namespace trihit {
 
-// The items between commas, without the blanks around them. Empty items are left out.
+// Splits at commas, trims each item, and leaves out the empty ones.
 inline std::vector<std::string_view> SplitList(std::string_view text) {
   std::vector<std::string_view> items;
   while (!text.empty()) {

@@ -8,8 +8,8 @@
 
 namespace trihit {
 
-// One line that rewrites itself on a terminal, and writes nothing to a pipe or a file. It stays
-// away for the first moments, so that quick work does not flicker. For one thread at a time.
+// A line that rewrites itself on a terminal, and writes nothing to a pipe or a file. It appears
+// only after a short delay, so that quick work does not flicker. It is not thread-safe.
 class ProgressLine {
  public:
   explicit ProgressLine(int descriptor = STDERR_FILENO);
@@ -22,7 +22,7 @@ class ProgressLine {
 
   // The text is made printable, and cut to the terminal's width.
   void Show(std::string_view text);
-  // The same behind a bar, for a fraction from 0 to 1.
+  // Shows the text after a bar that is filled to `fraction`, from 0 to 1.
   void Show(double fraction, std::string_view text);
 
   // Call before writing anything else to the terminal.

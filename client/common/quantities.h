@@ -1,4 +1,4 @@
-// Numbers and durations, as people type and read them.
+// Reads and writes numbers and durations as people type them.
 
 #ifndef TRIHIT_CLIENT_COMMON_QUANTITIES_H_
 #define TRIHIT_CLIENT_COMMON_QUANTITIES_H_
@@ -12,17 +12,17 @@
 
 namespace trihit {
 
-// For float and double, correctly rounded. "inf" is a number; "nan" is not.
+// Parses a float or a double with correct rounding. It accepts "inf" but not "nan".
 template <typename Number>
 StatusOr<Number> ParseNumber(std::string_view text);
 
-// To three digits, such as "82.5 us" or "1.2 s".
+// Rounds to three digits, as in "82.5 us" or "1.2 s".
 std::string FormatDuration(std::chrono::nanoseconds duration);
 
-// Such as "1,048,576".
+// Groups the digits, as in "1,048,576".
 std::string FormatCount(uint64_t count);
 
-// Such as "1 tick" or "2,400 ticks".
+// Adds the noun and its plural, as in "1 tick" or "2,400 ticks".
 std::string Counted(uint64_t count, std::string_view noun);
 
 }  // namespace trihit

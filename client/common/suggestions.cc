@@ -19,7 +19,7 @@ namespace {
 
 constexpr size_t kMaxListed = 8;
 
-// Letters to add, drop, change or swap with a neighbour.
+// Counts the letters that must be added, dropped, changed or swapped with a neighbour.
 size_t EditDistance(std::string_view a, std::string_view b) {
   std::vector<size_t> row(b.size() + 1);
   std::iota(row.begin(), row.end(), 0);

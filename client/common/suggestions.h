@@ -1,4 +1,4 @@
-// Guessing the name that was meant.
+// Suggests the name that the user may have meant.
 
 #ifndef TRIHIT_CLIENT_COMMON_SUGGESTIONS_H_
 #define TRIHIT_CLIENT_COMMON_SUGGESTIONS_H_
@@ -11,11 +11,12 @@
 
 namespace trihit {
 
-// "; did you mean ...?" if one of `known` is close to `typed`, or else a few of them, as `things`.
+// Returns "; did you mean ...?" if one of `known` is close to `typed`. Otherwise it lists a few of
+// them, and calls them `things`.
 std::string Suggest(std::string_view typed, std::span<const std::string> known,
                     std::string_view things);
 
-// `failure` of a call about mesh `name`, with "did you mean" if there is no such mesh.
+// Returns `failure`, with a suggestion added if it says that there is no mesh called `name`.
 Status SuggestMesh(const Client& client, const std::string& name, const Status& failure);
 
 // A group that the mesh lacks is a failure among `only_groups`, and a warning among `skip_groups`.

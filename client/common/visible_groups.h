@@ -12,7 +12,7 @@
 
 namespace trihit {
 
-// For each group, whether the filter lets it through.
+// Returns, for each group, whether the filter lets it through.
 inline std::vector<bool> VisibleGroups(const Mesh& mesh, const Filter& filter) {
   const std::set<std::string_view> only(filter.only_groups.begin(), filter.only_groups.end());
   const std::set<std::string_view> skip(filter.skip_groups.begin(), filter.skip_groups.end());

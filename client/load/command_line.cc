@@ -64,7 +64,7 @@ auto Choice(std::string_view for_false, std::string_view for_true) {
 uint32_t DefaultThreads() {
   cpu_set_t cpus;
   if (sched_getaffinity(0, sizeof(cpus), &cpus) != 0) return 1;
-  // Each is a pair of threads, and the server may be on this machine too.
+  // Each of --threads is a pair of threads, and the server may be on this machine too.
   return std::max(1, CPU_COUNT(&cpus) / 4);
 }
 
@@ -200,7 +200,7 @@ Status CheckFlagsApply(const CLI::App& app, const std::vector<KindShare>& mix) {
   return {};
 }
 
-// Settles what depends on more than one flag.
+// Fills in and checks the settings that depend on more than one flag.
 Status Complete(const CLI::App& app, Settings& settings) {
   Load& load = settings.load;
   if (app.count("--budget") == 0) load.budget = std::min(FromSeconds(1 / load.rate), load.timeout);

@@ -10,7 +10,7 @@
 
 namespace trihit::load {
 
-// "ground", or weighted kinds such as "ground=3,raycast=1". A kind without a weight has 1.
+// Parses one kind, or weighted kinds such as "ground=3,raycast=1". The default weight is 1.
 StatusOr<std::vector<KindShare>> ParseMix(std::string_view text);
 
 // Returns the status to exit with if there is nothing to run.

@@ -1,4 +1,4 @@
-// trihit-load: see docs/load-testing.md.
+// The entry point of trihit-load, which docs/load-testing.md describes.
 
 #include <sys/resource.h>
 
@@ -60,7 +60,7 @@ int Main(int argc, const char* const* argv) {
   const Status written = report.runs.empty() ? Status() : WriteReports(report);
   if (!ran.ok()) return ReportFailure(ran);
   if (!written.ok()) return ReportFailure(written);
-  // As a shell reports a program that the signal ended.
+  // This is the status that a shell reports for a program that the signal ended.
   return report.interrupted ? 128 + interrupting_signal : ExitStatusOf(report);
 }
 

@@ -17,7 +17,8 @@ namespace trihit::load {
 
 inline constexpr uint32_t kMaxClients = 10'000;
 inline constexpr uint32_t kMaxPointsPerTick = 1'000'000;
-// Over all clients. These bound the time spent on ticks that cannot be sent, and one tick's memory.
+// These limits are for all clients together. They bound the time spent on ticks that cannot be
+// sent, and the memory of one tick.
 inline constexpr uint64_t kMaxRequestsPerSecond = 10'000'000;
 inline constexpr uint64_t kMaxPointsOfAllClients = 50'000'000;
 
@@ -35,7 +36,7 @@ struct Load {
   // Both count from the planned send.
   Duration budget{0};
   Duration timeout = std::chrono::seconds(5);
-  // The tester's pairs of a sending and a receiving thread.
+  // The number of pairs of a sending and a receiving thread.
   uint32_t threads = 1;
 };
 
@@ -45,7 +46,7 @@ struct KindShare {
 };
 
 struct Thresholds {
-  // One for each of kPercentiles.
+  // There is one limit for each of kPercentiles.
   std::array<std::optional<Duration>, kPercentiles.size()> max_latency;
   std::optional<double> min_on_time_percent;
   std::optional<uint64_t> max_missed_run;
@@ -62,7 +63,7 @@ enum class Mode { kSingleRun, kFindCapacity, kCompareAlgorithms };
 struct Settings {
   ClientOptions connection;
   Mode mode = Mode::kSingleRun;
-  // What the capacity search changes: the clients, or else the points a tick.
+  // Whether the capacity search changes the number of clients, rather than the points in a tick.
   bool vary_clients = false;
   Load load;
   uint32_t points_per_player = 1;

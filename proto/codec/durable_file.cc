@@ -18,7 +18,7 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view kUnfinishedExtension = ".trihit-unfinished";
 
-// Random, because programs in two containers can share a directory and a process id.
+// The name is random, because programs in two containers can share a directory and a process id.
 fs::path UnfinishedPath(const fs::path& path) {
   return path.parent_path() / fmt::format(".{}.{:08x}{}", path.filename().string(),
                                           std::random_device()(), kUnfinishedExtension);

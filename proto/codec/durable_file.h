@@ -1,4 +1,4 @@
-// Replacing and removing files so that a crash at any moment leaves the old state or the new one.
+// Replaces and removes files so that a crash at any moment leaves the old state or the new one.
 
 #ifndef TRIHIT_PROTO_CODEC_DURABLE_FILE_H_
 #define TRIHIT_PROTO_CODEC_DURABLE_FILE_H_
@@ -11,8 +11,8 @@
 
 namespace trihit {
 
-// The system calls that change the disk, for tests to watch and to break. Each returns what the
-// call does, and sets errno.
+// Wraps the system calls that change the disk, so that tests can watch them and make them fail.
+// Each method returns what its system call returns, and sets errno.
 class Disk {
  public:
   static Disk& Real();
@@ -27,24 +27,24 @@ class Disk {
   virtual int Unlink(const std::filesystem::path& path);
 };
 
-// "cannot ACTION PATH: reason", with the code that suits `error_number`: kResourceExhausted for a
-// full disk, kNotFound for a missing file.
+// Returns "cannot ACTION PATH: reason" with the code that suits `error_number`, such as
+// kResourceExhausted for a full disk or kNotFound for a missing file.
 Status FileError(std::string_view action, const std::filesystem::path& path, int error_number);
 
 using ByteSink = std::function<Status(std::string_view bytes)>;
 
-// Writes what `produce` gives its sink to a file beside `path`, syncs that, renames it to `path`
-// and syncs the directory. Only if that last step fails does a failure leave the new file.
+// Writes the bytes from `produce` to a temporary file beside `path`, syncs it, renames it to `path`
+// and syncs the directory. After a failure the old file remains, unless only the last step failed.
 Status ReplaceFile(const std::filesystem::path& path,
                    const std::function<Status(const ByteSink&)>& produce, Disk& disk);
 
-// Succeeds also if there is no such file.
+// A file that does not exist counts as removed.
 Status RemoveFile(const std::filesystem::path& path, Disk& disk);
 
 // Makes the directory's entry for `path` durable.
 Status SyncParent(const std::filesystem::path& path, Disk& disk);
 
-// Whether this is the name of what ReplaceFile leaves behind when it is killed.
+// Whether this is a temporary file that ReplaceFile left behind when its process was killed.
 bool IsUnfinishedFile(const std::filesystem::path& path);
 
 }  // namespace trihit

@@ -13,7 +13,7 @@ namespace {
 using google::protobuf::RepeatedField;
 
 constexpr size_t kValueBytes = 4;
-// From each column. Copying this many holds a thread for well under a millisecond.
+// A chunk takes this many values from each column, which are copied in well under a millisecond.
 constexpr size_t kValuesPerChunk = 65536;
 
 template <typename Entry>

@@ -1,5 +1,5 @@
-// Meshes and their descriptions, to and from their messages. An upload, a download and a .trimesh
-// file all carry a mesh the same way: a header, then chunks.
+// Converts meshes and their descriptions to and from messages. An upload, a download and a .trimesh
+// file all carry a mesh as a header followed by chunks.
 
 #ifndef TRIHIT_PROTO_CODEC_MESH_CODEC_H_
 #define TRIHIT_PROTO_CODEC_MESH_CODEC_H_
@@ -27,8 +27,8 @@ void EncodeMeshChunk(const Mesh& mesh, size_t index, v1::MeshChunk& out);
 // Puts a mesh together from its header and chunks.
 class MeshAssembler {
  public:
-  // Checks the header, except for its name. Allocates nothing for the counts that it declares, so
-  // that the caller can weigh them before the first Add.
+  // Checks the header, except for its name. It allocates nothing for the declared counts, so the
+  // caller can compare them with its memory limit before the first Add.
   static StatusOr<MeshAssembler> Create(const v1::MeshHeader& header);
 
   size_t vertex_count() const { return vertices_.declared / 3; }
@@ -43,7 +43,7 @@ class MeshAssembler {
   StatusOr<Mesh> Finish() &&;
 
  private:
-  // Counted in 32-bit values.
+  // A column's sizes are counted in 32-bit values.
   struct Column {
     std::string_view name;
     size_t declared = 0;

@@ -50,7 +50,7 @@ Status Damaged(std::string_view why) {
 
 Status AsDamage(const Status& status) { return status.ok() ? status : Damaged(status.message()); }
 
-// Reads a file's parts in order, and sums them.
+// Reads a file's parts in order, and computes their checksum.
 class Reader {
  public:
   Reader(std::istream& input, uint64_t size) : input_(input), left_(size) {}

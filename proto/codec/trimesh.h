@@ -16,14 +16,14 @@ namespace trihit {
 
 inline constexpr std::string_view kTrimeshExtension = ".trimesh";
 
-// Sees the header's counts before they are trusted with an allocation, and may refuse them.
+// Is called with the header's counts before memory is allocated for them, and may refuse them.
 using AdmitMesh = std::function<Status(size_t vertex_count, size_t triangle_count)>;
 
 // Returns a mesh that passes ValidateMesh. A damaged file is kDataLoss, and one in a newer format
 // kUnimplemented. Errors name the file.
 StatusOr<Mesh> ReadTrimesh(const std::filesystem::path& path, const AdmitMesh& admit = {});
 
-// The same for the `size` bytes of a stream.
+// Does the same for the next `size` bytes of a stream.
 StatusOr<Mesh> DecodeTrimesh(std::istream& input, uint64_t size, const AdmitMesh& admit = {});
 
 // Validates the mesh, then replaces the file in one durable step, as ReplaceFile does.

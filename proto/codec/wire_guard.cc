@@ -30,7 +30,7 @@ struct Field {
   std::string_view bytes;
 };
 
-// The fields of one message, not looking inside them.
+// Reads the fields of one message without parsing their contents.
 class FieldReader {
  public:
   explicit FieldReader(std::string_view bytes)
@@ -39,7 +39,7 @@ class FieldReader {
 
   bool done() const { return static_cast<size_t>(input_.CurrentPosition()) == bytes_.size(); }
 
-  // Nothing if the field is malformed.
+  // Returns nothing if the field is malformed.
   std::optional<Field> Next() {
     const uint32_t tag = input_.ReadTag();
     Field field{static_cast<int>(tag >> 3), static_cast<WireType>(tag & 7)};

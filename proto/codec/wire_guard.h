@@ -1,5 +1,5 @@
-// Parsing messages that come from outside. Four megabytes of empty parts would expand to forty
-// times that, so a large message's parts are counted before protobuf sees it.
+// Parses untrusted messages. Four megabytes of empty submessages would expand to forty times that,
+// so a large message's parts are counted before protobuf sees it.
 
 #ifndef TRIHIT_PROTO_CODEC_WIRE_GUARD_H_
 #define TRIHIT_PROTO_CODEC_WIRE_GUARD_H_
@@ -15,14 +15,14 @@ class Message;
 
 namespace trihit {
 
-// In all the filters of one request.
+// The limit on group names in all the filters of one request together.
 inline constexpr size_t kMaxFilterNamesPerRequest = 65536;
 
 // Fails with kResourceExhausted if `bytes` have more parts than any valid request or mesh header,
 // and with kInvalidArgument if they are not a message of this type.
 Status ParseGuarded(std::string_view bytes, google::protobuf::Message& out);
 
-// The id of a QueryRequest that ParseGuarded refused to expand.
+// Reads the id of a QueryRequest that ParseGuarded refused.
 uint64_t PeekRequestId(std::string_view bytes);
 
 }  // namespace trihit

@@ -7,7 +7,7 @@
 
 namespace trihit {
 
-// Keeps every predicate's products within a double's range.
+// This limit keeps the products in every predicate within a double's range.
 inline constexpr float kMaxCoordinate = 1e9F;
 
 // With every detail, the response to the largest request still fits in kMaxMessageBytes.
@@ -16,15 +16,15 @@ inline constexpr size_t kMaxItemsPerRequest = 65536;
 inline constexpr size_t kMaxMessageBytes = size_t{4} << 20;
 inline constexpr size_t kMaxErrorBytes = 512;
 
-// Keep indices into a mesh and its indexes within 31 bits.
+// These limits keep the indices into a mesh and its search structures within 31 bits.
 inline constexpr size_t kMaxTriangles = 100'000'000;
 inline constexpr size_t kMaxVertices = 3 * kMaxTriangles;
 
-// Keep a MeshInfo within kMaxMessageBytes.
+// These limits keep a MeshInfo within kMaxMessageBytes.
 inline constexpr size_t kMaxGroups = 16384;
 inline constexpr size_t kMaxNameBytes = 128;
 
-// False for NaN.
+// NaN is not valid.
 constexpr bool IsValidCoordinate(float value) {
   return value >= -kMaxCoordinate && value <= kMaxCoordinate;
 }

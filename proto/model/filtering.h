@@ -1,4 +1,4 @@
-// What a filter goes by, for the engine and for the programs that draw or aim at what it sees.
+// The rules of a filter that the engine shares with the programs that must see the same triangles.
 
 #ifndef TRIHIT_PROTO_MODEL_FILTERING_H_
 #define TRIHIT_PROTO_MODEL_FILTERING_H_
@@ -10,7 +10,7 @@
 
 namespace trihit {
 
-// Added to a slope limit, so that a ramp built at 45 degrees passes a limit of 45.
+// This is added to a slope limit, so that a ramp built at 45 degrees passes a limit of 45.
 inline constexpr double kSpareDegrees = 0.001;
 
 inline uint32_t GroupOf(const Mesh& mesh, size_t triangle) {

@@ -1,4 +1,5 @@
-// Where trust begins: code behind these checks takes a mesh's indices and coordinates as sound.
+// Validates untrusted meshes. Code that runs after these checks relies on a mesh's indices and
+// coordinates being in range.
 
 #ifndef TRIHIT_PROTO_MODEL_MESH_VALIDATION_H_
 #define TRIHIT_PROTO_MODEL_MESH_VALIDATION_H_
@@ -17,7 +18,7 @@ inline constexpr std::string_view kDefaultGroupName = "default";
 
 Status ValidateMeshName(std::string_view name);
 
-// What an upload's header declares. Counts past a limit are kResourceExhausted.
+// Checks what an upload's header declares. A count past its limit is kResourceExhausted.
 Status ValidateMeshShape(size_t vertex_count, size_t triangle_count,
                          std::span<const std::string> group_names);
 

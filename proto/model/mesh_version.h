@@ -13,7 +13,7 @@ namespace trihit {
 // little-endian. A hash of 0 becomes 1. Clients store versions, so this can never change.
 uint64_t MeshVersion(const Mesh& mesh);
 
-// Sixteen hex digits, as every program shows a version.
+// Returns sixteen hex digits, which is how every program shows a version.
 std::string FormatVersion(uint64_t version);
 
 }  // namespace trihit

@@ -37,7 +37,7 @@ void WriteInfoTable(const MeshInfo& info, Output& out) {
   rows.Finish();
 }
 
-// A row for each group.
+// Writes a row for each group.
 void WriteInfoCsv(const MeshInfo& info, Output& out) {
   RecordWriter rows(Format::kCsv,
                     MeshRecord::Names({"memory_bytes", "group", "group_triangles", "closed"}), out);
@@ -88,7 +88,7 @@ int Get(const Arguments& arguments, Output& out) {
   const StatusOr<ServedMesh> served = FindMesh(arguments);
   if (!served.ok()) return ReportServerFailure(served.status());
   const std::string path = arguments.output.empty() ? arguments.mesh + ".obj" : arguments.output;
-  // It may well be the file that was uploaded, with textures that the server does not have.
+  // An existing file may be the one that was uploaded, with textures that the server does not have.
   if (std::error_code ignored; arguments.output.empty() && std::filesystem::exists(path, ignored)) {
     return ReportFailure({StatusCode::kAlreadyExists,
                           fmt::format("{} exists; to replace it, name it with -o", Quoted(path))});

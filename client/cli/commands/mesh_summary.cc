@@ -15,8 +15,8 @@ namespace {
 
 constexpr std::array kAxes = {&Vec3::x, &Vec3::y, &Vec3::z};
 
-// Keeps what each addition rounds away (Shewchuk, 1997). The parts do not overlap, so they cancel
-// only if all are zero.
+// Sums exactly, by keeping the rounding error of each addition (Shewchuk, 1997). The parts then do
+// not overlap, so they cancel only if all are zero.
 bool SumsToZero(std::array<double, 6> parts) {
   for (size_t added = 1; added < parts.size(); ++added) {
     for (size_t i = 0; i < added; ++i) {
@@ -29,7 +29,7 @@ bool SumsToZero(std::array<double, 6> parts) {
   return parts == std::array<double, 6>{};
 }
 
-// Exact, since a double holds the product of two floats.
+// The test is exact, since a double holds the product of two floats.
 bool HasZeroArea(const Vec3& a, const Vec3& b, const Vec3& c) {
   for (size_t axis = 0; axis < 3; ++axis) {
     const auto times = [u = kAxes[axis], v = kAxes[(axis + 1) % 3]](const Vec3& p, const Vec3& q) {

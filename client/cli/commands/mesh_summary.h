@@ -1,4 +1,4 @@
-// What can be told of a mesh without a server.
+// Describes a mesh without asking a server.
 
 #ifndef TRIHIT_CLIENT_CLI_COMMANDS_MESH_SUMMARY_H_
 #define TRIHIT_CLIENT_CLI_COMMANDS_MESH_SUMMARY_H_
@@ -10,10 +10,10 @@
 
 namespace trihit::cli {
 
-// As a server would report it, but without the name, the memory and which groups are closed.
+// Returns what a server would report, except for the name, the memory and which groups are closed.
 MeshInfo SummarizeMesh(const std::string& name, const Mesh& mesh);
 
-// Advice, if the mesh looks like a level that lies on its side or faces down.
+// Returns advice if the mesh looks like a level that lies on its side or faces down.
 std::optional<std::string> OrientationHint(const Mesh& mesh);
 
 }  // namespace trihit::cli

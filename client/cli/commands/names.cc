@@ -20,7 +20,7 @@ constexpr std::string_view kUnaccented =
 constexpr std::u32string_view kLigatures = U"ÆæŒœßÞþ";
 constexpr std::string_view kLigatureLetters = "AEaeOEoessThth";
 
-// FNV-1a. Meshes are named by it, so it cannot change.
+// This is FNV-1a. Stored meshes are named by it, so it cannot change.
 uint32_t Hash(std::string_view text) {
   uint32_t hash = 2166136261;
   for (const char c : text) hash = (hash ^ static_cast<uint8_t>(c)) * 16777619;

@@ -1,4 +1,4 @@
-// Making a mesh's name from a file's.
+// Makes a mesh's name from a file's.
 
 #ifndef TRIHIT_CLIENT_CLI_COMMANDS_NAMES_H_
 #define TRIHIT_CLIENT_CLI_COMMANDS_NAMES_H_

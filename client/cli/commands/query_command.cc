@@ -62,7 +62,7 @@ class AnswerWriter : public AnswerSink {
   void Finish() { rows_->Finish(); }
 
  private:
-  // Beside the four algorithms, a table has no need to repeat the exact one.
+  // A table that shows all four algorithms need not repeat the exact one as the result.
   bool shows_result() const { return !compares_ || format_ != Format::kTable; }
 
   // Visits the columns that follow the outcome. The group comes before the other details.

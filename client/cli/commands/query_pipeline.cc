@@ -14,7 +14,7 @@ constexpr size_t kBatchExtraBytes = size_t{2} << 20;
 constexpr size_t kBatchesInFlight = 4;
 constexpr size_t kRememberedVersions = 8;
 
-// For a mesh that is replaced again before its groups' names can be fetched.
+// A batch is asked again if the mesh is replaced before its groups' names can be fetched.
 constexpr int kMaxAttempts = 20;
 
 }  // namespace

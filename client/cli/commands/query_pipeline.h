@@ -21,16 +21,16 @@ struct Batch {
   std::vector<std::string> extras;
 };
 
-// Where answers go, in the order of their rows.
+// Receives the answers, in the order of their rows.
 class AnswerSink {
  public:
   virtual ~AnswerSink() = default;
 
-  // Called once, before any answer.
+  // This is called once, before any answer.
   virtual void Start(std::vector<std::string> extra_names) = 0;
 
-  // A result for each query. If they have groups, `info` is of the version that answered.
-  // kCancelled means that no more are wanted.
+  // Receives a result for each query. If they have groups, `info` describes the version that
+  // answered. Returning kCancelled means that no more are wanted.
   virtual Status Take(const Batch& batch, std::span<const StatusOr<Result>> results,
                       const MeshInfo& info) = 0;
 
@@ -45,11 +45,11 @@ class QueryPipeline {
   QueryPipeline(const ServedMesh& served, std::span<const Query> queries,
                 std::chrono::nanoseconds timeout, AnswerSink& sink);
 
-  // A row's extras, then its coordinates.
+  // Call AddExtra for each of a row's other cells, and then AddRow with its coordinates.
   void AddExtra(std::string text);
   Status AddRow(std::span<const float> coordinates);
 
-  // Answers every row added so far. After a failure, it only repeats that.
+  // Answers every row added so far. After a failure, it returns that failure again.
   Status Drain();
 
  private:
@@ -70,7 +70,7 @@ class QueryPipeline {
   Batch filling_;
   size_t filling_bytes_ = 0;
   std::deque<InFlight> in_flight_;
-  // Of versions other than served_.info's.
+  // These describe versions of the mesh other than served_.info.version.
   std::map<uint64_t, MeshInfo> other_infos_;
   bool warned_of_version_ = false;
   Status status_;

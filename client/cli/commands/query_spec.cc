@@ -14,7 +14,7 @@
 namespace trihit::cli {
 namespace {
 
-// Empty unless `text` is only numbers.
+// Returns no numbers if `text` holds anything else.
 std::vector<float> ParseTuple(std::string_view text) {
   formats::TableRow row;
   row.SplitNumbers(text);
@@ -121,7 +121,7 @@ class PointFeeder {
   QueryPipeline& pipeline_;
   AnswerSink& sink_;
   bool started_ = false;
-  // A slip at the keyboard does not end the session.
+  // When a person is typing the rows, a bad one gives a warning instead of ending the command.
   bool is_typed_ = false;
 };
 

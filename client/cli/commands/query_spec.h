@@ -12,17 +12,17 @@
 namespace trihit::cli {
 
 struct QuerySpec {
-  // One, or one for each of kAllAlgorithms.
+  // There is one query, or one for each of kAllAlgorithms.
   std::vector<Query> queries;
-  // Those given as arguments.
+  // The coordinates that were given as arguments.
   std::vector<float> coordinates;
 };
 
 // A failure is wrong usage.
 StatusOr<QuerySpec> MakeQuerySpec(const Arguments& arguments);
 
-// Asks about the arguments' points and then the file's; with neither, about standard input's. The
-// rows before a bad one are still answered.
+// Asks about the points in the arguments and then those in the file, or reads standard input if
+// there are neither. The rows before a bad one are still answered.
 Status RunQuerySpec(const Arguments& arguments, const QuerySpec& spec, const ServedMesh& served,
                     AnswerSink& sink);
 

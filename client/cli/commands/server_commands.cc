@@ -22,7 +22,7 @@ struct ReplicaState {
   std::string address;
   Status status;
   ServerInfo server;
-  // By mesh name.
+  // The key is the mesh's name.
   std::map<std::string, std::string> versions;
 
   std::string_view VersionOf(const std::string& mesh) const {
@@ -43,7 +43,7 @@ ReplicaState Inspect(const Client& replica) {
   return state;
 }
 
-// The meshes that the replicas which answered do not all hold in one version.
+// Finds the meshes that are missing from some of these replicas, or differ in version.
 std::set<std::string> FindDisputed(std::span<const ReplicaState> answered) {
   std::set<std::string> disputed;
   for (const ReplicaState& one : answered) {

@@ -1,4 +1,4 @@
-// Reaching servers, and putting their failures in words that say what to do next.
+// Connects to servers, and reports their failures in words that say what to do next.
 
 #ifndef TRIHIT_CLIENT_CLI_COMMANDS_SERVERS_H_
 #define TRIHIT_CLIENT_CLI_COMMANDS_SERVERS_H_
@@ -13,7 +13,7 @@
 
 namespace trihit::cli {
 
-// ReportFailure, with a hint for a server that is not running or wants a token.
+// Calls ReportFailure, with a hint for a server that is not running or wants a token.
 int ReportServerFailure(const Status& failure);
 
 struct ServedMesh {
@@ -26,7 +26,8 @@ StatusOr<ServedMesh> FindMesh(const Arguments& arguments);
 
 StatusOr<std::vector<Client>> FindReplicas(const ClientOptions& options);
 
-// The result of `call` for each replica. They run at once, so silent ones are waited for just once.
+// Returns the result of `call` for each replica. The calls run concurrently, so that the waits for
+// silent replicas overlap.
 template <typename Call>
 auto CallEach(std::span<const Client> replicas, const Call& call) {
   std::vector<std::future<decltype(call(replicas[0]))>> calls;

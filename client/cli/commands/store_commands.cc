@@ -102,7 +102,7 @@ Status WriteInFolder(const std::filesystem::path& path, const Mesh& mesh) {
 int Put(const Arguments& arguments, Output& out) {
   const StatusOr<std::vector<Client>> replicas = FindReplicas(arguments.connection);
   if (!replicas.ok()) return ReportServerFailure(replicas.status());
-  // Before a long read, see that there is somewhere to send it.
+  // Reading can take long, so first check that some server can be reached.
   std::vector<Status> outcomes =
       CallEach(*replicas, [](const Client& replica) { return replica.GetServerInfo().status(); });
   if (std::ranges::none_of(outcomes, &Status::ok)) return ReportReplicas(*replicas, outcomes);

@@ -1,4 +1,4 @@
-// A MeshInfo, for people and for programs.
+// Formats a MeshInfo for people and for programs.
 
 #ifndef TRIHIT_CLIENT_CLI_OUTPUT_MESH_REPORT_H_
 #define TRIHIT_CLIENT_CLI_OUTPUT_MESH_REPORT_H_
@@ -16,10 +16,10 @@ std::string_view AxisName(UpAxis axis);
 // Indented lines that give the counts, bounds, up axis and version. `why_up` may explain the axis.
 std::string DescribeMesh(const MeshInfo& info, std::string_view why_up = {});
 
-// The same as cells. They refer to this and to `info`.
+// Holds the same facts as cells, which refer to this object and to `info`.
 class MeshRecord {
  public:
-  // With the names of a command's own columns after the mesh's.
+  // Returns the names of the mesh's columns, followed by `more`.
   static std::vector<std::string> Names(const std::vector<std::string>& more);
 
   explicit MeshRecord(const MeshInfo& info);

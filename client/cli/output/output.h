@@ -8,7 +8,7 @@
 
 namespace trihit::cli {
 
-// Standard output. After a failed write it drops the rest.
+// Writes to standard output. After a failed write it drops the rest.
 class Output {
  public:
   void Write(std::string_view text);

@@ -18,14 +18,14 @@ struct Axis {
   };
 
   std::string title;
-  // The axis runs from the first to the last. At least two, rising.
+  // There are at least two marks, in rising order, and the axis runs from the first to the last.
   std::vector<Mark> marks;
   bool logarithmic = false;
 };
 
-// From 0 to at least `most`, in round steps.
+// Makes an axis from 0 to at least `most`, in round steps.
 Axis LinearAxis(std::string title, double most);
-// Logarithmic, for values in seconds.
+// Makes a logarithmic axis for values in seconds.
 Axis LatencyAxis(double least, double most);
 
 struct Series {
@@ -46,7 +46,7 @@ struct Chart {
   std::vector<Series> series;
 };
 
-// A <figure> with its title and legend.
+// Returns a <figure> with its title and legend.
 std::string RenderChart(const Chart& chart);
 
 }  // namespace trihit::load

@@ -109,7 +109,7 @@ std::string PercentileChart(const Report& report) {
     }
     if (sure.dots.empty()) unsure.label = label;
     if (!sure.dots.empty()) unsure.dots.insert(unsure.dots.begin(), sure.dots.back());
-    // What is added first matters most, so it is drawn last.
+    // The series that is added first matters most, so it is drawn last, on top of the others.
     chart.series.insert(chart.series.begin(), {sure, unsure});
   };
   if (report.settings.mode == Mode::kCompareAlgorithms) {
@@ -134,7 +134,7 @@ std::string LatencyOverTimeChart(const Run& run) {
   for (const Slice& slice : run.measurement.timeline) {
     if (slice.timed == 0) continue;
     p50.dots.push_back({Middle(slice), Seconds(slice.p50)});
-    // With fewer, it is the maximum.
+    // With fewer than 100 samples, p99 would only repeat the maximum.
     if (slice.timed >= 100) p99.dots.push_back({Middle(slice), Seconds(slice.p99)});
     max.dots.push_back({Middle(slice), Seconds(slice.max)});
   }

@@ -1,4 +1,4 @@
-// Where the reports go.
+// Writes the reports to their files.
 
 #ifndef TRIHIT_CLIENT_LOAD_REPORT_OUTPUTS_H_
 #define TRIHIT_CLIENT_LOAD_REPORT_OUTPUTS_H_
@@ -8,7 +8,7 @@
 
 namespace trihit::load {
 
-// So that a mistyped folder is found before the run, not after it. Changes no file.
+// Finds a mistyped folder before the run rather than after it. It changes no file.
 Status CheckOutputs(const Settings& settings);
 
 // The text goes to standard output, or to standard error if another format takes that. One output's

@@ -7,7 +7,7 @@
 namespace trihit::load {
 namespace {
 
-// A late tester only makes the figures worse, so a threshold that an invalid run meets is met.
+// A late tester only makes the figures worse, so even an invalid run can meet its thresholds.
 int ExitStatusOf(const Run& run) {
   if (run.verdict.passed()) return run.measurement.ticks.answered > 0 ? kExitDone : kExitFailed;
   return run.verdict.invalid_because ? kExitInvalidRun : kExitThresholdFailed;

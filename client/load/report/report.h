@@ -1,4 +1,4 @@
-// All that one invocation found out. Text, JSON and HTML are made from this alone.
+// Everything that one invocation measured. The text, JSON and HTML are made from this alone.
 
 #ifndef TRIHIT_CLIENT_LOAD_REPORT_REPORT_H_
 #define TRIHIT_CLIENT_LOAD_REPORT_REPORT_H_
@@ -34,7 +34,8 @@ struct Run {
 enum class Ceiling { kServer, kTester, kInterrupted };
 
 struct Report {
-  // The search's highest load that was carried, or else the last run; the comparison's exact run.
+  // The run that the report describes. In a search it is the highest load that was carried, or else
+  // the last run. In a comparison it is the run of the exact algorithm.
   const Run& headline() const { return runs[headline_index]; }
 
   Settings settings;
@@ -52,7 +53,7 @@ struct Report {
 inline constexpr int kExitThresholdFailed = 3;
 inline constexpr int kExitInvalidRun = 4;
 
-// For a report that was not interrupted.
+// The report must not have been interrupted.
 int ExitStatusOf(const Report& report);
 
 std::string RenderText(const Report& report);

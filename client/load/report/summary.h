@@ -15,16 +15,16 @@ struct Table {
 
   Row header;
   std::vector<Row> rows;
-  // Columns from this one on hold words. Those before it, but for the first, hold numbers.
+  // Columns from this one on hold words, and so does the first. The others hold numbers.
   size_t first_text_column = SIZE_MAX;
   std::string note;
 
   bool IsNumeric(size_t column) const { return column > 0 && column < first_text_column; }
 };
 
-// Every string is printable.
+// Control characters in all these strings are already escaped.
 struct Summary {
-  // What a reader must know before believing the rest.
+  // Warnings that a reader must see before trusting the figures.
   std::vector<std::string> alerts;
   std::vector<std::string> headline;
   // Pairs of a name and what was asked.
@@ -34,7 +34,7 @@ struct Summary {
 
 Summary Summarize(const Report& report);
 
-// The tables of Summarize.
+// Makes the tables for Summarize.
 std::vector<Table> Tabulate(const Report& report);
 
 }  // namespace trihit::load

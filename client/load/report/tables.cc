@@ -135,7 +135,7 @@ Table ComparisonTable(const Report& report) {
          LatencyCell(measured.from_planned_send, 0.5, table),
          LatencyCell(measured.from_planned_send, 0.99, table),
          fmt::format("{:.1f} ns", nanoseconds),
-         // A closed loop asks as many points as it can, so only shares compare.
+         // A closed loop asks about as many points as it can, so only shares are comparable.
          closed_loop ? FormatPercent(Share(counts.hits, counts.points))
                      : FormatCount(counts.hits)});
     if (report.settings.verify) table.rows.back().push_back(FormatCount(measured.tally.wrong));

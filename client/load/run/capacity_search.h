@@ -25,8 +25,8 @@ class CapacitySearch {
     return highest_passed_ + gap / 2;
   }
 
-  // For the load that Next gave. A load must fail twice, since one hiccup of the machine would
-  // otherwise rule out everything above it.
+  // Records the outcome of the load that Next gave. A load must fail twice, since one stall of the
+  // machine would otherwise rule out everything above it.
   void Record(bool passed) {
     const uint32_t load = *Next();
     const bool second_try = doubts();

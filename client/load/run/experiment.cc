@@ -96,7 +96,7 @@ class Experiment {
     return {};
   }
 
-  // A search that meets the server's limit on streams has found a limit, and keeps its results.
+  // When the server refuses more streams, the search has found its limit, and keeps its results.
   void AddRefusedRun(const Load& load, const Status& why) {
     Measurement nothing = {.stopped_early = true};
     nothing.failures["NOT_CONNECTED"] = {1, why.message()};

@@ -1,4 +1,4 @@
-// The runs that each mode is made of.
+// An experiment is the series of runs that one invocation makes.
 
 #ifndef TRIHIT_CLIENT_LOAD_RUN_EXPERIMENT_H_
 #define TRIHIT_CLIENT_LOAD_RUN_EXPERIMENT_H_

@@ -11,7 +11,7 @@ namespace {
 
 constexpr int kBucketBits = 7;
 constexpr uint64_t kBucketsPerOctave = uint64_t{1} << kBucketBits;
-// 13 days, which is longer than any timeout.
+// This is 13 days, which is longer than any timeout.
 constexpr uint64_t kLargestNanoseconds = (uint64_t{1} << 50) - 1;
 
 size_t BucketOf(uint64_t nanoseconds) {

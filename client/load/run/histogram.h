@@ -29,13 +29,13 @@ inline constexpr std::array<Percentile, 6> kPercentiles = {{{"p50", "p50", 0.5},
                                                             {"p9999", "p99.99", 0.9999},
                                                             {"max", "max", 1}}};
 
-// With fewer samples than this beyond it, a percentile is mostly luck.
+// A percentile with fewer samples than this above it is mostly noise.
 inline constexpr uint64_t kMinSamplesBeyond = 10;
 
-// The place, from 1 and in rising order, of the first sample that has `fraction` at or below it.
+// Returns the rank, counted from 1, of the first sample that has `fraction` of them at or below it.
 uint64_t Rank(double fraction, uint64_t count);
 
-// Any number of durations in 45 KiB, each kept to within 0.4%. The extremes are kept exactly.
+// Holds any number of durations in 45 KiB, each to within 0.4%. The extremes are kept exactly.
 class Histogram {
  public:
   Histogram();

@@ -13,7 +13,7 @@
 
 namespace trihit::load {
 
-// 0 of nothing is 0.
+// The share of an empty whole is 0.
 inline double Share(uint64_t part, uint64_t whole) {
   return whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole);
 }
@@ -25,23 +25,23 @@ struct TickCounts {
 
   uint64_t planned = 0;
   uint64_t answered = 0;
-  // Answered within the budget.
+  // The ticks that were answered within the budget.
   uint64_t on_time = 0;
 };
 
-// One stretch of the run.
+// One interval of the run's timeline.
 struct Slice {
   double points_per_second() const { return static_cast<double>(points_arrived) / Seconds(length); }
 
   Duration start{0};
   Duration length{0};
-  // Of the ticks that were planned in it.
+  // These describe the ticks that were planned in the interval.
   TickCounts ticks;
   uint64_t timed = 0;
   Duration p50{0};
   Duration p99{0};
   Duration max{0};
-  // In the answers that arrived in it.
+  // The points in the answers that arrived during the interval.
   uint64_t points_arrived = 0;
 };
 
@@ -51,7 +51,8 @@ struct Failure {
 };
 
 struct Measurement {
-  // A backlog that is answered after the end was not achieved within the run.
+  // The time runs until the last answer, so a backlog that is answered after the end lowers the
+  // rate.
   double PerSecond(uint64_t count) const {
     const Duration time = std::max(span, last_answer);
     return time > Duration(0) ? static_cast<double>(count) / Seconds(time) : 0;
@@ -63,19 +64,19 @@ struct Measurement {
   bool stopped_early = false;
 
   TickCounts ticks;
-  // Of any one client.
+  // The most ticks that any one client missed in a row.
   uint64_t longest_missed_run = 0;
-  // By cause: the name of a status code, or NOT_SENT.
+  // The key is the cause, which is the name of a status code or NOT_SENT.
   std::map<std::string, Failure> failures;
   Tally tally;
 
-  // These two also hold requests that were waited for in vain, at the time waited. Leaving them out
-  // would make a dead server look quick. Refusals are in neither, for the same reason.
+  // These two include requests that were never answered, at the time that they waited, and exclude
+  // refused ones. Otherwise a dead or a refusing server would look quick.
   Histogram from_planned_send;
   Histogram from_real_send;
   Histogram in_server;
 
-  // The tester's own part.
+  // How long after its planned time the tester sent each tick.
   Histogram send_delay;
   uint64_t late_sends = 0;
   // Ticks that were missed, though the answer came within the budget of the real send.

@@ -9,7 +9,7 @@ constexpr int64_t kMaxSlices = 120;
 // Waking a thread can take this long on a healthy machine.
 constexpr Duration kWakeUpTime = std::chrono::microseconds(250);
 
-// 1, 2 or 5 times a power of ten, and long enough to hold a tick of each client.
+// Returns 1, 2 or 5 times a power of ten that is long enough to hold a tick of each client.
 Duration SliceLength(const Load& load, Duration span) {
   const Duration least = std::max(span / kMaxSlices, FromSeconds(1 / load.rate));
   for (Duration decade = std::chrono::milliseconds(100);; decade *= 10) {

@@ -21,7 +21,7 @@ struct EndedTick {
   uint32_t client = 0;
   uint64_t number = 0;  // From 0 for each client, with no gaps.
   Duration planned{0};
-  // Absent if the tester came to it only after its timeout.
+  // This is absent if the tester reached the tick only after its timeout.
   std::optional<Duration> sent;
   Duration ended{0};
   Status status;
@@ -47,11 +47,11 @@ class Recorder {
   // Follows one client's ticks in their planned order.
   class MissedRuns {
    public:
-    // Returns the longest run that this tick's end has lengthened or revealed.
+    // Returns the longest run of misses among the ticks that can now be put in order.
     uint64_t Add(uint64_t number, bool missed);
 
    private:
-    // From tick `next_` on: whether it was missed, once it has ended.
+    // For each tick from `next_` on that has ended, this says whether it was missed.
     std::deque<std::optional<bool>> waiting_;
     uint64_t next_ = 0;
     uint64_t run_ = 0;

@@ -24,14 +24,14 @@ using namespace std::chrono_literals;
 constexpr Duration kShortestConnect = 2s;
 constexpr Duration kLongestConnect = 10s;
 constexpr size_t kConnectAtOnce = 32;
-// For the threads to start before the first tick is due.
+// This gives the threads time to start before the first tick is due.
 constexpr Duration kHeadStart = 20ms;
 constexpr Duration kWatchInterval = 25ms;
 constexpr Duration kGraceWhenStopped = 500ms;
-// For all clients' unanswered requests. Past it, a stalled server causes refusals, not swapping.
+// This bounds all clients' unanswered requests, so a stalled server causes refusals, not swapping.
 constexpr double kMaxQueuedBytes = 4.0 * (1 << 30);
 
-// Room for every tick that can be waiting for its timeout.
+// Makes room for every tick that can be waiting for its timeout.
 size_t QueueSize(const Load& load) {
   const double wanted = 1.1 * load.rate * Seconds(load.timeout) + 16;
   const double request_bytes = 1024.0 + sizeof(Segment) * load.points;
@@ -43,7 +43,7 @@ Status FirstFailure(const Response& response) {
   return response.status;
 }
 
-// How much of the time the thread that calls Sample is running.
+// Measures the share of the time for which the thread that calls Sample is running.
 class BusyMeter {
  public:
   void Sample(Duration now) {
@@ -105,7 +105,7 @@ class LoadRunner {
         stopped_early ? std::clamp(Now(), Duration(0), schedule_.end()) : schedule_.end();
     Stop();
     senders.clear();
-    // Cancels what is still in flight, and waits for the callbacks.
+    // Destroying a client cancels what is still in flight, and waits for the callbacks.
     clients_.clear();
 
     Measurement measurement = std::move(recorder_).Finish(span);

@@ -1,4 +1,4 @@
-// Judging a measurement: can it be trusted, and is it good enough?
+// Judges whether a measurement can be trusted, and whether it meets the thresholds.
 
 #ifndef TRIHIT_CLIENT_LOAD_RUN_VERDICT_H_
 #define TRIHIT_CLIENT_LOAD_RUN_VERDICT_H_
@@ -22,14 +22,14 @@ struct Check {
 struct Verdict {
   bool passed() const;
 
-  // Why the figures describe the tester rather than the server. Absent for a valid run.
+  // Says why the figures describe the tester rather than the server. It is absent for a valid run.
   std::optional<std::string> invalid_because;
   std::vector<Check> checks;
 };
 
 Verdict Judge(const Load& load, const Thresholds& thresholds, const Measurement& measurement);
 
-// Rounds down, to at most three decimals, so that only all is "100%". Only none is "0%".
+// Rounds down to at most three decimals, so "100%" means every one. Only 0 is shown as "0%".
 std::string FormatPercent(double share);
 
 }  // namespace trihit::load

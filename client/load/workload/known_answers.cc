@@ -13,7 +13,7 @@ namespace {
 
 constexpr size_t kHitAttempts = 1024;
 constexpr size_t kMisses = 128;
-// Ten times the contract's tolerance, which leaves room for rounding the planted point too.
+// This is ten times the contract's tolerance, which leaves room for rounding the item too.
 constexpr double kRelativeTolerance = 1e-5;
 // On a steeper triangle, rounding a point sideways could move its height past the tolerance.
 constexpr double kLeastRise = 0.2;
@@ -40,7 +40,7 @@ class KnownAnswerMaker {
                    std::numeric_limits<float>::min()),
         random_(seed) {}
 
-  // Absent where the answer would hang on a rounding.
+  // Makes an item that hits one of the triangles, or nothing if rounding could change its answer.
   std::optional<KnownAnswer> OnOneOf(const std::vector<uint32_t>& triangles) {
     const uint32_t triangle = triangles[random_.Below(triangles.size())];
     const Facet facet(mesh_, triangle);
@@ -62,7 +62,7 @@ class KnownAnswerMaker {
     return is_known ? std::optional(known) : std::nullopt;
   }
 
-  // Beside the mesh in x, which is never the up axis.
+  // Makes an item that misses, by putting it beside the mesh in x, which is never the up axis.
   std::optional<KnownAnswer> Beside() {
     const double reach = std::visit([](const auto& kind) { return SideReach(kind); }, query_.kind);
     const double gap = 2 * reach + 100 * tolerance_ + size_ * (1 + random_.Fraction()) / 8;
@@ -77,7 +77,7 @@ class KnownAnswerMaker {
     uint32_t triangle;
     const Facet& facet;
     Point point;
-    // A corner is exactly on its triangle; a centre only to within a rounding.
+    // A corner lies exactly on its triangle, but a centre does so only to within rounding.
     bool at_corner;
   };
 
@@ -92,7 +92,7 @@ class KnownAnswerMaker {
     return site.at_corner || thick.half_thickness > tolerance_;
   }
 
-  // A centre hovers over its triangle, by less than the limit.
+  // A point is put above the triangle's centre, by less than the query's limit.
   bool Expect(const Nearest& nearest, const Site& site, KnownAnswer& known) {
     if (site.at_corner) return true;
     const double lift =
@@ -111,7 +111,7 @@ class KnownAnswerMaker {
     return level || std::min(ground.step_up, ground.max_drop) > tolerance_;
   }
 
-  // From a corner outward, or from one side of the centre to the other.
+  // The segment runs outward from a corner, or from one side of the centre to the other.
   bool Expect(const Raycast& raycast, const Site& site, KnownAnswer& known) const {
     const double half = size_ / 20 + 10 * tolerance_;
     const Point start = Moved(site.point, site.facet.normal, site.at_corner ? 0 : -half);

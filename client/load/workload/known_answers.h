@@ -1,5 +1,5 @@
-// Points whose answers follow from how they were made, so that checking them takes no second
-// collision engine: corners and centres of triangles, points clear of the mesh, and NaNs.
+// Makes items whose answers follow from their construction, so that checking them needs no second
+// collision engine. They are corners and centres of triangles, points clear of the mesh, and NaNs.
 
 #ifndef TRIHIT_CLIENT_LOAD_WORKLOAD_KNOWN_ANSWERS_H_
 #define TRIHIT_CLIENT_LOAD_WORKLOAD_KNOWN_ANSWERS_H_
@@ -27,18 +27,18 @@ struct KnownAnswer {
   // The distance or height, if the kind has one, lies in this range.
   double least = 0;
   double most = 0;
-  // The triangle's bounding box comes this close to the start. For Locate and Ground, from above.
+  // The triangle's bounding box comes this close to the start. Locate and Ground ignore the height.
   double reach = std::numeric_limits<double>::infinity();
-  // Where the lowest index wins.
+  // These are upper bounds, for the kinds in which the lowest index wins.
   uint32_t last_triangle = UINT32_MAX;
   uint32_t last_group = UINT32_MAX;
 };
 
-// Never empty. `info` is that of `mesh`, with its groups.
+// Returns at least one item. `info` describes `mesh`, and must list its groups.
 std::vector<KnownAnswer> MakeKnownAnswers(const Mesh& mesh, const MeshInfo& info,
                                           const Query& query, uint64_t seed);
 
-// What is wrong with entry `index` of the result, if anything.
+// Says what is wrong with entry `index` of the result, if anything.
 std::optional<std::string> FindFault(const KnownAnswer& known, const Mesh& mesh, const Query& query,
                                      const Result& result, size_t index);
 

@@ -12,7 +12,8 @@
 namespace trihit::load {
 namespace {
 
-// Enough that a large mesh's index does not stay in the server's cache for being asked the same.
+// With fewer points, the part of a large mesh's index that they touch would stay in the CPU's
+// cache.
 constexpr size_t kPointsDrawn = size_t{1} << 18;
 
 Status ChooseTheOnlyMesh(const Client& client, Settings& settings) {
@@ -84,8 +85,8 @@ StatusOr<std::vector<Segment>> PrepareSegments(const Settings& settings, const M
 
 StatusOr<Workload> PrepareWorkload(Report& report) {
   Settings& settings = report.settings;
-  // It is gone before the load starts, so that its stream does not count against the server's
-  // limit.
+  // This client is destroyed before the load starts, so that its stream does not count against the
+  // server's limit.
   const StatusOr<Client> created = Client::Create(settings.connection);
   TRIHIT_RETURN_IF_ERROR(created.status());
   const Client& client = *created;

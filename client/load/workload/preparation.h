@@ -1,4 +1,4 @@
-// From settings and a served mesh to a workload.
+// Makes a workload from the settings and a served mesh.
 
 #ifndef TRIHIT_CLIENT_LOAD_WORKLOAD_PREPARATION_H_
 #define TRIHIT_CLIENT_LOAD_WORKLOAD_PREPARATION_H_

@@ -11,7 +11,7 @@ const KnownAnswer* KnownAnswerAt(const Workload::Part& part, size_t place) {
   return &part.known_answers[place / kKnownAnswerInterval % part.known_answers.size()];
 }
 
-// Long enough for every point and every known.
+// The ring is long enough to hold every point and every known answer.
 size_t RingSize(const Workload& workload, const Workload::Part& part) {
   const size_t points = workload.segments.size();
   if (part.known_answers.empty()) return points;
@@ -58,7 +58,7 @@ RequestGenerator::RequestGenerator(const Workload& workload, uint32_t points_per
   double from = 0;
   for (const Workload::Part& part : workload.parts) {
     const bool last = &part == &workload.parts.back();
-    // Snapped to a binary grid, so that WindowOf's sums are exact and whole shares stay whole.
+    // The cut is snapped to a binary grid, so that the sums in WindowOf are exact.
     const double to = last ? points : std::round((from + part.share * points) * 0x1p16) / 0x1p16;
     Track track = {.part = &part,
                    .ring_size = RingSize(workload, part),

@@ -1,4 +1,4 @@
-// What each tick asks, and what its answers add up to.
+// Makes each tick's request, and counts its answers.
 
 #ifndef TRIHIT_CLIENT_LOAD_WORKLOAD_REQUEST_GENERATOR_H_
 #define TRIHIT_CLIENT_LOAD_WORKLOAD_REQUEST_GENERATOR_H_
@@ -15,7 +15,7 @@
 
 namespace trihit::load {
 
-// With --verify, one point in this many is planted.
+// With --verify, one item in this many has a known answer.
 inline constexpr size_t kKnownAnswerInterval = 16;
 
 // Everything that is asked, at any load.
@@ -27,7 +27,7 @@ struct Workload {
   };
 
   Mesh mesh;
-  // Never empty. Kinds that take points use the starts.
+  // There is at least one segment. Kinds that take points use the starts.
   std::vector<Segment> segments;
   std::vector<Part> parts;
 };
@@ -43,23 +43,24 @@ struct Tally {
   Counts total() const;
   uint64_t answered_points() const { return total().points + verified; }
 
-  // Indexed by Kind. Planted points are left out.
+  // This is indexed by Kind, and leaves out the items with known answers.
   std::array<Counts, kAllKinds.size()> kinds;
   uint64_t verified = 0;
   uint64_t wrong = 0;
   std::string first_wrong;
 };
 
-// A workload cut into requests of one size. Requests are numbered, and a number alone decides what
-// is asked, so a run repeats exactly. Any thread may use it; the workload must outlive it.
+// Cuts a workload into requests of one size. A request's number alone decides what it asks, so a
+// run repeats exactly. Any thread may use the generator, and the workload must outlive it.
 class RequestGenerator {
  public:
   RequestGenerator(const Workload& workload, uint32_t points_per_request);
 
-  // One query for each part, whose points stay valid as long as this does. Reuse `request`.
+  // Writes one query for each part. Their items stay valid as long as the generator does, and
+  // `request` may be reused.
   void Fill(uint64_t number, std::vector<MeshQuery>& request) const;
 
-  // For a response in which every query succeeded.
+  // Every query of the response must have succeeded.
   Tally Count(uint64_t number, const Response& response) const;
 
  private:

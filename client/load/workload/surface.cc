@@ -54,7 +54,8 @@ Point Facet::AtWeights(double b, double c) const {
 
 std::vector<uint32_t> VisibleTriangles(const Mesh& mesh, const Filter& filter) {
   const std::vector<bool> groups = VisibleGroups(mesh, filter);
-  // The spare is far less than the server's, so the server sees whatever is chosen here.
+  // This margin is far below the server's kSpareDegrees, so the server sees whatever is chosen
+  // here.
   const double degrees = std::min(filter.max_slope_degrees.value_or(180), 180.0F);
   const double least_rise = std::cos(degrees * std::numbers::pi / 180) - 1e-14;
   std::vector<uint32_t> visible;

@@ -26,18 +26,18 @@ double Distance(const Point& a, const Point& b);
 
 inline size_t UpIndex(const Mesh& mesh) { return mesh.up_axis == UpAxis::kY ? 1 : 2; }
 
-// What a query of this kind takes of the segment: the first FloatsPerItem(kind) of these.
+// A query of this kind takes the first FloatsPerItem(kind) of the returned coordinates.
 inline std::array<float, 6> CoordinatesFor(Kind kind, const Segment& segment, UpAxis up_axis) {
   const auto& [start, end] = segment;
   const bool x_and_z = Takes2dPoints(kind) && up_axis == UpAxis::kY;
   return {start.x, x_and_z ? start.z : start.y, start.z, end.x, end.y, end.z};
 }
 
-// One triangle, measured.
+// A triangle in double precision, with its area and normal.
 struct Facet {
   Facet(const Mesh& mesh, uint32_t triangle);
 
-  // Of the corners b and c; a has the rest.
+  // Takes the barycentric weights of the corners b and c.
   Point AtWeights(double b, double c) const;
 
   std::array<Point, 3> corners;
@@ -48,13 +48,13 @@ struct Facet {
 // The triangles that have an area and pass the filter.
 std::vector<uint32_t> VisibleTriangles(const Mesh& mesh, const Filter& filter);
 
-// The standard fixes this generator's output but not its distributions', so a seed keeps its
-// meaning only with a conversion of our own.
+// The standard fixes the output of this generator but not that of the distributions. A seed draws
+// the same points on every system only because the conversions are done here.
 class Random {
  public:
   explicit Random(uint64_t seed) : bits_(seed) {}
 
-  // From 0 up to, but not including, 1.
+  // Returns a number from 0 up to, but not including, 1.
   double Fraction() { return static_cast<double>(bits_() >> 11) * 0x1p-53; }
   double Signed() { return 2 * Fraction() - 1; }
   size_t Below(size_t count) { return bits_() % count; }
@@ -71,7 +71,7 @@ struct Drawing {
   double segment_length = 0;
 };
 
-// Segments in random directions, whose starts are spread by area over the visible triangles.
+// Draws segments in random directions, whose starts are spread by area over the visible triangles.
 StatusOr<std::vector<Segment>> DrawSegments(const Mesh& mesh, const Filter& filter,
                                             const Drawing& drawing);
 

@@ -70,7 +70,7 @@ TEST(RequestGenerator, GivesEachKindItsShareEvenOfOnePoint) {
   }
 }
 
-// Counts the answers of `answering` to a workload whose known_answers were made for `engine`.
+// Counts the answers of `answering` to a workload whose known answers were made for `engine`.
 Tally Verify(
     const Engine& engine, const Query& query, const Engine& answering,
     const std::function<void(Result&)>& spoil = [](Result&) {}) {

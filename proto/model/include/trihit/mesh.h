@@ -26,12 +26,12 @@ using Triangle = std::array<uint32_t, 3>;
 
 struct Mesh {
   UpAxis up_axis = UpAxis::kY;
-  // Each coordinate within +-1e9. A 2D mesh has z = 0, and Z up.
+  // Each coordinate must be within +-1e9. A 2D mesh has z = 0, and Z up.
   std::vector<Vec3> vertices;
-  // At least one.
+  // A mesh needs at least one triangle.
   std::vector<Triangle> triangles;
-  // Distinct UTF-8 names, 1 to 128 bytes each, at most 16,384. With none, every triangle is in one
-  // group named "default".
+  // There may be up to 16,384 distinct names, each of 1 to 128 bytes of UTF-8. If there are none,
+  // every triangle is in one group named "default".
   std::vector<std::string> group_names = {};
   // An index into group_names for each triangle; empty if there are no names.
   std::vector<uint32_t> groups = {};
@@ -51,7 +51,7 @@ struct Group {
 struct MeshInfo {
   // The name on a server; empty in an Engine.
   std::string name;
-  // A hash of the geometry, groups and up axis: never 0, and the same in every release.
+  // A hash of the geometry, groups and up axis. It is never 0, and is the same in every release.
   uint64_t version = 0;
   UpAxis up_axis = UpAxis::kY;
   uint32_t vertex_count = 0;
@@ -61,9 +61,9 @@ struct MeshInfo {
   // Opposite corners of the box around all triangles.
   Vec3 bounds_min;
   Vec3 bounds_max;
-  // The mesh and its indexes.
+  // The memory that the mesh and its indexes take.
   uint64_t memory_bytes = 0;
-  // Empty in a list of meshes.
+  // The groups are left out of a list of meshes.
   std::vector<Group> groups;
 };
 

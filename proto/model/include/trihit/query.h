@@ -55,7 +55,7 @@ struct Locate {
 // plane is nearest. Fills Result::distances, signed, positive on the side of the normal.
 struct Thick {
   std::span<const Vec3> points;
-  // How far the slab reaches on each side of the plane. Required; finite; may be 0.
+  // How far the slab reaches on each side of the plane. It is required and finite, and may be 0.
   float half_thickness = std::numeric_limits<float>::quiet_NaN();
 };
 
@@ -69,7 +69,7 @@ struct Nearest {
 // above it to `max_drop` below. Fills Result::heights.
 struct Ground {
   std::span<const Vec3> points;
-  // Required: the agent's step height, or kUnlimited for the topmost surface.
+  // The agent's step height, or kUnlimited for the topmost surface. It is required.
   float step_up = std::numeric_limits<float>::quiet_NaN();
   float max_drop = kUnlimited;
 };
@@ -116,7 +116,7 @@ struct Query {
 // only is_miss() means that nothing is there.
 class Outcome {
  public:
-  // Invalid, until it is answered.
+  // An outcome is invalid until it is answered.
   constexpr Outcome() = default;
 
   static constexpr Outcome Hit(uint32_t triangle) {
@@ -155,7 +155,7 @@ struct Result {
   std::vector<float> heights;
   // The point on the triangle.
   std::vector<Vec3> positions;
-  // Of unit length.
+  // The triangle's normal, of unit length.
   std::vector<Vec3> normals;
   // The position's barycentric weights for the corners a, b and c.
   std::vector<Vec3> weights;
