@@ -24,8 +24,8 @@ using Milliseconds = std::chrono::duration<double, std::milli>;
 constexpr size_t kAgents = 1000;
 constexpr const char* kMeshName = "keep";
 constexpr auto kTick = std::chrono::nanoseconds(std::chrono::seconds(1)) / kTicksPerSecond;
-// Leaves the rest of the tick for the fallback.
-constexpr std::chrono::milliseconds kServerBudget(8);
+// How long a tick waits for the server. It leaves the rest of the tick for the fallback.
+constexpr int kDefaultBudgetMs = 8;
 
 template <typename T>
 T OrExit(trihit::StatusOr<T> value) {
@@ -35,9 +35,10 @@ T OrExit(trihit::StatusOr<T> value) {
 }
 
 // Returns why the server did not answer, if it did not.
-trihit::Status Tick(Crowd& crowd, const trihit::Client& client, const trihit::Engine& fallback) {
+trihit::Status Tick(Crowd& crowd, const trihit::Client& client, const trihit::Engine& fallback,
+                    Clock::duration budget) {
   const std::span<const trihit::MeshQuery> request = crowd.Plan();
-  trihit::Pending pending = client.Submit(request, kServerBudget);
+  trihit::Pending pending = client.Submit(request, budget);
 
   // A real game reads its players' input and runs its scripts here.
 
@@ -78,7 +79,8 @@ void PrintOutcome(const Crowd& crowd, const trihit::Engine& level) {
               crowd.CountInHall(), sum.x / kAgents, sum.y / kAgents, sum.z / kAgents);
 }
 
-void Play(const trihit::Client& client, const trihit::Engine& level, int ticks) {
+void Play(const trihit::Client& client, const trihit::Engine& level, int ticks,
+          Clock::duration budget) {
   Crowd crowd(level, kMeshName, kAgents);
   std::vector<Milliseconds> served;
   std::vector<Milliseconds> local;
@@ -91,7 +93,7 @@ void Play(const trihit::Client& client, const trihit::Engine& level, int ticks) 
       crowd.OpenDoor();
     }
     const Clock::time_point began = Clock::now();
-    const trihit::Status status = Tick(crowd, client, level);
+    const trihit::Status status = Tick(crowd, client, level, budget);
     (status.ok() ? served : local).emplace_back(Clock::now() - began);
     if (std::exchange(last_code, status.code()) != status.code()) {
       std::printf("tick %d: %s\n", tick,
@@ -108,9 +110,11 @@ void Play(const trihit::Client& client, const trihit::Engine& level, int ticks) 
 }  // namespace game
 
 int main(int argc, char** argv) {
-  const int ticks = argc == 4 ? std::atoi(argv[3]) : 10 * game::kTicksPerSecond;
-  if (argc < 3 || argc > 4 || ticks <= 0) {
-    std::fprintf(stderr, "usage: game samples/keep.obj HOST:PORT[,HOST:PORT...] [TICKS]\n");
+  const int ticks = argc > 3 ? std::atoi(argv[3]) : 10 * game::kTicksPerSecond;
+  const std::chrono::milliseconds budget(argc > 4 ? std::atoi(argv[4]) : game::kDefaultBudgetMs);
+  if (argc < 3 || argc > 5 || ticks <= 0 || budget.count() <= 0) {
+    std::fprintf(stderr,
+                 "usage: game samples/keep.obj HOST:PORT[,HOST:PORT...] [TICKS [BUDGET_MS]]\n");
     return 2;
   }
   const auto level =
@@ -122,5 +126,5 @@ int main(int argc, char** argv) {
   if (ready.ok()) ready = client.Connect(std::chrono::seconds(2));
   if (!ready.ok()) std::printf("starting anyway: %s\n", ready.ToString().c_str());
 
-  game::Play(client, level, ticks);
+  game::Play(client, level, ticks, budget);
 }

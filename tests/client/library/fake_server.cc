@@ -33,6 +33,12 @@ class FakeServer::Service : public v1::CollisionService::Service {
     return grpc::Status::OK;
   }
 
+  grpc::Status RunQueries(grpc::ServerContext*, const v1::QueryRequest*,
+                          v1::QueryResponse*) override {
+    ++probe_count;
+    return {grpc::StatusCode::UNIMPLEMENTED, "even a refusal shows that the server is alive"};
+  }
+
   static v1::QueryResponse Answer(const v1::QueryRequest& request) {
     v1::QueryResponse response;
     response.set_id(request.id());
@@ -49,6 +55,7 @@ class FakeServer::Service : public v1::CollisionService::Service {
   Hook hook;
   std::string address;
   std::atomic<int> request_count = 0;
+  std::atomic<int> probe_count = 0;
   std::atomic<bool> held = false;
   std::mutex mutex;
   std::set<std::string> peers;
@@ -74,6 +81,8 @@ FakeServer::~FakeServer() {
 const std::string& FakeServer::address() const { return service_->address; }
 
 int FakeServer::request_count() const { return service_->request_count; }
+
+int FakeServer::probe_count() const { return service_->probe_count; }
 
 int FakeServer::connection_count() const {
   const std::lock_guard lock(service_->mutex);

@@ -27,6 +27,8 @@ class FakeServer {
   const std::string& address() const;
   // Requests that had queries.
   int request_count() const;
+  // RunQueries calls, with which a client asks whether a silent server is alive.
+  int probe_count() const;
   // The connections that streams have come over.
   int connection_count() const;
 

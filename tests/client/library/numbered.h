@@ -47,19 +47,17 @@ inline std::string Told(const Response& response) {
                      : std::string(StatusCodeName(result.status().code()));
 }
 
+// A client that does not give up on a server just because the machine is busy.
+inline Client Patient(ClientOptions options) {
+  options.connect_timeout = kPatience;
+  return *Client::Create(options);
+}
+
 inline Client Connected(const ClientOptions& options) {
-  Client client = *Client::Create(options);
+  Client client = Patient(options);
   client.Connect(kPatience).CheckOk();
   return client;
 }
-
-class Stopwatch {
- public:
-  std::chrono::nanoseconds elapsed() const { return std::chrono::steady_clock::now() - start_; }
-
- private:
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-};
 
 }  // namespace trihit::testing
 

@@ -66,10 +66,13 @@ TEST_F(CliServers, AReplicaThatLacksAMeshOrIsFrozenDoesNotSpeakForTheOthers) {
   const std::string both = " --server " + empty.address() + "," + server.address();
   EXPECT_TRUE(Has(Out("trihit info square" + both), "near"));
   empty.Signal(SIGSTOP);
-  const Status health = Client::Create({.servers = empty.address() + "," + server.address()})
-                            ->CheckHealth(std::chrono::seconds(2));
-  EXPECT_TRUE(Has(health.message(), empty.address()));
-  EXPECT_FALSE(Has(health.message(), server.address()));
+  const Client client = *Client::Create({.servers = empty.address() + "," + server.address()});
+  // If the frozen replica used up the other's time, every check would blame both.
+  EXPECT_TRUE(Eventually([&] {
+    const Status health = client.CheckHealth(std::chrono::milliseconds(300));
+    EXPECT_TRUE(Has(health.message(), empty.address()));
+    return HasFailure() || !Has(health.message(), server.address());
+  }));
 }
 
 TEST_F(CliServers, MutualTlsNeedsBothEndsToBeTrusted) {

@@ -69,24 +69,31 @@ TEST_F(InstalledPackageTest, TheEngineAloneNeedsNoGrpc) {
 
 TEST_F(InstalledPackageTest, TheGamePlaysTheSameWhenItsServerDies) {
   Build("client/examples");
-  const auto game = [&](const ServerProcess& server) {
-    return Words{folder / "build/game", Source("samples/keep.obj"), server.address(), "150"};
+  const auto game = [&](const ServerProcess& server, const std::string& budget_ms) {
+    return Words{folder / "build/game", Source("samples/keep.obj"), server.address(), "150",
+                 budget_ms};
   };
   const ServerProcess steady;
-  ServerProcess doomed;
-  Process served(game(steady));
-  Process orphaned(game(doomed));
-  ASSERT_TRUE(Eventually([&] { return !LineWith(orphaned.out(), "door opens").empty(); }));
-  doomed.Kill();
+  Process served(game(steady, "60000"));
+  // A test that is held up until the game is over kills its server too late, and plays again.
+  std::string orphaned;
+  EXPECT_TRUE(Eventually([&] {
+    ServerProcess doomed;
+    Process process(game(doomed, "8"));
+    Eventually(
+        [&] { return !LineWith(process.out(), "door opens").empty() || !process.running(); });
+    doomed.Kill();
+    EXPECT_EQ(process.Wait(), 0) << process.err();
+    orphaned = process.out();
+    return HasFailure() || !LineWith(orphaned, "UNAVAILABLE").empty();
+  }));
   ASSERT_EQ(served.Wait(), 0) << served.err();
-  ASSERT_EQ(orphaned.Wait(), 0) << orphaned.err();
 
   EXPECT_THAT(served.out(), HasSubstr("the door opens, with 0 in the hall"));
   EXPECT_THAT(served.out(), ContainsRegex("1000 of 1000 on the floor, [1-9][0-9]+ in the hall"));
-  EXPECT_THAT(served.out(), ContainsRegex("by the server +[1-9][0-9]* ticks +median"));
-  EXPECT_THAT(orphaned.out(), HasSubstr("UNAVAILABLE"));
-  EXPECT_THAT(orphaned.out(), ContainsRegex("by the engine +[1-9][0-9]* ticks +median"));
-  EXPECT_EQ(LineWith(orphaned.out(), "at the end"), LineWith(served.out(), "at the end"));
+  EXPECT_THAT(served.out(), ContainsRegex("by the server +150 ticks +median"));
+  EXPECT_THAT(orphaned, ContainsRegex("by the engine +[1-9][0-9]* ticks +median"));
+  EXPECT_EQ(LineWith(orphaned, "at the end"), LineWith(served.out(), "at the end"));
 }
 
 class OtherLanguagesTest : public ::testing::Test {

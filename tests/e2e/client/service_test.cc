@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <csignal>
 #include <random>
-#include <thread>
 
 #include "proto/model/contract_limits.h"
 #include "proto/model/mesh_version.h"
@@ -48,7 +47,7 @@ Mesh TwoBoxes() {
 class ClientServiceTest : public ::testing::Test {
  protected:
   ServerProcess server;
-  Client client = *Client::Create({.servers = server.address()});
+  Client client = Patient({.servers = server.address()});
 };
 
 TEST_F(ClientServiceTest, EveryKindGivesTheEnginesBitsWholeOrInParts) {
@@ -90,8 +89,9 @@ TEST_F(ClientServiceTest, ARequestInheritsNothingFromTheLastOne) {
   const MeshQuery narrow = {
       "boxes", {Ground{points, 0, /*max_drop=*/1}, {.skip_groups = {"high"}}, {.normals = true}}};
   for (int round = 0; round < 3; ++round) {
-    EXPECT_TRUE(client.Run(std::array{narrow, narrow}).results[1]->outcomes[0].is_miss());
-    const Result plain = *client.Run("boxes", {Ground{std::span(points).first(1), 0}});
+    EXPECT_TRUE(
+        client.Run(std::array{narrow, narrow}, kPatience).results[1]->outcomes[0].is_miss());
+    const Result plain = *client.Run("boxes", {Ground{std::span(points).first(1), 0}}, kPatience);
     EXPECT_THAT(plain.heights, ::testing::ElementsAre(3));
     EXPECT_THAT(plain.normals, ::testing::IsEmpty());
   }
@@ -109,19 +109,17 @@ TEST_F(ClientServiceTest, AnUnknownMeshOrVersionFailsItsQueryAlone) {
   EXPECT_THAT(response.results[2].status(), FailsWith(StatusCode::kNotFound, "absent"));
 }
 
-TEST_F(ClientServiceTest, PartsNeverMixVersionsUnderConstantReplacement) {
+// One replacement can spoil only one attempt, so every round must be answered.
+TEST_F(ClientServiceTest, PartsNeverMixVersionsWhenTheMeshIsReplacedMeanwhile) {
   const Mesh meshes[] = {Box({0, 0, 0}, {1, 1, 1}), Box({0, 0, 0}, {1, 2, 1})};
   ASSERT_TRUE(client.PutMesh("box", meshes[0]).ok());
-  const std::jthread replacer([&](const std::stop_token& stop) {
-    for (int i = 1; !stop.stop_requested(); ++i) {
-      EXPECT_TRUE(client.PutMesh("box", meshes[i % 2]).ok());
-      std::this_thread::sleep_for(10ms);
-    }
-  });
-  const std::vector<Vec3> points(2 * kMaxItemsPerRequest, {0.25F, 5, 0.5F});
-  for (int round = 0; round < 10; ++round) {
-    const StatusOr<Result> result = client.Run("box", {Ground{points, 0}}, kPatience);
-    if (result.status().code() == StatusCode::kAborted) continue;
+  const std::vector<Vec3> points(4 * kMaxItemsPerRequest, {0.25F, 5, 0.5F});
+  const MeshQuery request[] = {{"box", {Ground{points, 0}}}};
+  for (int round = 1; round <= 10; ++round) {
+    Pending pending = client.Submit(request, kPatience);
+    ASSERT_TRUE(client.PutMesh("box", meshes[round % 2]).ok());
+    const StatusOr<Result>& result = pending.Wait().results[0];
+    ASSERT_EQ(result.status().ToString(), "OK");
     const float height = result->mesh_version == MeshVersion(meshes[0]) ? 1 : 2;
     EXPECT_EQ(std::ranges::count(result->heights, height), points.size());
   }
@@ -156,21 +154,25 @@ TEST_F(ClientServiceTest, AMeshIsUploadedListedInspectedDownloadedAndDeleted) {
 TEST_F(ClientServiceTest, HealthFailsWhenTheServerIsFrozenOrGone) {
   EXPECT_TRUE(client.CheckHealth(kPatience).ok());
   server.Signal(SIGSTOP);
-  EXPECT_TRUE(Eventually([&] { return !client.CheckHealth(200ms).ok(); }));
+  EXPECT_FALSE(client.CheckHealth(200ms).ok());
   server.Kill();
-  const Stopwatch stopwatch;
-  EXPECT_THAT(client.CheckHealth(kPatience), FailsWith(StatusCode::kUnavailable, "running"));
-  EXPECT_THAT(client.ListMeshes().status(), FailsWith(StatusCode::kUnavailable, server.address()));
-  EXPECT_LT(stopwatch.elapsed(), 2s);
+  // Calls that had waited for their deadlines would say "does not answer".
+  const auto refused =
+      FailsWith(StatusCode::kUnavailable, server.address() + ": connection refused");
+  EXPECT_THAT(client.CheckHealth(kPatience), refused);
+  EXPECT_THAT(client.ListMeshes().status(), refused);
 }
 
 TEST(ClientService, HealthFailsWhileTheServerDrains) {
-  ServerProcess server({"--drain-delay", "2s"});
-  const Client client = *Client::Create({.servers = server.address()});
-  server.Signal(SIGTERM);
-  Status health;
-  ASSERT_TRUE(Eventually([&] { return !(health = client.CheckHealth(kPatience)).ok(); }));
-  EXPECT_THAT(health, FailsWith(StatusCode::kUnavailable, "not serving"));
+  // A drain lasts 2 s at most, so a busy machine may miss it and has to try another.
+  EXPECT_TRUE(Eventually([] {
+    ServerProcess server({"--drain-delay", "2s"});
+    const Client client = Patient({.servers = server.address()});
+    server.Signal(SIGTERM);
+    Status health;
+    Eventually([&] { return !(health = client.CheckHealth(kPatience)).ok(); });
+    return ::testing::Value(health, FailsWith(StatusCode::kUnavailable, "not serving"));
+  }));
 }
 
 TEST(ClientService, ReachesAUnixSocketAndLocalhost) {
@@ -190,14 +192,14 @@ TEST(ClientAccess, TokensDecideWhoMayQueryAndChange) {
   const ServerProcess server({"--query-token-file", folder.Write("query", "for-the-players\n"),
                               "--admin-token-file", folder.Write("admin", "for-the-operator\n")});
   const std::string& address = server.address();
-  const Client admin = *Client::Create({.servers = address, .token = "for-the-operator"});
+  const Client admin = Patient({.servers = address, .token = "for-the-operator"});
   ASSERT_TRUE(admin.PutMesh("numbered", NumberedMesh(3)).ok());
 
   const Client player =
-      *Client::Create({.servers = address, .token_file = folder.Write("mine", "out-of-date\r\n")});
-  const Stopwatch stopwatch;
-  EXPECT_EQ(Told(Ask(player, 2).Wait()), "UNAUTHENTICATED");
-  EXPECT_LT(stopwatch.elapsed(), kPatience / 2);
+      Patient({.servers = address, .token_file = folder.Write("mine", "out-of-date\r\n")});
+  Pending without_deadline = Ask(player, 2, std::chrono::nanoseconds::max());
+  ASSERT_TRUE(Eventually([&] { return without_deadline.Poll(); }));
+  EXPECT_EQ(Told(without_deadline.Wait()), "UNAUTHENTICATED");
   EXPECT_EQ(player.ListMeshes().status().code(), StatusCode::kUnauthenticated);
   EXPECT_TRUE(player.CheckHealth(kPatience).ok());
 
@@ -209,7 +211,7 @@ TEST(ClientAccess, TokensDecideWhoMayQueryAndChange) {
 
 // Connects in both of the client's ways, and says what the first failure is.
 Status Reach(const std::string& address, const std::optional<TlsOptions>& tls) {
-  const Client client = *Client::Create({.servers = address, .tls = tls});
+  const Client client = Patient({.servers = address, .tls = tls});
   const Status listed = client.ListMeshes().status();
   return listed.ok() ? client.Connect(kPatience) : listed;
 }

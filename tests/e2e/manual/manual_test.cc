@@ -12,6 +12,8 @@ namespace {
 struct Shown {
   std::string command;
   std::string output;
+  // Whether the page ends the output with "...".
+  bool abridged = false;
 };
 
 // The trihit commands in a page's code blocks, each with the lines after it, up to any "...".
@@ -22,6 +24,7 @@ std::vector<Shown> CommandsIn(const std::string& page) {
   bool in_output = false;
   for (std::string line; std::getline(lines, line);) {
     if (line.starts_with("```")) in_block = !in_block;
+    if (in_output && line == "...") commands.back().abridged = true;
     if (!in_block || line == "...") {
       in_output = false;
     } else if (line.starts_with("$ trihit ") || line.starts_with("trihit ")) {
@@ -39,7 +42,7 @@ class Manual : public ::testing::Test {
   void Follow(const std::string& page) {
     const std::vector<Shown> commands = CommandsIn(page);
     ASSERT_GE(commands.size(), 2);
-    for (auto [command, output] : commands) {
+    for (auto [command, output, abridged] : commands) {
       const std::string_view usual_address = "127.0.0.1:7341";
       if (const size_t at = output.find(usual_address); at != std::string::npos) {
         output.replace(at, usual_address.size(), server.address());
@@ -50,7 +53,8 @@ class Manual : public ::testing::Test {
            .directory = TRIHIT_SOURCE_DIR});
       EXPECT_EQ(result.status, 0) << command;
       EXPECT_EQ(result.err, "") << command;
-      EXPECT_THAT(result.out, ::testing::StartsWith(output)) << command;
+      EXPECT_NE(output, "") << "the page shows no output of " << command;
+      EXPECT_EQ(abridged ? result.out.substr(0, output.size()) : result.out, output) << command;
     }
   }
 
@@ -64,7 +68,7 @@ TEST_F(Manual, TheReadmesCommandsAndProgramsPrintWhatItSays) {
             "floor at 3\n");
 }
 
-TEST_F(Manual, TheRecipesRun) { Follow("docs/queries.md"); }
+TEST_F(Manual, TheRecipesPrintWhatTheGuideSays) { Follow("docs/queries.md"); }
 
 }  // namespace
 }  // namespace trihit::testing

@@ -117,10 +117,11 @@ TEST(Storage, UnderConstantReplacementEachAnswerMatchesItsVersionAndMemoryIsFlat
   const uint64_t one_version = ServerInfo(wire)->memory_used_bytes();
 
   std::jthread reader([&](const std::stop_token& stop) {
-    WireCall stream(Wire(server.address()), kStreamQueries);
+    const Wire own(server.address());
     v1::QueryRequest request = GroundRequest("m", 3000);
     request.MergeFrom(GroundRequest("m"));
     while (!stop.stop_requested()) {
+      WireCall stream(own, kStreamQueries);
       const v1::QueryResponse response = Exchange(stream, request);
       const float height = height_of.at(response.results(0).mesh_version());
       for (const v1::Result& result : response.results()) {

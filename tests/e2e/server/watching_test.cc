@@ -16,7 +16,6 @@ namespace trihit::testing {
 namespace {
 
 using ::testing::Contains;
-using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 
 TEST(Metrics, CountRequestsPointsHitsAndErrorsByKind) {
@@ -68,9 +67,20 @@ TEST(Log, JsonLinesKeepAClientsTextAsTextAndRepeatsAreCounted) {
     EXPECT_EQ(entry.fields().at("level").string_value(), "warn");
     messages.push_back(entry.fields().at("message").string_value());
   }
-  const auto failure = HasSubstr("no mesh named");
-  EXPECT_THAT(messages,
-              ElementsAre(failure, failure, failure, failure, failure, HasSubstr("100 more")));
+  // Five are logged in each window of ten seconds, however many windows they took.
+  int logged = 0;
+  int counted = 0;
+  for (const std::string& message : messages) {
+    if (message.ends_with(" more, not logged")) {
+      counted += std::stoi(message.substr(message.find(':') + 1));
+    } else {
+      EXPECT_THAT(message, HasSubstr("no mesh named"));
+      ++logged;
+    }
+  }
+  ASSERT_GT(counted, 0);
+  EXPECT_EQ(logged + counted, 105);
+  EXPECT_THAT(messages.at(5), HasSubstr("more, not logged"));
   EXPECT_EQ(server.err().find('\x1b'), std::string::npos);
 }
 

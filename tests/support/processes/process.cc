@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <csignal>
 #include <cstring>
 #include <stdexcept>
@@ -36,8 +37,8 @@ std::vector<std::string> Environment(std::vector<std::string> entries) {
 
 }  // namespace
 
-bool Eventually(const std::function<bool()>& condition, std::chrono::milliseconds timeout) {
-  const auto deadline = std::chrono::steady_clock::now() + timeout;
+bool Eventually(const std::function<bool()>& condition) {
+  const auto deadline = std::chrono::steady_clock::now() + kPatience;
   while (!condition()) {
     if (std::chrono::steady_clock::now() > deadline) return false;
     std::this_thread::sleep_for(std::chrono::milliseconds(3));
@@ -85,11 +86,17 @@ bool Process::running() {
 }
 
 void Process::Signal(int signal) {
-  if (running()) kill(pid_, signal);
+  if (!running()) return;
+  kill(pid_, signal);
+  if (signal != SIGSTOP && signal != SIGKILL) return;
+  // WNOWAIT leaves the exit status for running() to collect.
+  const int changes = WEXITED | WNOWAIT | (signal == SIGSTOP ? WSTOPPED : 0);
+  for (siginfo_t info; waitid(P_PID, pid_, &info, changes) != 0 && errno == EINTR;) {
+  }
 }
 
-int Process::Wait(std::chrono::milliseconds timeout) {
-  if (Eventually([&] { return !running(); }, timeout)) return *status_;
+int Process::Wait() {
+  if (Eventually([&] { return !running(); })) return *status_;
   throw std::runtime_error("the process did not end in time. It wrote:\n" + out() + err());
 }
 

@@ -16,12 +16,11 @@
 
 namespace trihit::testing {
 
-// Long enough for a sanitized build on a busy machine.
+// Only a test that is failing waits this long, even in a sanitized build on a busy machine.
 inline constexpr std::chrono::seconds kPatience{60};
 
 // Polls `condition`, and returns whether it came true in time.
-bool Eventually(const std::function<bool()>& condition,
-                std::chrono::milliseconds timeout = kPatience);
+bool Eventually(const std::function<bool()>& condition);
 
 // The path of one of this build's programs, such as "trihitd".
 std::string ProgramPath(std::string_view name);
@@ -43,10 +42,12 @@ class Process {
 
   pid_t pid() const { return pid_; }
   bool running();
+  // SIGSTOP and SIGKILL have taken effect on every thread when this returns. For a signal that the
+  // program handles itself, wait for what it does in response.
   void Signal(int signal);
 
   // The exit status, or 128 plus the signal that ended it. Throws if it has not ended in time.
-  int Wait(std::chrono::milliseconds timeout = kPatience);
+  int Wait();
 
   // All that it has written so far to standard output and standard error.
   std::string out() const { return ReadFile(files_ / "out"); }

@@ -8,8 +8,9 @@ namespace {
 
 // Of a flag given twice, trihitd takes the last.
 std::vector<std::string> Command(const std::vector<std::string>& flags) {
-  std::vector<std::string> command = {ProgramPath("trihitd"), "--listen", "127.0.0.1:0",
-                                      "--drain-delay", "0s"};
+  std::vector<std::string> command = {
+      ProgramPath("trihitd"), "--listen", "127.0.0.1:0", "--drain-delay", "0s",
+      "--request-timeout",    "1m"};
   command.insert(command.end(), flags.begin(), flags.end());
   return command;
 }

@@ -9,8 +9,8 @@
 namespace trihit::testing {
 
 // This build's trihitd, ready for calls once constructed. Unless `flags` say otherwise it listens
-// on a free loopback port and drains without delay. To restart one, start another with
-// {"--listen", address}.
+// on a free loopback port, drains without delay and gives a request a minute. To restart one at the
+// same address, use a ReservedPort.
 class ServerProcess : public Process {
  public:
   explicit ServerProcess(const std::vector<std::string>& flags = {},

@@ -19,6 +19,20 @@ Descriptor ConnectTcp(const std::string& address) {
   return connection;
 }
 
+// With SO_REUSEADDR, a socket that is bound but not listening lets a server bind the port by its
+// number, while the kernel skips the port when it picks one.
+ReservedPort::ReservedPort() : socket_(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
+  const int on = 1;
+  sockaddr_in name{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
+  socklen_t size = sizeof(name);
+  if (bind(socket_.get(), reinterpret_cast<sockaddr*>(&name), size) != 0 ||
+      setsockopt(socket_.get(), SOL_SOCKET, SO_REUSEADDR, &on, sizeof(on)) != 0 ||
+      getsockname(socket_.get(), reinterpret_cast<sockaddr*>(&name), &size) != 0) {
+    throw std::runtime_error("cannot reserve a port");
+  }
+  address_ = "127.0.0.1:" + std::to_string(ntohs(name.sin_port));
+}
+
 double Metric(const ServerProcess& server, const std::string& sample) {
   const Descriptor connection = ConnectTcp(server.metrics_address());
   constexpr std::string_view kRequest = "GET /metrics HTTP/1.0\r\n\r\n";
