@@ -49,12 +49,13 @@ Client::State::State(std::string servers, std::vector<internal::Address> address
       dialer(std::move(dialer)),
       io_thread(std::move(io_thread)),
       loop(this->io_thread.state_->loop),
-      ledger(std::make_shared<internal::Ledger>(this->dialer->options().max_in_flight)),
-      pool(std::make_shared<internal::ReplicaPool>(*loop, ledger, this->dialer, this->addresses)) {}
+      in_flight(std::make_shared<internal::InFlight>(this->dialer->options().max_in_flight)),
+      pool(std::make_shared<internal::ReplicaPool>(*loop, in_flight, this->dialer,
+                                                   this->addresses)) {}
 
 std::shared_ptr<internal::Call> Client::State::Start(std::span<const MeshQuery> request,
                                                      Duration timeout, bool will_await) const {
-  auto call = std::make_shared<internal::Call>(loop, ledger, timeout);
+  auto call = std::make_shared<internal::Call>(loop, in_flight, timeout);
   if (call->Prepare(request)) loop->Begin([pool = pool, call] { pool->Enqueue(call); }, will_await);
   return call;
 }
@@ -73,7 +74,7 @@ void Client::State::Close() const {
         },
         /*will_await=*/true);
     loop->Await(round, kNever);
-  } while (!in_callback && !ledger->settled());
+  } while (!in_callback && in_flight->pending_count() > 0);
 }
 
 StatusOr<Client> Client::Create(const ClientOptions& options) {

@@ -24,7 +24,7 @@ struct Client::State {
   const std::shared_ptr<const internal::Dialer> dialer;
   const IoThread io_thread;
   const std::shared_ptr<internal::EventLoop> loop;
-  const std::shared_ptr<internal::Ledger> ledger;
+  const std::shared_ptr<internal::InFlight> in_flight;
   // Only the loop's driver may use what it points to.
   const std::shared_ptr<internal::ReplicaPool> pool;
 };

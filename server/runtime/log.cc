@@ -99,7 +99,7 @@ void LogText(LogLevel level, std::string_view text) {
   Write(state, level, text);
 }
 
-void LogRepeatable(LogLevel level, std::string_view topic, std::string_view text) {
+void LogRateLimited(LogLevel level, std::string_view topic, std::string_view text) {
   State& state = TheState();
   if (level < state.level) return;
   const std::lock_guard lock(state.mutex);
@@ -112,7 +112,7 @@ void LogRepeatable(LogLevel level, std::string_view topic, std::string_view text
   }
 }
 
-void LogHeldBackCounts() {
+void LogSuppressedCounts() {
   State& state = TheState();
   const std::lock_guard lock(state.mutex);
   CloseWindows(state, Clock::now());

@@ -34,10 +34,10 @@ void Log(LogLevel level, fmt::format_string<Args...> format, Args&&... args) {
 
 // For what a client can cause at will: logs the first five of a `topic` in ten seconds, and counts
 // the rest. No client may choose the topic's text.
-void LogRepeatable(LogLevel level, std::string_view topic, std::string_view text);
+void LogRateLimited(LogLevel level, std::string_view topic, std::string_view text);
 
 // Says how many lines were held back, for each topic whose ten seconds are over.
-void LogHeldBackCounts();
+void LogSuppressedCounts();
 
 }  // namespace trihit
 

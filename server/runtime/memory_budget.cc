@@ -3,13 +3,13 @@
 namespace trihit {
 
 MemoryBudget::Reservation& MemoryBudget::Reservation::operator=(Reservation&& other) noexcept {
-  Settle(0);
+  Resize(0);
   budget_ = std::exchange(other.budget_, nullptr);
   bytes_ = std::exchange(other.bytes_, 0);
   return *this;
 }
 
-void MemoryBudget::Reservation::Settle(uint64_t bytes) {
+void MemoryBudget::Reservation::Resize(uint64_t bytes) {
   // The difference wraps around when the reservation shrinks, and the sum wraps back.
   if (budget_ != nullptr) budget_->used_ += bytes - std::exchange(bytes_, bytes);
 }

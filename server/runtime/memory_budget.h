@@ -18,10 +18,10 @@ class MemoryBudget {
     Reservation() = default;
     Reservation(Reservation&& other) noexcept { *this = std::move(other); }
     Reservation& operator=(Reservation&& other) noexcept;
-    ~Reservation() { Settle(0); }
+    ~Reservation() { Resize(0); }
 
     // Replaces an estimate by the bytes that are really in use.
-    void Settle(uint64_t bytes);
+    void Resize(uint64_t bytes);
 
    private:
     friend MemoryBudget;

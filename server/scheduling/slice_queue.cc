@@ -6,8 +6,8 @@ namespace trihit {
 namespace {
 
 // Items taken at once. Fewer would not pay for the lock, and a slice seldom gets through more.
-constexpr size_t kSmallestShare = 128;
-constexpr size_t kLargestShare = 4096;
+constexpr size_t kMinRangeItems = 128;
+constexpr size_t kMaxRangeItems = 4096;
 
 }  // namespace
 
@@ -42,11 +42,11 @@ void SliceQueue::RunSlice(int64_t work) {
 SliceQueue::Range SliceQueue::Take(Entries::iterator entry) {
   Range& from = entry->waiting.back();
   const size_t size = from.last - from.first;
-  const size_t share = std::min(size, std::clamp(size / threads_, kSmallestShare, kLargestShare));
-  const Range range{from.first, from.first + share};
+  const size_t count = std::min(size, std::clamp(size / threads_, kMinRangeItems, kMaxRangeItems));
+  const Range range{from.first, from.first + count};
   from.first = range.last;
-  if (share == size) entry->waiting.pop_back();
-  waiting_items_ -= share;
+  if (count == size) entry->waiting.pop_back();
+  waiting_items_ -= count;
   Entries& queue = entry->waiting.empty() ? taken_ : ready_;
   queue.splice(queue.end(), ready_, entry);
   return range;

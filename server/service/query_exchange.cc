@@ -52,7 +52,7 @@ Status QueryExchange::Open(std::string_view bytes, Catalog::Reader& meshes) {
   }
   batch_.Seal();
   if (!first_failure.ok()) {
-    LogRepeatable(LogLevel::kWarn, "query failed", first_failure.ToString());
+    LogRateLimited(LogLevel::kWarn, "query failed", first_failure.ToString());
   }
   return {};
 }

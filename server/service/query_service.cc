@@ -104,7 +104,7 @@ Handler StreamQueries(Call& call, Service& service) {
     Status outcome = co_await answering;
     if (outcome.code() == StatusCode::kInvalidArgument) co_return outcome;
     if (outcome.code() == StatusCode::kCancelled) break;
-    if (!outcome.ok()) LogRepeatable(LogLevel::kWarn, "request failed", outcome.ToString());
+    if (!outcome.ok()) LogRateLimited(LogLevel::kWarn, "request failed", outcome.ToString());
     open = co_await call.Await(Call::Step::kWrite);
     call.Hold({});
   }

@@ -116,7 +116,7 @@ StatusOr<MeshHandle> MeshStore::Index(Mesh mesh, MemoryBudget::Reservation memor
                                       const BuildOptions& options) {
   StatusOr<std::unique_ptr<IndexedMesh>> built = IndexedMesh::Build(std::move(mesh), options);
   TRIHIT_RETURN_IF_ERROR(built.status());
-  memory.Settle((*built)->info().memory_bytes);
+  memory.Resize((*built)->info().memory_bytes);
   struct Version {
     MemoryBudget::Reservation memory;  // Given back after the mesh is freed.
     std::unique_ptr<IndexedMesh> mesh;

@@ -57,7 +57,7 @@ void EventLoop::Run(Worker& worker) {
       RunSlice();
     }
     // A thread rests only if another has yet to pass here, so some thread sees each new job.
-    idle = idle_++ < RestingThreads() || service_.slices.waiting_items() == 0;
+    idle = idle_++ < ReservedThreads() || service_.slices.waiting_items() == 0;
     if (!idle) --idle_;
     deadline = idle ? Never() : Now();
   };
@@ -84,12 +84,12 @@ void EventLoop::RunSlice() {
 // While a mesh is built, one thread stays out of long requests. The build then gets a core, and
 // small requests get a sleeping thread, which the kernel runs sooner than one that it has
 // preempted.
-int EventLoop::RestingThreads() const {
+int EventLoop::ReservedThreads() const {
   return service_.workers.size() > 1 && service_.changes.busy() ? 1 : 0;
 }
 
 void EventLoop::WakeHelper() {
-  if (idle_ <= RestingThreads() || service_.slices.waiting_items() < kItemsWorthSharing) return;
+  if (idle_ <= ReservedThreads() || service_.slices.waiting_items() < kItemsWorthSharing) return;
   if (waking_.exchange(true)) return;
   wake_alarm_ = std::make_unique<grpc::Alarm>();
   wake_alarm_->Set(queue_.get(), Now(), &woken_);

@@ -38,7 +38,7 @@ class EventLoop {
  private:
   void Run(Worker& worker);
   void RunSlice();
-  int RestingThreads() const;
+  int ReservedThreads() const;
   void WakeHelper();
 
   std::unique_ptr<grpc::ServerCompletionQueue> queue_;

@@ -44,7 +44,7 @@ class GrpcCall final : public Call {
     Release();
   }
 
-  void Sweep(std::chrono::steady_clock::time_point now) {
+  void CheckTimeouts(std::chrono::steady_clock::time_point now) {
     const Phase phase = service_.phase;
     // In this order, so that a step is never judged by the deadline of an earlier one.
     const State state = state_;
@@ -163,7 +163,7 @@ class GrpcCall final : public Call {
   }
 
   void Release() {
-    if (--holds_ != 0) return;
+    if (--references_ != 0) return;
     --table_.arrived_;
     table_.Remove(this);
   }
@@ -185,10 +185,10 @@ class GrpcCall final : public Call {
   void LogFailure(const Status& status) const {
     const StatusCode code = status.code();
     const bool routine = code == StatusCode::kCancelled || code == StatusCode::kUnavailable;
-    LogRepeatable(routine ? LogLevel::kDebug : LogLevel::kWarn,
-                  fmt::format("{} ended with {}", route_ != nullptr ? route_->method() : "a call",
-                              StatusCodeName(code)),
-                  fmt::format("{} (from {})", status.message(), context_.peer()));
+    LogRateLimited(routine ? LogLevel::kDebug : LogLevel::kWarn,
+                   fmt::format("{} ended with {}", route_ != nullptr ? route_->method() : "a call",
+                               StatusCodeName(code)),
+                   fmt::format("{} (from {})", status.message(), context_.peer()));
   }
 
   CallTable& table_;
@@ -208,7 +208,7 @@ class GrpcCall final : public Call {
   // Only the sweep uses it.
   Phase known_phase_ = Phase::kServing;
   // The handler's end, on_finished_ and on_done_.
-  std::atomic<int> holds_ = 3;
+  std::atomic<int> references_ = 3;
 
   Completion on_arrival_{[this](bool ok) { Arrive(ok); }};
   Completion on_read_{.handle = [this](bool ok) { Received(ok); }, .keeps_thread = true};
@@ -229,7 +229,7 @@ void CallTable::AcceptNext() {
   call->Request();
 }
 
-void CallTable::Sweep() {
+void CallTable::CheckTimeouts() {
   std::vector<std::shared_ptr<GrpcCall>> calls;
   {
     const std::lock_guard lock(mutex_);
@@ -237,7 +237,7 @@ void CallTable::Sweep() {
     for (const auto& entry : calls_) calls.push_back(entry.second);
   }
   const auto now = std::chrono::steady_clock::now();
-  for (const std::shared_ptr<GrpcCall>& call : calls) call->Sweep(now);
+  for (const std::shared_ptr<GrpcCall>& call : calls) call->CheckTimeouts(now);
 }
 
 bool CallTable::empty() {

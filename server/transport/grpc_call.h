@@ -26,7 +26,7 @@ class CallTable {
   void AcceptNext();
 
   // Ends the calls that have stalled, and those that the server's phase no longer allows.
-  void Sweep();
+  void CheckTimeouts();
 
   // Whether any call that has arrived is not over.
   bool busy() const { return arrived_ != 0; }

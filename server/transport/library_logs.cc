@@ -18,20 +18,20 @@ namespace trihit {
 namespace {
 
 // A library that is about to abort cannot wait for the writing thread.
-void LogLastWords(std::string_view text) { fmt::print(stderr, "{}\n", Printable(text)); }
+void LogFatal(std::string_view text) { fmt::print(stderr, "{}\n", Printable(text)); }
 
 void LogFromGrpc(gpr_log_func_args* entry) {
   const std::string_view text = entry->message;
   if (text.starts_with("assertion failed")) {
-    return LogLastWords(fmt::format("{}:{}: {}", entry->file, entry->line, text));
+    return LogFatal(fmt::format("{}:{}: {}", entry->file, entry->line, text));
   }
   const bool error = entry->severity == GPR_LOG_SEVERITY_ERROR;
-  LogRepeatable(error ? LogLevel::kWarn : LogLevel::kDebug, "gRPC", text);
+  LogRateLimited(error ? LogLevel::kWarn : LogLevel::kDebug, "gRPC", text);
 }
 
 void LogFromProtobuf(google::protobuf::LogLevel level, const char*, int, const std::string& text) {
-  if (level == google::protobuf::LOGLEVEL_FATAL) return LogLastWords(text);
-  LogRepeatable(LogLevel::kDebug, "protobuf", text);
+  if (level == google::protobuf::LOGLEVEL_FATAL) return LogFatal(text);
+  LogRateLimited(LogLevel::kDebug, "protobuf", text);
 }
 
 }  // namespace
@@ -56,7 +56,7 @@ class Sink : public absl::LogSink {
  public:
   void Send(const absl::LogEntry& entry) override {
     const bool error = entry.log_severity() >= absl::LogSeverity::kError;
-    LogRepeatable(error ? LogLevel::kWarn : LogLevel::kDebug, "gRPC", entry.text_message());
+    LogRateLimited(error ? LogLevel::kWarn : LogLevel::kDebug, "gRPC", entry.text_message());
   }
 };
 

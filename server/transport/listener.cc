@@ -54,16 +54,17 @@ void AcceptOne(int socket, const Listener::Handler& handler) {
   Descriptor connection(accept4(socket, nullptr, nullptr, kSocketFlags));
   if (!connection.valid()) {
     if (errno == EAGAIN || errno == ECONNABORTED || errno == EINTR) return;
-    LogRepeatable(LogLevel::kError, "cannot accept", std::generic_category().message(errno));
+    LogRateLimited(LogLevel::kError, "cannot accept", std::generic_category().message(errno));
     return std::this_thread::sleep_for(std::chrono::milliseconds(50));
   }
   // A new descriptor has the lowest free number, so all those below it are in use.
   rlimit limit{};
   getrlimit(RLIMIT_NOFILE, &limit);
   if (connection.get() + kSpareDescriptors >= limit.rlim_cur) {
-    return LogRepeatable(LogLevel::kWarn, "connection refused",
-                         fmt::format("nearly all {} file descriptors are in use; raise `ulimit -n`",
-                                     limit.rlim_cur));
+    return LogRateLimited(
+        LogLevel::kWarn, "connection refused",
+        fmt::format("nearly all {} file descriptors are in use; raise `ulimit -n`",
+                    limit.rlim_cur));
   }
   SetOption(connection.get(), IPPROTO_TCP, TCP_NODELAY, 1);
   handler(socket, connection.Release());

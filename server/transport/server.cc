@@ -22,14 +22,14 @@ namespace {
 using Clock = std::chrono::steady_clock;
 using std::chrono::milliseconds;
 
-constexpr milliseconds kSweepInterval(100);
-constexpr milliseconds kDrainSweepInterval(5);
+constexpr milliseconds kCheckInterval(100);
+constexpr milliseconds kDrainCheckInterval(5);
 
 // From the start of a drain: when work is cancelled, and when its clients must have been told.
 constexpr milliseconds kAbortAfter(3500);
 constexpr milliseconds kHangUpAfter(3800);
 // For clients to acknowledge that their connection closes. An idle one may never.
-constexpr milliseconds kGoodbye(200);
+constexpr milliseconds kCloseTimeout(200);
 
 // Calls that can arrive at once without queueing inside gRPC.
 constexpr int kAcceptsAheadPerThread = 4;
@@ -39,7 +39,7 @@ uint64_t TransportMemory() { return std::max(UsableMemory() / 4, uint64_t{128} <
 
 void LogTlsReload(const Status& status) {
   if (status.ok()) return LogText(LogLevel::kInfo, "took up the renewed TLS files");
-  LogRepeatable(LogLevel::kError, "keeping the TLS files read before", status.message());
+  LogRateLimited(LogLevel::kError, "keeping the TLS files read before", status.message());
 }
 
 class GrpcServer final : public Server {
@@ -82,7 +82,8 @@ class GrpcServer final : public Server {
     for (int i = 0; i < kAcceptsAheadPerThread * service_.settings.threads; ++i) {
       calls_->AcceptNext();
     }
-    sweeper_ = std::jthread([this](const std::stop_token& stop) { SweepUntil(stop); });
+    timeout_thread_ =
+        std::jthread([this](const std::stop_token& stop) { CheckTimeoutsUntil(stop); });
     return listener_->Start([this](int listening_socket, int connection) {
       grpc::experimental::ExternalConnectionAcceptor::NewConnectionParameters parameters{
           .listener_fd = listening_socket, .fd = connection};
@@ -94,13 +95,13 @@ class GrpcServer final : public Server {
   std::string metrics_address() const override { return metrics_ ? metrics_->address() : ""; }
 
  private:
-  void SweepUntil(const std::stop_token& stop) {
+  void CheckTimeoutsUntil(const std::stop_token& stop) {
     std::mutex mutex;
     std::unique_lock lock(mutex);
     std::condition_variable_any sleep;
-    while (!sleep.wait_for(lock, stop, kSweepInterval, [&] { return stop.stop_requested(); })) {
-      calls_->Sweep();
-      LogHeldBackCounts();
+    while (!sleep.wait_for(lock, stop, kCheckInterval, [&] { return stop.stop_requested(); })) {
+      calls_->CheckTimeouts();
+      LogSuppressedCounts();
     }
   }
 
@@ -108,21 +109,21 @@ class GrpcServer final : public Server {
   void Enter(Phase phase, Clock::time_point end) {
     service_.phase = phase;
     do {
-      calls_->Sweep();
+      calls_->CheckTimeouts();
       if (phase >= Phase::kClosing && !calls_->busy()) return;
-      std::this_thread::sleep_for(kDrainSweepInterval);
+      std::this_thread::sleep_for(kDrainCheckInterval);
     } while (Clock::now() < end);
   }
 
   void Drain() {
     const Clock::time_point start = Clock::now();
-    sweeper_ = {};
+    timeout_thread_ = {};
     Enter(Phase::kDraining, start + service_.settings.drain_delay);
     listener_.reset();
     Enter(Phase::kClosing, start + kAbortAfter);
     if (calls_->busy()) Log(LogLevel::kWarn, "cancelling the calls that have not ended in time");
     Enter(Phase::kAborting, start + kHangUpAfter);
-    server_->Shutdown(std::chrono::system_clock::now() + kGoodbye);
+    server_->Shutdown(std::chrono::system_clock::now() + kCloseTimeout);
     while (!calls_->empty()) Enter(Phase::kAborting, Clock::now());
   }
 
@@ -136,7 +137,7 @@ class GrpcServer final : public Server {
   std::unique_ptr<grpc::Server> server_;
   std::unique_ptr<grpc::experimental::ExternalConnectionAcceptor> acceptor_;
   std::unique_ptr<Listener> listener_;
-  std::jthread sweeper_;
+  std::jthread timeout_thread_;
 };
 
 }  // namespace

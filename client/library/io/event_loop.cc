@@ -11,15 +11,15 @@ using std::chrono_literals::operator""ms;
 using std::chrono_literals::operator""us;
 
 // Longer than a tick, so that a game that waits in every tick never has to oust the I/O thread.
-constexpr Duration kCallersLease = 100ms;
+constexpr Duration kCallerLease = 100ms;
 
 // gRPC rounds a poll's deadline to milliseconds, twice. So that a tick is not overrun, a caller
 // spends this last stretch of a wait in short naps.
 constexpr Duration kPollSlack = 2ms;
-constexpr Duration kNap = 30us;
+constexpr Duration kShortSleep = 30us;
 
 // A cancelled write ends only when its socket does, which a dead peer can put off for seconds.
-constexpr Duration kStopPatience = 100ms;
+constexpr Duration kStopTimeout = 100ms;
 
 void RunAll(std::vector<Task>& tasks) {
   for (Task& task : tasks) std::exchange(task, nullptr)();
@@ -43,9 +43,9 @@ void EventLoop::Start() {
 void EventLoop::Stop() {
   Lock lock(mutex_);
   phase_ = Phase::kStopping;
-  Rouse(lock);
+  WakeIoThread(lock);
   lock.lock();
-  const bool ended = !OnIoThread() && io_thread_ended_.wait_for(lock, kStopPatience, [this] {
+  const bool ended = !OnIoThread() && io_thread_ended_.wait_for(lock, kStopTimeout, [this] {
     return phase_ == Phase::kStopped;
   });
   lock.unlock();
@@ -85,14 +85,14 @@ bool EventLoop::Await(Event& event, TimePoint until) {
       if (Drive(lock, spins ? TimePoint() : until - kPollSlack)) continue;
       has_spun |= spins;
       if (!spins && until - now <= kPollSlack) {
-        event.wake_waiter_.wait_until(lock, std::min(until, now + kNap));
+        event.wake_waiter_.wait_until(lock, std::min(until, now + kShortSleep));
       }
     }
   }
   // A wait that its own deadline cut short says nothing about the server.
   if (has_spun && (now >= spin_until || event.happened())) spin_budget_.Report(now < spin_until);
   std::erase(awaited_, &event);
-  left_to_callers_until_ = now + kCallersLease;
+  left_to_callers_until_ = now + kCallerLease;
   if (!awaited_.empty()) {
     if (driver_ == Driver::kNone) awaited_.front()->wake_waiter_.notify_one();
   } else if (unfinished_ > 0 || !tasks_.empty()) {
@@ -108,7 +108,7 @@ void EventLoop::PostCallback(Task callback) {
     return callback();
   }
   callbacks_.push_back(std::move(callback));
-  if (!OnIoThread()) Rouse(lock);
+  if (!OnIoThread()) WakeIoThread(lock);
 }
 
 void* EventLoop::Tag(Completion& completion) {
@@ -120,8 +120,8 @@ EventLoop::Timers::iterator EventLoop::StartTimer(TimePoint time, Task task) {
   return timers_.emplace(time, std::move(task));
 }
 
-void EventLoop::Offload(Chore chore, std::function<Task()> job) {
-  Worker& worker = chore == Chore::kLookUp ? *lookup_worker_ : *dial_worker_;
+void EventLoop::Offload(BlockingJob kind, std::function<Task()> job) {
+  Worker& worker = kind == BlockingJob::kLookUp ? *lookup_worker_ : *dial_worker_;
   worker.Post([weak_self = weak_from_this(), job = std::move(job)] {
     Task then = job();
     if (const std::shared_ptr<EventLoop> self = weak_self.lock()) {
@@ -138,7 +138,7 @@ void EventLoop::Serve() {
     RunCallbacks(lock);
     const bool stopping = phase_ == Phase::kStopping;
     if (!awaited_.empty()) {
-      if (callbacks_.empty()) wake_io_thread_.wait_for(lock, kCallersLease);
+      if (callbacks_.empty()) wake_io_thread_.wait_for(lock, kCallerLease);
       continue;
     }
     const bool idle = unfinished_ == 0 && tasks_.empty() && callbacks_.empty();
@@ -230,7 +230,7 @@ void EventLoop::Post(Lock& lock, Task task, bool will_await) {
   if (unattended) wake_io_thread_.notify_one();
 }
 
-void EventLoop::Rouse(Lock& lock) {
+void EventLoop::WakeIoThread(Lock& lock) {
   if (driver_ == Driver::kIoThread) return InterruptPoll(lock);
   lock.unlock();
   wake_io_thread_.notify_one();

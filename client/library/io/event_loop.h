@@ -76,9 +76,9 @@ class EventLoop : public std::enable_shared_from_this<EventLoop> {
   void CancelTimer(Timers::iterator timer) { timers_.erase(timer); }
 
   // Name lookups can hang for seconds, so they do not share a thread with anything else.
-  enum class Chore { kLookUp, kDial };
+  enum class BlockingJob { kLookUp, kDial };
   // Runs `job` off the driver, and then on the driver the task that it returns.
-  void Offload(Chore chore, std::function<Task()> job);
+  void Offload(BlockingJob kind, std::function<Task()> job);
 
  private:
   using Lock = std::unique_lock<std::mutex>;
@@ -89,7 +89,7 @@ class EventLoop : public std::enable_shared_from_this<EventLoop> {
   bool Complete(Lock& lock, TimePoint until);
   void RunDueTimers();
   void Post(Lock& lock, Task task, bool will_await);
-  void Rouse(Lock& lock);
+  void WakeIoThread(Lock& lock);
   void InterruptPoll(Lock& lock);
 
   // The driver's.

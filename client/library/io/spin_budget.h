@@ -15,7 +15,7 @@ namespace trihit::internal {
 class SpinBudget {
  public:
   static constexpr Duration kLongestSpin = std::chrono::microseconds(400);
-  static constexpr int kRun = 8;
+  static constexpr int kMissesBeforePause = 8;
   static constexpr int kLongestPause = 128;
 
   // How long the next wait may spin.
@@ -25,19 +25,19 @@ class SpinBudget {
     return {};
   }
 
-  // A spin has paid if it ended with an answer.
-  void Report(bool paid) {
-    if (paid) {
-      in_vain_ = 0;
+  // A spin has answered if it ended with an answer.
+  void Report(bool answered) {
+    if (answered) {
+      misses_ = 0;
       pause_ = 0;
-    } else if (++in_vain_ == kRun) {
-      in_vain_ = 0;
-      waits_to_skip_ = pause_ = std::clamp(2 * pause_, kRun, kLongestPause);
+    } else if (++misses_ == kMissesBeforePause) {
+      misses_ = 0;
+      waits_to_skip_ = pause_ = std::clamp(2 * pause_, kMissesBeforePause, kLongestPause);
     }
   }
 
  private:
-  int in_vain_ = 0;
+  int misses_ = 0;
   // In waits.
   int pause_ = 0;
   int waits_to_skip_ = 0;

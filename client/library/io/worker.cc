@@ -37,11 +37,12 @@ Worker::Worker(const char* name) : name_(name), shared_(std::make_shared<Shared>
 
 Worker::~Worker() {
   if (!thread_.joinable()) return;
-  constexpr std::chrono::milliseconds kPatience(50);
+  constexpr std::chrono::milliseconds kStopTimeout(50);
   std::unique_lock lock(shared_->mutex);
   shared_->stopping = true;
   shared_->changed.notify_all();
-  const bool stopped = shared_->changed.wait_for(lock, kPatience, [&] { return shared_->stopped; });
+  const bool stopped =
+      shared_->changed.wait_for(lock, kStopTimeout, [&] { return shared_->stopped; });
   lock.unlock();
   stopped ? thread_.join() : thread_.detach();
 }

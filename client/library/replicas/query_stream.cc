@@ -29,7 +29,7 @@ constexpr Duration kMaxOverdue = 1000ms;
 // A read that follows an answer makes gRPC send a packet of its own, to reopen the flow-control
 // window. After a write that is free, so a stream waits this long for the next request before it
 // reads merely to learn of its end.
-constexpr Duration kRestBeforeRead = 100ms;
+constexpr Duration kIdleBeforeRead = 100ms;
 
 // At least 1, since 0 would mean the server's own limit.
 uint32_t TimeoutMicros(Duration timeout) {
@@ -67,14 +67,14 @@ class QueryStream::Rpc : public std::enable_shared_from_this<Rpc> {
   }
 
   TimePoint CheckSilence(TimePoint now) {
-    if (!greeted_) {
+    if (!handshake_done_) {
       if (now >= connect_deadline_) Fail({StatusCode::kUnavailable, "the server does not answer"});
       return connect_deadline_;
     }
     if (!failure_.ok()) return kNever;
     if (unanswered_.empty()) {
-      if (now >= last_answer_ + kRestBeforeRead) ReadNext();
-      return reading_ ? kNever : last_answer_ + kRestBeforeRead;
+      if (now >= last_answer_ + kIdleBeforeRead) ReadNext();
+      return reading_ ? kNever : last_answer_ + kIdleBeforeRead;
     }
     const Sent& oldest = unanswered_.front();
     const TimePoint silent_since = std::max(oldest.time, last_answer_);
@@ -196,7 +196,7 @@ class QueryStream::Rpc : public std::enable_shared_from_this<Rpc> {
     last_answer_ = Clock::now();
     const Status error = answer_.has_error() ? DecodeError(answer_.error()) : Status();
     if (error.code() == StatusCode::kUnavailable) return Fail(error);
-    if (!std::exchange(greeted_, true)) return;
+    if (!std::exchange(handshake_done_, true)) return;
     if (unanswered_.empty() || unanswered_.front().id != answer_.id()) {
       return Fail({StatusCode::kInternal, "the server answered out of turn"});
     }
@@ -205,7 +205,7 @@ class QueryStream::Rpc : public std::enable_shared_from_this<Rpc> {
     Call& call = *sent.call;
     if (call.ended()) return;
 
-    const Status status = call.exchange().Absorb(sent.part, answer_);
+    const Status status = call.exchange().Decode(sent.part, answer_);
     if (!status.ok()) return call.Finish(status);
     if (sent.part + 1 < call.exchange().part_count()) return;
     call.exchange().Complete() ? call.Finish({}) : Send(sent.call);
@@ -250,7 +250,7 @@ class QueryStream::Rpc : public std::enable_shared_from_this<Rpc> {
   std::shared_ptr<Rpc> self_;
 
   Status failure_;
-  bool greeted_ = false;
+  bool handshake_done_ = false;
   // Each stays set once its direction has ended.
   bool reading_ = false;
   bool writing_ = false;
@@ -274,7 +274,7 @@ QueryStream::~QueryStream() { rpc_->Abandon(); }
 
 const Status& QueryStream::failure() const { return rpc_->failure_; }
 
-bool QueryStream::connected() const { return rpc_->greeted_ && rpc_->failure_.ok(); }
+bool QueryStream::connected() const { return rpc_->handshake_done_ && rpc_->failure_.ok(); }
 
 size_t QueryStream::unanswered_count() const {
   return rpc_->unanswered_.size() + rpc_->unwritten_.size();

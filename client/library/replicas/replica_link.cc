@@ -46,7 +46,7 @@ bool ReplicaLink::refused() const {
          code == StatusCode::kUnimplemented;
 }
 
-TimePoint ReplicaLink::Tend(TimePoint now, CallQueue& queue) {
+TimePoint ReplicaLink::Update(TimePoint now, CallQueue& queue) {
   if (stream_) {
     const TimePoint next_check = stream_->CheckSilence(now);
     if (stream_->connected()) last_failure_ = {};
@@ -71,7 +71,7 @@ void ReplicaLink::Close(const Status& status) {
 // Reading and parsing credentials takes milliseconds, and the driver may be a game's own thread.
 void ReplicaLink::Dial() {
   next_attempt_ = kNever;
-  loop_.Offload(EventLoop::Chore::kDial,
+  loop_.Offload(EventLoop::BlockingJob::kDial,
                 [weak_self = weak_from_this(), dialer = dialer_, endpoint = endpoint_]() -> Task {
                   return [weak_self, connection = dialer->Dial(endpoint)] {
                     if (const auto self = weak_self.lock()) self->Open(connection);

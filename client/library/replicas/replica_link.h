@@ -11,7 +11,7 @@ namespace trihit::internal {
 // its own, so that it can reach another server behind a proxy, and sees renewed credentials.
 class ReplicaLink : public std::enable_shared_from_this<ReplicaLink> {
  public:
-  // `on_change` asks for a call of Tend().
+  // `on_change` asks for a call of Update().
   ReplicaLink(EventLoop& loop, std::shared_ptr<const Dialer> dialer, Endpoint endpoint,
               Task on_change);
 
@@ -24,7 +24,7 @@ class ReplicaLink : public std::enable_shared_from_this<ReplicaLink> {
   bool refused() const;
 
   // Replaces a failed stream, whose calls go back into `queue`. Returns when to come again.
-  TimePoint Tend(TimePoint now, CallQueue& queue);
+  TimePoint Update(TimePoint now, CallQueue& queue);
 
   // Ends every call on the stream with `status`.
   void Close(const Status& status);

@@ -18,10 +18,10 @@ Status Destroyed() { return {StatusCode::kCancelled, "the client was destroyed"}
 
 }  // namespace
 
-ReplicaPool::ReplicaPool(EventLoop& loop, std::shared_ptr<Ledger> ledger,
+ReplicaPool::ReplicaPool(EventLoop& loop, std::shared_ptr<InFlight> in_flight,
                          std::shared_ptr<const Dialer> dialer,
                          const std::vector<Address>& addresses)
-    : loop_(loop), ledger_(std::move(ledger)), dialer_(std::move(dialer)) {
+    : loop_(loop), in_flight_(std::move(in_flight)), dialer_(std::move(dialer)) {
   for (const Address& address : addresses) {
     Source& source = sources_.emplace_back(Source{.address = address});
     if (address.endpoint) {
@@ -37,7 +37,7 @@ ReplicaPool::ReplicaPool(EventLoop& loop, std::shared_ptr<Ledger> ledger,
 void ReplicaPool::Enqueue(std::shared_ptr<Call> call) {
   if (closed_) return call->Finish(Destroyed());
   // Calls that ended behind one with a distant deadline must not pile up.
-  if (queue_.size() / 2 >= ledger_->max_in_flight()) {
+  if (queue_.size() / 2 >= in_flight_->max_in_flight()) {
     std::erase_if(queue_, [](const std::shared_ptr<Call>& queued) { return queued->ended(); });
   }
   call->WatchDeadline();
@@ -59,7 +59,7 @@ void ReplicaPool::Update() {
   Dispatch(now);
   const size_t queued = queue_.size();
   TimePoint next = kNever;
-  for (const Member& member : members_) next = std::min(next, member.link->Tend(now, queue_));
+  for (const Member& member : members_) next = std::min(next, member.link->Update(now, queue_));
   if (queue_.size() > queued) return Update();
   std::erase_if(members_, [](const Member& member) {
     const QueryStream* stream = member.link->stream();
@@ -80,7 +80,7 @@ void ReplicaPool::Update() {
 void ReplicaPool::LookUp(size_t source) {
   sources_[source].next_lookup = kNever;
   loop_.Offload(
-      EventLoop::Chore::kLookUp,
+      EventLoop::BlockingJob::kLookUp,
       [weak_self = weak_from_this(), source, address = sources_[source].address]() -> Task {
         return [weak_self, source, endpoints = Resolve(address)] {
           if (const auto self = weak_self.lock()) self->OnLookedUp(source, endpoints);
@@ -149,7 +149,7 @@ void ReplicaPool::ReportOutage() {
   connected_ = std::ranges::any_of(
       members_, [](const Member& member) { return member.link->stream() != nullptr; });
   if (connected_) {
-    if (!was_connected) ledger_->set_outage({});
+    if (!was_connected) in_flight_->set_outage({});
     return;
   }
 
@@ -169,7 +169,7 @@ void ReplicaPool::ReportOutage() {
   const bool all_refuse = std::ranges::none_of(
       causes, [](const Status& cause) { return cause.code() == StatusCode::kUnavailable; });
   const Status outage(all_refuse ? causes.front().code() : StatusCode::kUnavailable, message);
-  ledger_->set_outage(outage);
+  in_flight_->set_outage(outage);
   if (all_refuse) FinishQueued(outage);
 }
 

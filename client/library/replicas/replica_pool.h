@@ -14,8 +14,8 @@ namespace trihit::internal {
 class ReplicaPool : public std::enable_shared_from_this<ReplicaPool> {
  public:
   // Does nothing until the first call.
-  ReplicaPool(EventLoop& loop, std::shared_ptr<Ledger> ledger, std::shared_ptr<const Dialer> dialer,
-              const std::vector<Address>& addresses);
+  ReplicaPool(EventLoop& loop, std::shared_ptr<InFlight> in_flight,
+              std::shared_ptr<const Dialer> dialer, const std::vector<Address>& addresses);
 
   void Enqueue(std::shared_ptr<Call> call);
 
@@ -50,7 +50,7 @@ class ReplicaPool : public std::enable_shared_from_this<ReplicaPool> {
   void UpdateBy(TimePoint time);
 
   EventLoop& loop_;
-  const std::shared_ptr<Ledger> ledger_;
+  const std::shared_ptr<InFlight> in_flight_;
   const std::shared_ptr<const Dialer> dialer_;
   std::vector<Source> sources_;
   std::vector<Member> members_;

@@ -5,25 +5,25 @@
 
 namespace trihit::internal {
 
-Call::Call(std::shared_ptr<EventLoop> loop, std::shared_ptr<Ledger> ledger, Duration timeout)
+Call::Call(std::shared_ptr<EventLoop> loop, std::shared_ptr<InFlight> in_flight, Duration timeout)
     : loop_(std::move(loop)),
-      ledger_(std::move(ledger)),
+      in_flight_(std::move(in_flight)),
       timeout_(timeout),
       deadline_(DeadlineAfter(timeout)) {}
 
 Call::~Call() {
-  if (exchange_) ledger_->ReturnExchange(std::move(exchange_));
+  if (exchange_) in_flight_->ReturnExchange(std::move(exchange_));
 }
 
 bool Call::Prepare(std::span<const MeshQuery> request) {
   query_count_ = request.size();
-  if (const Status refusal = ledger_->Admit(); !refusal.ok()) {
+  if (const Status refusal = in_flight_->AcquireSlot(); !refusal.ok()) {
     SetFailure(refusal);
     too_late_for_callback_ = true;
     return false;
   }
-  ledger_->Owe();
-  exchange_ = ledger_->TakeExchange();
+  in_flight_->AcquirePending();
+  exchange_ = in_flight_->TakeExchange();
   exchange_->Encode(request);
   return true;
 }
@@ -66,7 +66,7 @@ void Call::Finish(const Status& status) {
 
 void Call::Expire() {
   if (ended()) return;
-  const Status outage = ledger_->outage();
+  const Status outage = in_flight_->outage();
   End(outage.ok() ? MakeError(StatusCode::kDeadlineExceeded, "no answer within {:g} ms",
                               std::chrono::duration<double, std::milli>(timeout_).count())
                   : outage);
@@ -75,13 +75,13 @@ void Call::Expire() {
 void Call::End(const Status& status) {
   if (claimed_.exchange(true)) return;
   if (!status.ok()) SetFailure(status);
-  ledger_->Discharge();
+  in_flight_->ReleaseSlot();
   std::unique_lock lock(callback_mutex_);
   too_late_for_callback_ = true;
   Callback callback = std::exchange(callback_, nullptr);
   lock.unlock();
   PostCallback(std::move(callback));
-  ledger_->Settle();
+  in_flight_->ReleasePending();
   loop_->Signal(end_);
 }
 
@@ -92,10 +92,10 @@ void Call::SetFailure(const Status& status) {
 
 void Call::PostCallback(Callback callback) {
   if (!callback) return;
-  ledger_->Owe();
+  in_flight_->AcquirePending();
   loop_->PostCallback([self = shared_from_this(), callback = std::move(callback)] {
     callback(self->response());
-    self->ledger_->Settle();
+    self->in_flight_->ReleasePending();
   });
 }
 

@@ -23,7 +23,7 @@ class Call : public std::enable_shared_from_this<Call> {
  public:
   using Callback = std::function<void(Response&)>;
 
-  Call(std::shared_ptr<EventLoop> loop, std::shared_ptr<Ledger> ledger, Duration timeout);
+  Call(std::shared_ptr<EventLoop> loop, std::shared_ptr<InFlight> in_flight, Duration timeout);
   ~Call();
 
   // From the owner.
@@ -54,7 +54,7 @@ class Call : public std::enable_shared_from_this<Call> {
   void PostCallback(Callback callback);
 
   const std::shared_ptr<EventLoop> loop_;
-  const std::shared_ptr<Ledger> ledger_;
+  const std::shared_ptr<InFlight> in_flight_;
   const Duration timeout_;
   const TimePoint deadline_;
   size_t query_count_ = 0;

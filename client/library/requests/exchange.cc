@@ -110,7 +110,7 @@ Exchange::Part& Exchange::AddPart() {
   return part;
 }
 
-Status Exchange::Absorb(size_t part, const v1::QueryResponse& answer) {
+Status Exchange::Decode(size_t part, const v1::QueryResponse& answer) {
   if (answer.has_error()) return DecodeError(answer.error());
   const std::vector<Piece>& pieces = parts_[part].pieces;
   if (static_cast<size_t>(answer.results_size()) != pieces.size()) {

@@ -32,7 +32,7 @@ class Exchange {
 
   // Takes the answers to all parts in order. Part 0 starts afresh. A failure is the whole
   // request's.
-  Status Absorb(size_t part, const v1::QueryResponse& answer);
+  Status Decode(size_t part, const v1::QueryResponse& answer);
 
   // After the last part: makes response() whole, unless a mesh was replaced between two parts and
   // it is worth sending them all again.

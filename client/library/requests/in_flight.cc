@@ -12,23 +12,23 @@ constexpr size_t kMaxSpareExchanges = 8;
 
 }  // namespace
 
-Ledger::Ledger(size_t max_in_flight)
+InFlight::InFlight(size_t max_in_flight)
     : max_in_flight_(max_in_flight),
       outage_(StatusCode::kUnavailable, "no server has been reached yet") {}
 
-Ledger::~Ledger() = default;
+InFlight::~InFlight() = default;
 
-Status Ledger::Admit() {
-  size_t count = in_flight_.load();
+Status InFlight::AcquireSlot() {
+  size_t count = used_slots_.load();
   while (count < max_in_flight_) {
-    if (in_flight_.compare_exchange_weak(count, count + 1)) return {};
+    if (used_slots_.compare_exchange_weak(count, count + 1)) return {};
   }
   return MakeError(StatusCode::kResourceExhausted,
                    "{} requests are already in flight; wait for one, or raise max_in_flight",
                    count);
 }
 
-std::unique_ptr<Exchange> Ledger::TakeExchange() {
+std::unique_ptr<Exchange> InFlight::TakeExchange() {
   const std::lock_guard lock(mutex_);
   if (spare_exchanges_.empty()) return std::make_unique<Exchange>();
   std::unique_ptr<Exchange> exchange = std::move(spare_exchanges_.back());
@@ -36,18 +36,18 @@ std::unique_ptr<Exchange> Ledger::TakeExchange() {
   return exchange;
 }
 
-void Ledger::ReturnExchange(std::unique_ptr<Exchange> exchange) {
+void InFlight::ReturnExchange(std::unique_ptr<Exchange> exchange) {
   if (exchange->part_count() > 1) return;
   const std::lock_guard lock(mutex_);
   if (spare_exchanges_.size() < kMaxSpareExchanges) spare_exchanges_.push_back(std::move(exchange));
 }
 
-Status Ledger::outage() const {
+Status InFlight::outage() const {
   const std::lock_guard lock(mutex_);
   return outage_;
 }
 
-void Ledger::set_outage(Status outage) {
+void InFlight::set_outage(Status outage) {
   const std::lock_guard lock(mutex_);
   outage_ = std::move(outage);
 }

@@ -13,16 +13,16 @@ namespace trihit::internal {
 class Exchange;
 
 // What a client shares with its calls, which may outlive it. Any thread may use it.
-class Ledger {
+class InFlight {
  public:
-  explicit Ledger(size_t max_in_flight);
-  ~Ledger();
+  explicit InFlight(size_t max_in_flight);
+  ~InFlight();
 
   size_t max_in_flight() const { return max_in_flight_; }
 
   // Counts one more request in flight, unless there is no room.
-  Status Admit();
-  void Discharge() { --in_flight_; }
+  Status AcquireSlot();
+  void ReleaseSlot() { --used_slots_; }
 
   // Buffers, used ones if there are any.
   std::unique_ptr<Exchange> TakeExchange();
@@ -34,14 +34,14 @@ class Ledger {
 
   // A debt is a request that has not ended, or a callback that has not returned. Each is owed
   // before the one that it follows from is settled, so the count never passes through 0 in between.
-  void Owe() { ++debts_; }
-  void Settle() { --debts_; }
-  bool settled() const { return debts_ == 0; }
+  void AcquirePending() { ++pending_count_; }
+  void ReleasePending() { --pending_count_; }
+  size_t pending_count() const { return pending_count_; }
 
  private:
   const size_t max_in_flight_;
-  std::atomic<size_t> in_flight_ = 0;
-  std::atomic<size_t> debts_ = 0;
+  std::atomic<size_t> used_slots_ = 0;
+  std::atomic<size_t> pending_count_ = 0;
 
   mutable std::mutex mutex_;
   std::vector<std::unique_ptr<Exchange>> spare_exchanges_;

@@ -5,12 +5,12 @@
 namespace trihit::internal {
 namespace {
 
-int SpinsIn(int waits, bool paid, SpinBudget& budget) {
+int SpinsIn(int waits, bool answered, SpinBudget& budget) {
   int spins = 0;
   for (int i = 0; i < waits; ++i) {
     if (budget.Take() == Duration::zero()) continue;
     ++spins;
-    budget.Report(paid);
+    budget.Report(answered);
   }
   return spins;
 }
