@@ -9,9 +9,9 @@
 #include <openssl/x509.h>
 
 #include <chrono>
-#include <mutex>
 
 #include "proto/base/errors.h"
+#include "proto/base/mutex.h"
 #include "proto/base/text.h"
 #include "proto/base/text_file.h"
 
@@ -109,7 +109,7 @@ class ReloadingCredentials final : public grpc::ServerCredentials {
   }
 
   grpc_ssl_server_certificate_config* ReadIfRenewed() {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     if (Clock::now() < next_read_) return nullptr;
     next_read_ = Clock::now() + kReloadInterval;
     const StatusOr<grpc::SslCredentialsOptions> pems = ReadChecked(files_);
@@ -132,9 +132,9 @@ class ReloadingCredentials final : public grpc::ServerCredentials {
 
   const TlsFiles files_;
   const std::function<void(const Status&)> on_reload_;
-  std::mutex mutex_;
-  Clock::time_point next_read_;
-  std::string in_use_;
+  Mutex mutex_;
+  Clock::time_point next_read_ TRIHIT_GUARDED_BY(mutex_);
+  std::string in_use_ TRIHIT_GUARDED_BY(mutex_);
 };
 
 }  // namespace

@@ -13,6 +13,7 @@ COMMAND = [
     "--quiet",
     "--config-file=.clang-tidy",
     "--extra-arg=-Wno-unknown-warning-option",  # The build's flags are for g++.
+    "--extra-arg=-Wthread-safety",  # Checks the annotations of proto/base/mutex.h.
     "--extra-arg=-DHWY_COMPILE_ONLY_STATIC",  # One SIMD target is enough to check a kernel's text.
 ]
 

@@ -9,9 +9,9 @@
 #include <chrono>
 #include <cstdio>
 #include <map>
-#include <mutex>
 #include <nlohmann/json.hpp>
 
+#include "proto/base/mutex.h"
 #include "proto/base/text.h"
 
 namespace trihit {
@@ -33,12 +33,12 @@ struct Topic {
 };
 
 struct State {
-  std::mutex mutex;
+  Mutex mutex;
   LogLevel level = LogLevel::kInfo;
   LogFormat format = LogFormat::kText;
-  std::shared_ptr<spdlog::details::thread_pool> writer;
-  std::shared_ptr<spdlog::logger> logger;
-  std::map<std::string, Topic, std::less<>> topics;
+  std::shared_ptr<spdlog::details::thread_pool> writer TRIHIT_GUARDED_BY(mutex);
+  std::shared_ptr<spdlog::logger> logger TRIHIT_GUARDED_BY(mutex);
+  std::map<std::string, Topic, std::less<>> topics TRIHIT_GUARDED_BY(mutex);
 };
 
 // Never destroyed, since gRPC's threads may log while the process exits.
@@ -47,7 +47,7 @@ State& TheState() {
   return *state;
 }
 
-void Write(State& state, LogLevel level, std::string_view text) {
+void Write(State& state, LogLevel level, std::string_view text) TRIHIT_REQUIRES(state.mutex) {
   if (!state.logger || level < state.level) return;
   const char* name = kLevelNames[static_cast<size_t>(level)];
   const std::string line = Printable(TruncateUtf8(text, kMaxLineBytes));
@@ -58,22 +58,20 @@ void Write(State& state, LogLevel level, std::string_view text) {
   }
 }
 
-void CloseWindows(State& state, Clock::time_point now) {
-  std::erase_if(state.topics, [&](const auto& entry) {
-    const auto& [name, topic] = entry;
-    if (topic.window_end > now) return false;
-    if (topic.lines > kLinesPerWindow) {
-      Write(state, topic.level,
-            fmt::format("{}: {} more, not logged", name, topic.lines - kLinesPerWindow));
-    }
-    return true;
-  });
+void CloseWindows(State& state, Clock::time_point now) TRIHIT_REQUIRES(state.mutex) {
+  for (const auto& [name, topic] : state.topics) {
+    if (topic.window_end > now || topic.lines <= kLinesPerWindow) continue;
+    Write(state, topic.level,
+          fmt::format("{}: {} more, not logged", name, topic.lines - kLinesPerWindow));
+  }
+  std::erase_if(state.topics, [&](const auto& entry) { return entry.second.window_end <= now; });
 }
 
 }  // namespace
 
 LogSession::LogSession(LogLevel level, LogFormat format) {
   State& state = TheState();
+  const MutexLock lock(state.mutex);
   state.level = level;
   state.format = format;
   state.writer = std::make_shared<spdlog::details::thread_pool>(kQueuedLines, 1);
@@ -87,7 +85,7 @@ LogSession::LogSession(LogLevel level, LogFormat format) {
 
 LogSession::~LogSession() {
   State& state = TheState();
-  const std::lock_guard lock(state.mutex);
+  const MutexLock lock(state.mutex);
   CloseWindows(state, Clock::time_point::max());
   state.logger.reset();
   state.writer.reset();
@@ -95,14 +93,14 @@ LogSession::~LogSession() {
 
 void LogText(LogLevel level, std::string_view text) {
   State& state = TheState();
-  const std::lock_guard lock(state.mutex);
+  const MutexLock lock(state.mutex);
   Write(state, level, text);
 }
 
 void LogRateLimited(LogLevel level, std::string_view topic, std::string_view text) {
   State& state = TheState();
   if (level < state.level) return;
-  const std::lock_guard lock(state.mutex);
+  const MutexLock lock(state.mutex);
   auto entry = state.topics.find(topic);
   if (entry == state.topics.end()) {
     entry = state.topics.emplace(topic, Topic{level, Clock::now() + kWindow}).first;
@@ -114,7 +112,7 @@ void LogRateLimited(LogLevel level, std::string_view topic, std::string_view tex
 
 void LogSuppressedCounts() {
   State& state = TheState();
-  const std::lock_guard lock(state.mutex);
+  const MutexLock lock(state.mutex);
   CloseWindows(state, Clock::now());
 }
 

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <future>
+#include <utility>
 
 namespace trihit {
 namespace {
@@ -17,7 +18,7 @@ constexpr int kNiceness = 10;
 
 TaskPool::~TaskPool() {
   {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     stopping_ = true;
   }
   changed_.notify_all();
@@ -25,7 +26,7 @@ TaskPool::~TaskPool() {
 }
 
 void TaskPool::Post(std::function<void()> task) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   tasks_.push_back(std::move(task));
   if (tasks_.size() > idle_ && threads_.size() < max_threads_ && !stopping_) {
     threads_.emplace_back([this] { Work(); });
@@ -44,20 +45,18 @@ void TaskPool::Work() {
   pthread_setname_np(pthread_self(), "trihit-task");
   // On Linux a nice value belongs to one thread.
   setpriority(PRIO_PROCESS, gettid(), getpriority(PRIO_PROCESS, getpid()) + kNiceness);
-  std::unique_lock lock(mutex_);
+  MutexLock lock(mutex_);
   while (true) {
     ++idle_;
-    changed_.wait(lock, [&] { return stopping_ || !tasks_.empty(); });
+    while (!stopping_ && tasks_.empty()) lock.Wait(changed_);
     --idle_;
     if (tasks_.empty()) return;
     std::function<void()> task = std::move(tasks_.front());
     tasks_.pop_front();
-    lock.unlock();
+    const MutexUnlock unlock(mutex_);
     ++running_;
-    task();
-    task = nullptr;
+    std::exchange(task, nullptr)();
     --running_;
-    lock.lock();
   }
 }
 

@@ -2,12 +2,11 @@
 #define TRIHIT_SERVER_RUNTIME_TASK_POOL_H_
 
 #include <atomic>
-#include <condition_variable>
 #include <deque>
 #include <functional>
-#include <mutex>
 #include <thread>
 #include <vector>
+#include "proto/base/mutex.h"
 
 namespace trihit {
 
@@ -34,12 +33,12 @@ class TaskPool {
   void Work();
 
   const size_t max_threads_;
-  std::mutex mutex_;
+  Mutex mutex_;
   std::condition_variable changed_;
-  std::deque<std::function<void()>> tasks_;
-  size_t idle_ = 0;
+  std::deque<std::function<void()>> tasks_ TRIHIT_GUARDED_BY(mutex_);
+  size_t idle_ TRIHIT_GUARDED_BY(mutex_) = 0;
   std::atomic<int> running_ = 0;
-  bool stopping_ = false;
+  bool stopping_ TRIHIT_GUARDED_BY(mutex_) = false;
   std::vector<std::thread> threads_;
 };
 

@@ -12,27 +12,29 @@ constexpr size_t kMaxRangeItems = 4096;
 }  // namespace
 
 void SliceQueue::Push(Job job, Range items) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   GiveBack(taken_.insert(taken_.end(), {std::move(job)}), items);
 }
 
 void SliceQueue::RunSlice(int64_t work) {
-  std::unique_lock lock(mutex_);
+  MutexLock lock(mutex_);
   while (work > 0 && !ready_.empty()) {
     const auto entry = ready_.begin();
     Range range = Take(entry);
     ++entry->workers;
-    lock.unlock();
-    Status status = entry->job.check();
-    if (status.ok()) range.first = entry->job.run(range, work);
-    lock.lock();
+    Status status;
+    {
+      const MutexUnlock unlock(mutex_);
+      status = entry->job.check();
+      if (status.ok()) range.first = entry->job.run(range, work);
+    }
     --entry->workers;
     if (!status.ok()) Abandon(entry, std::move(status));
     if (entry->status.ok() && range.first < range.last) GiveBack(entry, range);
     if (entry->waiting.empty() && entry->workers == 0) {
       Entries finished;
       finished.splice(finished.end(), taken_, entry);
-      lock.unlock();
+      lock.Unlock();
       return entry->job.finish(std::move(entry->status));
     }
   }

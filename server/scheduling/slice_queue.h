@@ -5,9 +5,9 @@
 #include <cstdint>
 #include <functional>
 #include <list>
-#include <mutex>
 #include <vector>
 
+#include "proto/base/mutex.h"
 #include "trihit/status.h"
 
 namespace trihit {
@@ -52,15 +52,15 @@ class SliceQueue {
   };
   using Entries = std::list<Entry>;
 
-  Range Take(Entries::iterator entry);
-  void GiveBack(Entries::iterator entry, Range range);
-  void Abandon(Entries::iterator entry, Status failure);
+  Range Take(Entries::iterator entry) TRIHIT_REQUIRES(mutex_);
+  void GiveBack(Entries::iterator entry, Range range) TRIHIT_REQUIRES(mutex_);
+  void Abandon(Entries::iterator entry, Status failure) TRIHIT_REQUIRES(mutex_);
 
   const size_t threads_;
-  std::mutex mutex_;
+  Mutex mutex_;
   // Jobs with items waiting, in turn; and jobs whose last items are being worked on.
-  Entries ready_;
-  Entries taken_;
+  Entries ready_ TRIHIT_GUARDED_BY(mutex_);
+  Entries taken_ TRIHIT_GUARDED_BY(mutex_);
   std::atomic<size_t> waiting_items_ = 0;
 };
 

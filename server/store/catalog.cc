@@ -25,14 +25,14 @@ MeshHandle Catalog::Reader::Find(const std::string& name) {
 }
 
 MeshHandle Catalog::Find(std::string_view name) const {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   const auto entry = meshes_.find(name);
   return entry == meshes_.end() ? nullptr : entry->second;
 }
 
 std::vector<Catalog::Entry> Catalog::List(std::string_view after, size_t count) const {
   std::vector<Entry> entries;
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   for (auto entry = meshes_.upper_bound(after); entry != meshes_.end() && entries.size() < count;
        ++entry) {
     entries.push_back({entry->first, entry->second});
@@ -41,12 +41,12 @@ std::vector<Catalog::Entry> Catalog::List(std::string_view after, size_t count) 
 }
 
 size_t Catalog::size() const {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   return meshes_.size();
 }
 
 void Catalog::Set(const std::string& name, MeshHandle mesh) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   // First, so that once any thread has seen the new version no Reader goes back to the old.
   ++generation_;
   MeshHandle& slot = meshes_[name];

@@ -4,12 +4,12 @@
 #include <atomic>
 #include <map>
 #include <memory>
-#include <mutex>
 #include <string>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
 
+#include "proto/base/mutex.h"
 #include "server/engine/indexed_mesh.h"
 #include "trihit/status.h"
 
@@ -55,8 +55,8 @@ class Catalog {
   void Set(const std::string& name, MeshHandle mesh);
 
  private:
-  mutable std::mutex mutex_;
-  std::map<std::string, MeshHandle, std::less<>> meshes_;
+  mutable Mutex mutex_;
+  std::map<std::string, MeshHandle, std::less<>> meshes_ TRIHIT_GUARDED_BY(mutex_);
   std::atomic<uint64_t> generation_ = 0;
 };
 

@@ -51,7 +51,7 @@ StatusOr<MeshHandle> MeshStore::Put(Admission admission, Mesh mesh,
       Index(std::move(mesh), std::move(admission.memory),
             {.threads = options_.build_threads, .cancelled = &cancelled});
   TRIHIT_RETURN_IF_ERROR(WithContext("mesh " + Quoted(plan.name), indexed.status()));
-  const std::lock_guard lock(change_mutex_);
+  const MutexLock lock(change_mutex_);
   Status status = cancelled ? Status(StatusCode::kCancelled, "the upload was cancelled")
                             : CheckPlan(plan);  // Others may have changed the store meanwhile.
   if (status.ok()) status = Commit(plan.name, *indexed);
@@ -62,7 +62,7 @@ StatusOr<MeshHandle> MeshStore::Put(Admission admission, Mesh mesh,
 }
 
 Status MeshStore::Delete(const std::string& name) {
-  const std::lock_guard lock(change_mutex_);
+  const MutexLock lock(change_mutex_);
   TRIHIT_RETURN_IF_ERROR(CheckWritable(name));
   if (!catalog_.Find(name)) return NoSuchMesh(name);
   Status status = Commit(name, nullptr);
@@ -71,7 +71,7 @@ Status MeshStore::Delete(const std::string& name) {
 }
 
 std::map<std::string, Status> MeshStore::refused() const {
-  const std::lock_guard lock(refused_mutex_);
+  const MutexLock lock(refused_mutex_);
   return refused_;
 }
 
@@ -80,7 +80,7 @@ Status MeshStore::CheckWritable(const std::string& name) const {
     return {StatusCode::kFailedPrecondition,
             "the server is read-only; change its directory with `trihit bake` and send it SIGHUP"};
   }
-  const std::lock_guard lock(refused_mutex_);
+  const MutexLock lock(refused_mutex_);
   return refused_.contains(name) && directory_->StampOf(name) ? FileIsNotOurs(name) : Status();
 }
 
@@ -153,7 +153,7 @@ Status MeshStore::Commit(const std::string& name, MeshHandle mesh) {
     if (!stamp) stamps_.erase(name);
     TRIHIT_RETURN_IF_ERROR(changed);
     if (stamp) stamps_[name] = *stamp;
-    const std::lock_guard lock(refused_mutex_);
+    const MutexLock lock(refused_mutex_);
     refused_.erase(name);
   }
   catalog_.Set(name, std::move(mesh));

@@ -5,11 +5,11 @@
 #include <filesystem>
 #include <map>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "proto/base/mutex.h"
 #include "server/runtime/memory_budget.h"
 #include "server/runtime/task_pool.h"
 #include "server/store/catalog.h"
@@ -90,10 +90,11 @@ class MeshStore {
   StatusOr<MemoryBudget::Reservation> Reserve(const std::string& name, uint64_t bytes);
   StatusOr<MeshHandle> Index(Mesh mesh, MemoryBudget::Reservation memory,
                              const BuildOptions& options);
-  bool MayChangeFile(const std::string& name) const;
-  Status Commit(const std::string& name, MeshHandle mesh);
+  bool MayChangeFile(const std::string& name) const TRIHIT_REQUIRES(change_mutex_);
+  Status Commit(const std::string& name, MeshHandle mesh) TRIHIT_REQUIRES(change_mutex_);
 
-  std::vector<Load> PlanLoads(const DataDirectory::Listing& listing, ReloadReport& report);
+  std::vector<Load> PlanLoads(const DataDirectory::Listing& listing, ReloadReport& report)
+      TRIHIT_REQUIRES(change_mutex_);
   void RunLoads(std::vector<Load>& loads, const std::atomic<bool>& cancelled);
   Status ReadFile(Load& load);
   std::string NameFile(const std::string& name) const;
@@ -106,12 +107,12 @@ class MeshStore {
   std::optional<DataDirectory> directory_;
 
   // Held through each change, so that the catalog and the disk see changes in the same order.
-  std::mutex change_mutex_;
-  // Of the files that the meshes came from. Guarded by change_mutex_.
-  std::map<std::string, FileStamp> stamps_;
+  Mutex change_mutex_;
+  // Of the files that the meshes came from.
+  std::map<std::string, FileStamp> stamps_ TRIHIT_GUARDED_BY(change_mutex_);
 
-  mutable std::mutex refused_mutex_;
-  std::map<std::string, Status> refused_;
+  mutable Mutex refused_mutex_;
+  std::map<std::string, Status> refused_ TRIHIT_GUARDED_BY(refused_mutex_);
 };
 
 }  // namespace trihit

@@ -26,7 +26,7 @@ struct MeshStore::Load {
 StatusOr<ReloadReport> MeshStore::Reload(const std::atomic<bool>& cancelled) {
   ReloadReport report;
   if (!directory_) return report;
-  const std::lock_guard lock(change_mutex_);
+  const MutexLock lock(change_mutex_);
   StatusOr<DataDirectory::Listing> listing = directory_->List();
   TRIHIT_RETURN_IF_ERROR(listing.status());
   report.unbaked = std::move(listing->unbaked);
@@ -50,7 +50,7 @@ StatusOr<ReloadReport> MeshStore::Reload(const std::atomic<bool>& cancelled) {
       report.refused[load.name] = load.result.status();
     }
   }
-  const std::lock_guard refused_lock(refused_mutex_);
+  const MutexLock refused_lock(refused_mutex_);
   refused_ = report.refused;
   return report;
 }

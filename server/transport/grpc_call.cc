@@ -223,7 +223,7 @@ class GrpcCall final : public Call {
 void CallTable::AcceptNext() {
   const auto call = std::make_shared<GrpcCall>(*this);
   {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     calls_[call.get()] = call;
   }
   call->Request();
@@ -232,7 +232,7 @@ void CallTable::AcceptNext() {
 void CallTable::CheckTimeouts() {
   std::vector<std::shared_ptr<GrpcCall>> calls;
   {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     calls.reserve(calls_.size());
     for (const auto& entry : calls_) calls.push_back(entry.second);
   }
@@ -241,13 +241,13 @@ void CallTable::CheckTimeouts() {
 }
 
 bool CallTable::empty() {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   return calls_.empty();
 }
 
 void CallTable::Remove(const GrpcCall* call) {
   std::shared_ptr<GrpcCall> last;  // Destroyed outside the lock.
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   last = std::move(calls_.extract(call).mapped());
 }
 

@@ -5,9 +5,9 @@
 
 #include <atomic>
 #include <memory>
-#include <mutex>
 #include <unordered_map>
 
+#include "proto/base/mutex.h"
 #include "server/transport/event_loop.h"
 #include "server/transport/routes.h"
 
@@ -44,8 +44,8 @@ class CallTable {
   Routes& routes_;
   Service& service_;
   std::atomic<size_t> arrived_ = 0;
-  std::mutex mutex_;
-  std::unordered_map<const GrpcCall*, std::shared_ptr<GrpcCall>> calls_;
+  Mutex mutex_;
+  std::unordered_map<const GrpcCall*, std::shared_ptr<GrpcCall>> calls_ TRIHIT_GUARDED_BY(mutex_);
 };
 
 }  // namespace trihit

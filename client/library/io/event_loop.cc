@@ -35,57 +35,63 @@ EventLoop::EventLoop()
 EventLoop::~EventLoop() = default;
 
 void EventLoop::Start() {
-  const Lock lock(mutex_);
+  const MutexLock lock(mutex_);
   io_thread_ = std::thread([self = shared_from_this()] { self->Serve(); });
   io_thread_id_ = io_thread_.get_id();
 }
 
 void EventLoop::Stop() {
-  Lock lock(mutex_);
+  MutexLock lock(mutex_);
   phase_ = Phase::kStopping;
-  WakeIoThread(lock);
-  lock.lock();
-  const bool ended = !OnIoThread() && io_thread_ended_.wait_for(lock, kStopTimeout, [this] {
-    return phase_ == Phase::kStopped;
-  });
-  lock.unlock();
+  Wake(IoThreadWakeup());
+  const TimePoint deadline = DeadlineAfter(OnIoThread() ? Duration::zero() : kStopTimeout);
+  while (phase_ != Phase::kStopped && Clock::now() < deadline)
+    lock.Wait(io_thread_ended_, deadline);
+  const bool ended = phase_ == Phase::kStopped;
+  lock.Unlock();
   ended ? io_thread_.join() : io_thread_.detach();
 }
 
 void EventLoop::Begin(Task task, bool will_await) {
-  Lock lock(mutex_);
+  MutexLock lock(mutex_);
+  const Wakeup wakeup = Post(std::move(task), will_await);
   ++unfinished_;
-  Post(lock, std::move(task), will_await);
+  lock.Unlock();
+  Wake(wakeup);
 }
 
 void EventLoop::Signal(Event& event) {
-  Lock lock(mutex_);
+  MutexLock lock(mutex_);
   --unfinished_;
   event.wake_waiter_.notify_one();
   event.happened_.store(true, std::memory_order_release);
   // The thread that polls may be waiting for just this.
-  if (driver_ == Driver::kCaller || phase_ == Phase::kStopping) InterruptPoll(lock);
+  if (driver_ != Driver::kCaller && phase_ != Phase::kStopping) return;
+  const Wakeup wakeup = PollerWakeup();
+  lock.Unlock();
+  Wake(wakeup);
 }
 
 bool EventLoop::Await(Event& event, TimePoint until) {
-  Lock lock(mutex_);
+  MutexLock lock(mutex_);
   awaited_.push_back(&event);
   TimePoint now = Clock::now();
   const TimePoint spin_until = now + spin_budget_.Take();
   bool has_spun = false;
   for (; !event.happened() && now < until; now = Clock::now()) {
     if (driver_ == Driver::kIoThread && polling_ && !interrupt_pending_) {
-      InterruptPoll(lock);
-      lock.lock();
+      const Wakeup wakeup = PollerWakeup();
+      const MutexUnlock unlock(mutex_);
+      Wake(wakeup);
     } else if (driver_ != Driver::kNone) {
-      event.wake_waiter_.wait_until(lock, until);
+      lock.Wait(event.wake_waiter_, until);
     } else {
       driver_ = Driver::kCaller;
       const bool spins = now < spin_until;
-      if (Drive(lock, spins ? TimePoint() : until - kPollSlack)) continue;
+      if (Drive(spins ? TimePoint() : until - kPollSlack)) continue;
       has_spun |= spins;
       if (!spins && until - now <= kPollSlack) {
-        event.wake_waiter_.wait_until(lock, std::min(until, now + kShortSleep));
+        lock.Wait(event.wake_waiter_, std::min(until, now + kShortSleep));
       }
     }
   }
@@ -102,13 +108,15 @@ bool EventLoop::Await(Event& event, TimePoint until) {
 }
 
 void EventLoop::PostCallback(Task callback) {
-  Lock lock(mutex_);
+  MutexLock lock(mutex_);
   if (phase_ == Phase::kStopped) {
-    lock.unlock();
+    lock.Unlock();
     return callback();
   }
   callbacks_.push_back(std::move(callback));
-  if (!OnIoThread()) WakeIoThread(lock);
+  const Wakeup wakeup = OnIoThread() ? Wakeup::kNone : IoThreadWakeup();
+  lock.Unlock();
+  Wake(wakeup);
 }
 
 void* EventLoop::Tag(Completion& completion) {
@@ -125,87 +133,84 @@ void EventLoop::Offload(BlockingJob kind, std::function<Task()> job) {
   worker.Post([weak_self = weak_from_this(), job = std::move(job)] {
     Task then = job();
     if (const std::shared_ptr<EventLoop> self = weak_self.lock()) {
-      Lock lock(self->mutex_);
-      if (self->phase_ == Phase::kRunning) self->Post(lock, std::move(then), /*will_await=*/false);
+      const MutexLock lock(self->mutex_);
+      if (self->phase_ == Phase::kRunning)
+        self->Wake(self->Post(std::move(then), /*will_await=*/false));
     }
   });
 }
 
 void EventLoop::Serve() {
   pthread_setname_np(pthread_self(), "trihit-io");
-  Lock lock(mutex_);
+  MutexLock lock(mutex_);
   while (true) {
-    RunCallbacks(lock);
+    if (!callbacks_.empty()) {
+      running_callbacks_.swap(callbacks_);
+      const MutexUnlock unlock(mutex_);
+      RunAll(running_callbacks_);
+    }
     const bool stopping = phase_ == Phase::kStopping;
     if (!awaited_.empty()) {
-      if (callbacks_.empty()) wake_io_thread_.wait_for(lock, kCallerLease);
+      if (callbacks_.empty()) lock.Wait(wake_io_thread_, DeadlineAfter(kCallerLease));
       continue;
     }
     const bool idle = unfinished_ == 0 && tasks_.empty() && callbacks_.empty();
     if (stopping && idle && operations_ == 0 && !interrupt_pending_) break;
     if (!stopping && idle && Clock::now() < left_to_callers_until_) {
-      wake_io_thread_.wait_until(lock, TimePoint(left_to_callers_until_));
+      lock.Wait(wake_io_thread_, left_to_callers_until_);
       continue;
     }
     driver_ = Driver::kIoThread;
-    Drive(lock, kNever);
+    Drive(kNever);
     if (!awaited_.empty()) awaited_.front()->wake_waiter_.notify_one();
   }
   phase_ = Phase::kStopped;
   io_thread_ended_.notify_all();
-  lock.unlock();
+  lock.Unlock();
   lookup_worker_.reset();
   dial_worker_.reset();
   queue_->Shutdown();
 }
 
-void EventLoop::RunCallbacks(Lock& lock) {
-  if (callbacks_.empty()) return;
-  running_callbacks_.swap(callbacks_);
-  lock.unlock();
-  RunAll(running_callbacks_);
-  lock.lock();
-}
-
 // One turn of the thread that has just set `driver_`: the tasks, a completion, and the timers. Says
 // whether there were tasks or a completion.
-bool EventLoop::Drive(Lock& lock, TimePoint until) {
+bool EventLoop::Drive(TimePoint until) {
   const size_t task_count = tasks_.size();
   const bool had_tasks = task_count > 0;
   if (had_tasks) {
     running_tasks_.swap(tasks_);
-    lock.unlock();
+    const MutexUnlock unlock(mutex_);
     RunAll(running_tasks_);
     // A request takes a write and a read. Without its share of them, a flood would starve answers.
-    for (size_t i = 2; i < 2 * task_count && Complete(lock, TimePoint()); ++i) {
+    for (size_t i = 2; i < 2 * task_count && Complete(TimePoint()); ++i) {
     }
-    lock.lock();
   }
   // A task may have been what the driver is waiting for.
   const bool must_return =
       had_tasks || (driver_ == Driver::kIoThread && (!callbacks_.empty() || !awaited_.empty()));
   if (!timers_.empty()) until = std::min(until, timers_.begin()->first);
   polling_ = !must_return;
-  lock.unlock();
-
-  const bool completed = Complete(lock, must_return ? TimePoint() : until);
-  RunDueTimers();
-  lock.lock();
+  bool completed = false;
+  {
+    const MutexUnlock unlock(mutex_);
+    completed = Complete(must_return ? TimePoint() : until);
+    RunDueTimers();
+  }
   driver_ = Driver::kNone;
   return had_tasks || completed;
 }
 
-// Handles the next completion, if there is one by `until`. `lock` is not held before or after.
-bool EventLoop::Complete(Lock& lock, TimePoint until) {
+// Handles the next completion, if there is one by `until`.
+bool EventLoop::Complete(TimePoint until) {
   void* tag = nullptr;
   bool ok = false;
   const bool completed =
       queue_->AsyncNext(&tag, &ok, ToGrpcDeadline(until)) == grpc::CompletionQueue::GOT_EVENT;
   const bool interrupted = completed && tag == &interrupt_;
-  lock.lock();
+  MutexLock lock(mutex_);
   polling_ = false;
   if (interrupted) interrupt_pending_ = false;
-  lock.unlock();
+  lock.Unlock();
 
   if (completed && !interrupted) {
     --operations_;
@@ -221,25 +226,24 @@ void EventLoop::RunDueTimers() {
   }
 }
 
-// The next three release `lock`, so that the thread that they wake need not wait for it.
-
-void EventLoop::Post(Lock& lock, Task task, bool will_await) {
+EventLoop::Wakeup EventLoop::Post(Task task, bool will_await) {
   tasks_.push_back(std::move(task));
   const bool unattended = driver_ == Driver::kNone && awaited_.empty() && !will_await;
-  InterruptPoll(lock);
-  if (unattended) wake_io_thread_.notify_one();
+  return unattended ? Wakeup::kIoThread : PollerWakeup();
 }
 
-void EventLoop::WakeIoThread(Lock& lock) {
-  if (driver_ == Driver::kIoThread) return InterruptPoll(lock);
-  lock.unlock();
-  wake_io_thread_.notify_one();
+EventLoop::Wakeup EventLoop::IoThreadWakeup() {
+  return driver_ == Driver::kIoThread ? PollerWakeup() : Wakeup::kIoThread;
 }
 
-void EventLoop::InterruptPoll(Lock& lock) {
-  const bool needed = polling_ && !std::exchange(interrupt_pending_, true);
-  lock.unlock();
-  if (needed) interrupt_->Set(queue_.get(), gpr_time_0(GPR_CLOCK_MONOTONIC), &interrupt_);
+EventLoop::Wakeup EventLoop::PollerWakeup() {
+  return polling_ && !std::exchange(interrupt_pending_, true) ? Wakeup::kPoller : Wakeup::kNone;
+}
+
+void EventLoop::Wake(Wakeup wakeup) {
+  if (wakeup == Wakeup::kIoThread) wake_io_thread_.notify_one();
+  if (wakeup == Wakeup::kPoller)
+    interrupt_->Set(queue_.get(), gpr_time_0(GPR_CLOCK_MONOTONIC), &interrupt_);
 }
 
 }  // namespace trihit::internal

@@ -5,11 +5,9 @@
 #define TRIHIT_CLIENT_LIBRARY_IO_EVENT_LOOP_H_
 
 #include <atomic>
-#include <condition_variable>
 #include <functional>
 #include <map>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <thread>
 #include <vector>
@@ -17,6 +15,7 @@
 #include "client/library/io/clock.h"
 #include "client/library/io/spin_budget.h"
 #include "client/library/io/worker.h"
+#include "proto/base/mutex.h"
 
 namespace grpc {
 class Alarm;
@@ -81,16 +80,20 @@ class EventLoop : public std::enable_shared_from_this<EventLoop> {
   void Offload(BlockingJob kind, std::function<Task()> job);
 
  private:
-  using Lock = std::unique_lock<std::mutex>;
+  enum class Driver { kNone, kCaller, kIoThread };
+  enum class Phase { kRunning, kStopping, kStopped };
+  // Which sleeper to wake. It is chosen under the lock and woken after the lock is released, so
+  // that it need not wait for the lock.
+  enum class Wakeup { kNone, kPoller, kIoThread };
 
   void Serve();
-  void RunCallbacks(Lock& lock);
-  bool Drive(Lock& lock, TimePoint until);
-  bool Complete(Lock& lock, TimePoint until);
+  bool Drive(TimePoint until) TRIHIT_REQUIRES(mutex_);
+  bool Complete(TimePoint until);
   void RunDueTimers();
-  void Post(Lock& lock, Task task, bool will_await);
-  void WakeIoThread(Lock& lock);
-  void InterruptPoll(Lock& lock);
+  Wakeup Post(Task task, bool will_await) TRIHIT_REQUIRES(mutex_);
+  Wakeup IoThreadWakeup() TRIHIT_REQUIRES(mutex_);
+  Wakeup PollerWakeup() TRIHIT_REQUIRES(mutex_);
+  void Wake(Wakeup wakeup);
 
   // The driver's.
   std::unique_ptr<grpc::CompletionQueue> queue_;
@@ -104,24 +107,23 @@ class EventLoop : public std::enable_shared_from_this<EventLoop> {
   std::thread::id io_thread_id_;
   std::vector<Task> running_callbacks_;
 
-  // Guards all that follows.
-  std::mutex mutex_;
+  Mutex mutex_;
   std::condition_variable wake_io_thread_;
   std::condition_variable io_thread_ended_;
-  std::vector<Task> tasks_;
-  std::vector<Task> callbacks_;
+  std::vector<Task> tasks_ TRIHIT_GUARDED_BY(mutex_);
+  std::vector<Task> callbacks_ TRIHIT_GUARDED_BY(mutex_);
   // What the threads in Await() wait for. While there are any, the I/O thread does not drive.
-  std::vector<Event*> awaited_;
+  std::vector<Event*> awaited_ TRIHIT_GUARDED_BY(mutex_);
   // Begin() calls that lack their Signal().
-  size_t unfinished_ = 0;
+  size_t unfinished_ TRIHIT_GUARDED_BY(mutex_) = 0;
   // Until then, an idle I/O thread stays out of the queue, so that callers find it free.
-  TimePoint left_to_callers_until_;
-  SpinBudget spin_budget_;
-  enum class Driver { kNone, kCaller, kIoThread } driver_ = Driver::kNone;
-  bool polling_ = false;
+  TimePoint left_to_callers_until_ TRIHIT_GUARDED_BY(mutex_);
+  SpinBudget spin_budget_ TRIHIT_GUARDED_BY(mutex_);
+  Driver driver_ TRIHIT_GUARDED_BY(mutex_) = Driver::kNone;
+  bool polling_ TRIHIT_GUARDED_BY(mutex_) = false;
   std::unique_ptr<grpc::Alarm> interrupt_;
-  bool interrupt_pending_ = false;
-  enum class Phase { kRunning, kStopping, kStopped } phase_ = Phase::kRunning;
+  bool interrupt_pending_ TRIHIT_GUARDED_BY(mutex_) = false;
+  Phase phase_ TRIHIT_GUARDED_BY(mutex_) = Phase::kRunning;
 };
 
 }  // namespace trihit::internal

@@ -2,48 +2,47 @@
 
 #include <pthread.h>
 
-#include <chrono>
-#include <condition_variable>
 #include <deque>
-#include <mutex>
+#include <utility>
+
+#include "client/library/io/clock.h"
+#include "proto/base/mutex.h"
 
 namespace trihit::internal {
 
 struct Worker::Shared {
   void Serve() {
-    std::unique_lock lock(mutex);
+    MutexLock lock(mutex);
     while (true) {
-      changed.wait(lock, [this] { return stopping || !jobs.empty(); });
+      while (!stopping && jobs.empty()) lock.Wait(changed);
       if (stopping) break;
       std::function<void()> job = std::move(jobs.front());
       jobs.pop_front();
-      lock.unlock();
-      job();
-      job = nullptr;
-      lock.lock();
+      const MutexUnlock unlock(mutex);
+      std::exchange(job, nullptr)();
     }
     stopped = true;
     changed.notify_all();
   }
 
-  std::mutex mutex;
+  Mutex mutex;
   std::condition_variable changed;
-  std::deque<std::function<void()>> jobs;
-  bool stopping = false;
-  bool stopped = false;
+  std::deque<std::function<void()>> jobs TRIHIT_GUARDED_BY(mutex);
+  bool stopping TRIHIT_GUARDED_BY(mutex) = false;
+  bool stopped TRIHIT_GUARDED_BY(mutex) = false;
 };
 
 Worker::Worker(const char* name) : name_(name), shared_(std::make_shared<Shared>()) {}
 
 Worker::~Worker() {
   if (!thread_.joinable()) return;
-  constexpr std::chrono::milliseconds kStopTimeout(50);
-  std::unique_lock lock(shared_->mutex);
+  const TimePoint deadline = DeadlineAfter(std::chrono::milliseconds(50));
+  MutexLock lock(shared_->mutex);
   shared_->stopping = true;
   shared_->changed.notify_all();
-  const bool stopped =
-      shared_->changed.wait_for(lock, kStopTimeout, [&] { return shared_->stopped; });
-  lock.unlock();
+  while (!shared_->stopped && Clock::now() < deadline) lock.Wait(shared_->changed, deadline);
+  const bool stopped = shared_->stopped;
+  lock.Unlock();
   stopped ? thread_.join() : thread_.detach();
 }
 
@@ -54,7 +53,7 @@ void Worker::Post(std::function<void()> job) {
       shared->Serve();
     });
   }
-  const std::lock_guard lock(shared_->mutex);
+  const MutexLock lock(shared_->mutex);
   shared_->jobs.push_back(std::move(job));
   shared_->changed.notify_all();
 }

@@ -19,6 +19,7 @@ bool Call::Prepare(std::span<const MeshQuery> request) {
   query_count_ = request.size();
   if (const Status refusal = in_flight_->AcquireSlot(); !refusal.ok()) {
     SetFailure(refusal);
+    const MutexLock lock(callback_mutex_);
     too_late_for_callback_ = true;
     return false;
   }
@@ -41,12 +42,12 @@ bool Call::WaitUntil(TimePoint time) {
 }
 
 void Call::OnDone(Callback callback) {
-  std::unique_lock lock(callback_mutex_);
+  MutexLock lock(callback_mutex_);
   if (!too_late_for_callback_) {
     callback_ = std::move(callback);
     return;
   }
-  lock.unlock();
+  lock.Unlock();
   PostCallback(std::move(callback));
 }
 
@@ -76,10 +77,10 @@ void Call::End(const Status& status) {
   if (claimed_.exchange(true)) return;
   if (!status.ok()) SetFailure(status);
   in_flight_->ReleaseSlot();
-  std::unique_lock lock(callback_mutex_);
+  MutexLock lock(callback_mutex_);
   too_late_for_callback_ = true;
   Callback callback = std::exchange(callback_, nullptr);
-  lock.unlock();
+  lock.Unlock();
   PostCallback(std::move(callback));
   in_flight_->ReleasePending();
   loop_->Signal(end_);

@@ -4,12 +4,12 @@
 #include <atomic>
 #include <functional>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <span>
 
 #include "client/library/io/event_loop.h"
 #include "client/library/requests/in_flight.h"
+#include "proto/base/mutex.h"
 #include "trihit/client.h"
 
 namespace trihit::internal {
@@ -66,9 +66,9 @@ class Call : public std::enable_shared_from_this<Call> {
   Response failure_;
   Event end_;
 
-  std::mutex callback_mutex_;
-  Callback callback_;
-  bool too_late_for_callback_ = false;
+  Mutex callback_mutex_;
+  Callback callback_ TRIHIT_GUARDED_BY(callback_mutex_);
+  bool too_late_for_callback_ TRIHIT_GUARDED_BY(callback_mutex_) = false;
 };
 
 }  // namespace trihit::internal

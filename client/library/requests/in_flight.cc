@@ -29,7 +29,7 @@ Status InFlight::AcquireSlot() {
 }
 
 std::unique_ptr<Exchange> InFlight::TakeExchange() {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   if (spare_exchanges_.empty()) return std::make_unique<Exchange>();
   std::unique_ptr<Exchange> exchange = std::move(spare_exchanges_.back());
   spare_exchanges_.pop_back();
@@ -38,17 +38,17 @@ std::unique_ptr<Exchange> InFlight::TakeExchange() {
 
 void InFlight::ReturnExchange(std::unique_ptr<Exchange> exchange) {
   if (exchange->part_count() > 1) return;
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   if (spare_exchanges_.size() < kMaxSpareExchanges) spare_exchanges_.push_back(std::move(exchange));
 }
 
 Status InFlight::outage() const {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   return outage_;
 }
 
 void InFlight::set_outage(Status outage) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   outage_ = std::move(outage);
 }
 

@@ -3,9 +3,9 @@
 
 #include <atomic>
 #include <memory>
-#include <mutex>
 #include <vector>
 
+#include "proto/base/mutex.h"
 #include "trihit/status.h"
 
 namespace trihit::internal {
@@ -43,9 +43,9 @@ class InFlight {
   std::atomic<size_t> used_slots_ = 0;
   std::atomic<size_t> pending_count_ = 0;
 
-  mutable std::mutex mutex_;
-  std::vector<std::unique_ptr<Exchange>> spare_exchanges_;
-  Status outage_;
+  mutable Mutex mutex_;
+  std::vector<std::unique_ptr<Exchange>> spare_exchanges_ TRIHIT_GUARDED_BY(mutex_);
+  Status outage_ TRIHIT_GUARDED_BY(mutex_);
 };
 
 }  // namespace trihit::internal
