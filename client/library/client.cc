@@ -1,4 +1,4 @@
-// A client's life, and its queries. client_meshes.cc has the rest.
+// Creating and closing a client, and its queries. client_meshes.cc has the rest.
 
 #include "trihit/client.h"
 
@@ -62,8 +62,8 @@ std::shared_ptr<internal::Call> Client::State::Start(std::span<const MeshQuery> 
 
 void Client::State::Close() const {
   const bool in_callback = loop->OnIoThread();
-  // Tasks and callbacks each run in order, so a round ends after all that came before it. It takes
-  // another if those callbacks submitted more.
+  // Tasks and callbacks each run in order, so a round ends after all that was queued before it.
+  // Another round is needed if those callbacks submitted more requests.
   do {
     internal::Event round;
     const auto end_round = [this, &round] { loop->Signal(round); };

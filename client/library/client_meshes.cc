@@ -1,4 +1,4 @@
-// A client's blocking calls: which replicas each one goes to, and what their answers add up to.
+// A client's blocking calls: which replicas each one goes to, and how their answers are combined.
 
 #include <future>
 
@@ -33,7 +33,7 @@ class Fleet {
     return failures;
   }
 
-  // The same, side by side, so that a silent replica does not use up the others' time.
+  // The same in parallel, so that a silent replica does not use up the others' time.
   Status VisitAllBy(internal::TimePoint deadline, const Visit& visit) const {
     std::vector<std::future<Status>> visits;
     visits.reserve(replicas_.size());
@@ -84,7 +84,7 @@ class Fleet {
                              std::min(deadline, DeadlineAfter(options.connect_timeout)),
                              std::min(deadline, DeadlineAfter(options.mesh_timeout)));
     Status status = service.ok() ? visit(*service) : service.status();
-    // A lone server's own words need no address.
+    // An error from the only server needs no address.
     if (replicas_.size() == 1 && status.code() != StatusCode::kUnavailable) return status;
     return WithContext(replica.address.ToString(), status);
   }

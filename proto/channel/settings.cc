@@ -46,7 +46,7 @@ grpc::ChannelArguments ClientChannelArguments(bool use_http_proxy) {
 // over 64 KiB takes two round trips.
 void ApplyServerSettings(grpc::ServerBuilder& builder) {
   builder.SetMaxReceiveMessageSize(kMaxMessageBytes);
-  // The size limit applies only after decompression, by when the memory is spent.
+  // gRPC checks the size limit only after decompressing, when the memory is already allocated.
   builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_GZIP, false);
   builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_DEFLATE, false);
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);

@@ -83,7 +83,7 @@ StatusOr<grpc::SslCredentialsOptions> ReadChecked(const TlsFiles& files) {
   return pems;
 }
 
-// gRPC's own file watcher takes up whatever it finds: a key that is half copied aborts the process.
+// gRPC's own file watcher does not validate files, so a half-copied key aborts the process.
 class ReloadingCredentials final : public grpc::ServerCredentials {
  public:
   ReloadingCredentials(TlsFiles files, std::function<void(const Status&)> on_reload)
@@ -117,7 +117,7 @@ class ReloadingCredentials final : public grpc::ServerCredentials {
       on_reload_(pems.status());
       return nullptr;
     }
-    // The key has been found to be the certificate's, so it cannot change alone.
+    // The key has been checked against the certificate, so comparing certificates is enough.
     std::string certificates = pems->pem_root_certs + pems->pem_cert_chain;
     if (certificates == in_use_) return nullptr;
     if (!in_use_.empty()) on_reload_({});

@@ -34,9 +34,9 @@ Status CheckTlsFiles(const TlsFiles& files);
 // Reads the files once.
 StatusOr<std::shared_ptr<grpc::ChannelCredentials>> TlsClientCredentials(const TlsFiles& files);
 
-// For one listening address of a server, which they must outlive. A new connection has the files
-// read again, at most once a second. If they fail CheckTlsFiles, the last good ones stay in use.
-// `on_reload` hears of each such failure, and of each renewal.
+// The credentials serve one listening address, and must outlive the server. A new connection makes
+// them read the files again, at most once a second. If they fail CheckTlsFiles, the last good ones
+// stay in use. `on_reload` is called with each such failure, and with OK on each renewal.
 StatusOr<std::shared_ptr<grpc::ServerCredentials>> TlsServerCredentials(
     const TlsFiles& files, std::function<void(const Status&)> on_reload);
 

@@ -45,7 +45,7 @@ Setter Parsed(Field& field, Parse parse, Bounds... bounds) {
 StatusOr<std::string> ParsePath(std::string_view text) {
   // An unset shell variable must not quietly turn off tokens or durability.
   if (text.empty()) return InvalidArgument("the path is empty");
-  // Nor may one that no shell has seen, as in a config file, become a folder of that name.
+  // No shell expands a config file, where ~ or $HOME would become a folder of that name.
   if (text.starts_with('~') || text.find('$') != std::string_view::npos) {
     return InvalidArgument("{} has a ~ or $, which only a shell expands; write the path in full",
                            Quoted(text));

@@ -10,7 +10,7 @@ namespace trihit {
 
 struct Invocation {
   Settings settings;
-  // If not empty, the answer to --help or --version: print it instead of serving.
+  // The text for --help or --version. If it is not empty, print it instead of serving.
   std::string printout;
 };
 

@@ -21,7 +21,7 @@
 namespace trihit {
 namespace {
 
-// A drain needs 4 s at most. What is left by this time is stuck, as on a dead disk.
+// A drain takes 4 s at most, so a process that lives this long is stuck, as on a dead disk.
 constexpr std::chrono::milliseconds kExitAfter(4600);
 
 sigset_t SignalSet(std::initializer_list<int> signals) {
@@ -31,11 +31,11 @@ sigset_t SignalSet(std::initializer_list<int> signals) {
   return set;
 }
 
-// Before any thread starts.
+// Must run before any thread starts, since threads inherit the signal mask.
 void PrepareProcess() {
   const sigset_t handled = SignalSet({SIGTERM, SIGINT, SIGHUP});
   pthread_sigmask(SIG_BLOCK, &handled, nullptr);
-  // A closed log pipe and a file size limit then fail a write, and not the process.
+  // A closed log pipe and a file size limit then fail a write instead of killing the process.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
 

@@ -1,5 +1,5 @@
-// The server's log, on standard error. A thread of its own does the writing, so that a slow reader
-// costs old lines and never holds up a query.
+// The server's log, on standard error. A separate thread writes it, so a slow reader loses old
+// lines and never delays a query.
 
 #ifndef TRIHIT_SERVER_RUNTIME_LOG_H_
 #define TRIHIT_SERVER_RUNTIME_LOG_H_
@@ -14,8 +14,7 @@ namespace trihit {
 enum class LogLevel { kDebug, kInfo, kWarn, kError };
 enum class LogFormat { kText, kJson };
 
-// Logs while it exists. Without one, nothing is logged.
-// Create it before any thread that logs, and destroy it after.
+// Nothing is logged unless one exists. Create it before any thread that logs, and destroy it after.
 class LogSession {
  public:
   LogSession(LogLevel level, LogFormat format);
@@ -24,7 +23,7 @@ class LogSession {
   LogSession& operator=(const LogSession&) = delete;
 };
 
-// Whatever `text` holds, it makes one line.
+// Writes exactly one line, with any control characters in `text` escaped.
 void LogText(LogLevel level, std::string_view text);
 
 template <typename... Args>
@@ -32,11 +31,11 @@ void Log(LogLevel level, fmt::format_string<Args...> format, Args&&... args) {
   LogText(level, fmt::format(format, std::forward<Args>(args)...));
 }
 
-// For what a client can cause at will: logs the first five of a `topic` in ten seconds, and counts
-// the rest. No client may choose the topic's text.
+// Use this for events that a client can cause. It logs the first five lines of a `topic` in ten
+// seconds and counts the rest. Each topic is stored, so it must not contain a client's text.
 void LogRateLimited(LogLevel level, std::string_view topic, std::string_view text);
 
-// Says how many lines were held back, for each topic whose ten seconds are over.
+// Logs how many lines were suppressed, for each topic whose ten seconds are over.
 void LogSuppressedCounts();
 
 }  // namespace trihit

@@ -33,7 +33,7 @@ std::vector<fs::path> CgroupFolders(const fs::path& root, const std::string& con
   return folders;
 }
 
-// The file's number at `position`; not positive where there is no limit, as for "max" and -1.
+// Returns the file's number at `position`. "max" and -1, which mean no limit, give 0 or less.
 int64_t ReadNumber(const fs::path& file, int position = 0) {
   std::ifstream input(file);
   int64_t number = 0;
@@ -48,7 +48,7 @@ int UsableCpus(const fs::path& root) {
   int64_t cpus = sched_getaffinity(0, sizeof(allowed), &allowed) == 0
                      ? CPU_COUNT(&allowed)
                      : sysconf(_SC_NPROCESSORS_ONLN);
-  // Rounds down: a thread more than the quota gets them all throttled, which shows in the tail.
+  // Rounds down, since one thread over the quota gets all throttled, which raises tail latency.
   const auto limit = [&](int64_t quota, int64_t period) {
     if (quota > 0 && period > 0) cpus = std::min(cpus, quota / period);
   };

@@ -1,4 +1,5 @@
-// What this process may really use: in a container, often far less than the host has.
+// The CPUs and memory that this process may use, which in a container are often far less than the
+// host has. `root` is the folder that holds proc/ and sys/.
 
 #ifndef TRIHIT_SERVER_RUNTIME_MACHINE_H_
 #define TRIHIT_SERVER_RUNTIME_MACHINE_H_
@@ -7,8 +8,6 @@
 #include <filesystem>
 
 namespace trihit {
-
-// `root` is where /proc and /sys are found.
 
 // The smaller of the CPU affinity and the cgroup's quota in whole CPUs; at least 1.
 int UsableCpus(const std::filesystem::path& root = "/");

@@ -12,7 +12,7 @@ namespace trihit {
 // Counts bytes against a limit. Any thread may use it.
 class MemoryBudget {
  public:
-  // Holds bytes until it is destroyed, which must be before its budget is.
+  // Holds its bytes until it is destroyed. It must not outlive its budget.
   class Reservation {
    public:
     Reservation() = default;
@@ -20,7 +20,7 @@ class MemoryBudget {
     Reservation& operator=(Reservation&& other) noexcept;
     ~Reservation() { Resize(0); }
 
-    // Replaces an estimate by the bytes that are really in use.
+    // Corrects an estimate to the bytes really in use, without checking the limit.
     void Resize(uint64_t bytes);
 
    private:
@@ -32,7 +32,7 @@ class MemoryBudget {
 
   explicit MemoryBudget(uint64_t limit) : limit_(limit) {}
 
-  // Nothing if fewer than `bytes` are free.
+  // Returns nothing if fewer than `bytes` are free.
   std::optional<Reservation> Reserve(uint64_t bytes);
 
   uint64_t used() const { return used_; }

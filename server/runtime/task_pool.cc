@@ -10,8 +10,7 @@
 namespace trihit {
 namespace {
 
-// Beside a thread that is busy with queries, this leaves a tenth of the core: a build is slow then,
-// but it ends.
+// A task gets a tenth of a core that it shares with a busy query thread, so it cannot starve.
 constexpr int kNiceness = 10;
 
 }  // namespace

@@ -11,8 +11,8 @@
 
 namespace trihit {
 
-// The queries of one request as a single run of items, so that it can be cut anywhere: Add,
-// Seal, Answer, Deliver, Clear.
+// Numbers the items of a request's queries as one range, which can then be split anywhere. Call
+// Add, Seal, Answer, Deliver and Clear, in that order.
 class Batch {
  public:
   void Add(PreparedQuery query, const ResultView& out);
@@ -20,7 +20,7 @@ class Batch {
 
   size_t item_count() const { return parts_.empty() ? 0 : parts_.back().end; }
 
-  // Of its own copies of items and answers.
+  // The size of the pools' copies of items and answers.
   size_t pooled_bytes() const;
 
   // As PreparedQuery::Answer: spends `work` on items [first, last), and returns the first that it
@@ -44,7 +44,7 @@ class Batch {
   void AddPart(PreparedQuery query, const ResultView& out);
 
   std::vector<Part> parts_;
-  // Past these, small queries go by themselves.
+  // A small query that fits none of these is answered on its own.
   std::array<QueryPool, 16> pools_;
   size_t pools_in_use_ = 0;
 };

@@ -5,7 +5,7 @@
 namespace trihit {
 namespace {
 
-// Items taken at once. Fewer would not pay for the lock, and a slice seldom gets through more.
+// A smaller range would not be worth the lock, and a slice seldom finishes a larger one.
 constexpr size_t kMinRangeItems = 128;
 constexpr size_t kMaxRangeItems = 4096;
 
@@ -40,7 +40,7 @@ void SliceQueue::RunSlice(int64_t work) {
   }
 }
 
-// Shares shrink towards the end of a job, so that its threads finish together.
+// Ranges shrink towards the end of a job, so that its threads finish together.
 SliceQueue::Range SliceQueue::Take(Entries::iterator entry) {
   Range& from = entry->waiting.back();
   const size_t size = from.last - from.first;

@@ -22,19 +22,19 @@ class SliceQueue {
   };
 
   struct Job {
-    // Does at least one item of the range, and returns the first that is left. Threads call this at
-    // once, on disjoint ranges.
+    // Does at least one item of the range, and returns the first that is left. Threads call this
+    // concurrently, on disjoint ranges.
     std::function<size_t(Range, int64_t& work)> run;
-    // Asked before each run. A failure ends the job.
+    // Called before each run. A failure ends the job.
     std::function<Status()> check;
     // Called once, from RunSlice, when no thread is in `run` or `check` any more.
     std::function<void(Status)> finish;
   };
 
-  // How many threads call RunSlice.
+  // `threads` is how many threads call RunSlice.
   explicit SliceQueue(int threads) : threads_(threads) {}
 
-  // `items` is not empty.
+  // `items` must not be empty.
   void Push(Job job, Range items);
 
   // How many items no thread has taken. Takes no lock, and sees each Push that has returned.
@@ -58,7 +58,7 @@ class SliceQueue {
 
   const size_t threads_;
   Mutex mutex_;
-  // Jobs with items waiting, in turn; and jobs whose last items are being worked on.
+  // Jobs in `ready_` have items waiting and are served round robin. Those in `taken_` have none.
   Entries ready_ TRIHIT_GUARDED_BY(mutex_);
   Entries taken_ TRIHIT_GUARDED_BY(mutex_);
   std::atomic<size_t> waiting_items_ = 0;

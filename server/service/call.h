@@ -1,5 +1,5 @@
-// One RPC as its handler sees it, with no trace of gRPC. A handler is a coroutine: it reads as a
-// blocking function would, but holds no thread while it waits, and may go on on another one.
+// One RPC as its handler sees it, independent of gRPC. A handler is a coroutine, so it holds no
+// thread while it waits, and may be resumed on another thread.
 //
 // Give each co_await a statement of its own: GCC 12.2 miscompiles one in a condition.
 // Keep each await_suspend out of line: clang 16 would put its locals in the frame, which another
@@ -25,14 +25,14 @@ class Call {
  public:
   // Awaiting one gives false once there is no more to read, or the call is over.
   enum class Step {
-    // The next message, which must come within the stall timeout.
+    // Reads the next message, which must come within the stall timeout.
     kRead,
-    // The next message of a stream that may lie idle. A drain ends the call here.
+    // Reads the next message with no timeout. A drain ends the call here.
     kReadWhenever,
     // Sends the staged message. The client must take it within the stall timeout.
     kWrite,
     kSendHeaders,
-    // Until the server's phase has moved on, since kServing or since this step last ended.
+    // Waits until the server's phase differs from the last one seen, which at first is kServing.
     kAwaitPhase,
   };
 
@@ -51,16 +51,16 @@ class Call {
 
   Awaitable Await(Step step) { return {*this, step}; }
 
-  // The bytes of the last read, until the next step.
+  // The bytes of the last read, valid until the next step.
   virtual std::string_view message() const = 0;
 
   // Serializes `message` for the next kWrite, or else to go out with an OK status.
   virtual void Stage(const google::protobuf::MessageLite& message) = 0;
 
-  // Keeps it until the next Hold, or until the call's last message has left.
+  // Keeps `memory` until the next Hold, or until the call's last message has been sent.
   void Hold(MemoryBudget::Reservation memory) { memory_ = std::move(memory); }
 
-  // Turns true when the client goes, its deadline passes, or a drain runs out of time.
+  // Turns true when the client cancels, its deadline passes, or a drain runs out of time.
   const std::atomic<bool>& cancelled() const { return cancelled_; }
 
   // Called once, after the handler has returned and its variables are gone.

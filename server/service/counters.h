@@ -30,7 +30,7 @@ struct Counters {
   static constexpr std::array<int64_t, 16> kLatencyBounds = {
       10,    25,     50,     100,    250,    500,     1'000,   2'500,
       5'000, 10'000, 16'000, 25'000, 50'000, 100'000, 250'000, 1'000'000};
-  // After the kinds, one more place for queries that have none.
+  // The index that counts queries without a kind.
   static constexpr size_t kUnknownKind = kAllKinds.size();
 
   struct OfKind {

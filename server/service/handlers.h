@@ -1,4 +1,4 @@
-// A handler for each RPC. By the time one runs, its caller has been let in.
+// A handler for each RPC. One runs only after its caller has been authorized.
 
 #ifndef TRIHIT_SERVER_SERVICE_HANDLERS_H_
 #define TRIHIT_SERVER_SERVICE_HANDLERS_H_

@@ -93,7 +93,8 @@ Handler PutMesh(Call& call, Service& service) {
     co_await MoveTo(service.changes);
     if (Status status = upload.Add(call.message()); !status.ok()) co_return status;
   }
-  // A read fails alike when the client has finished and when it has given up. A send tells which.
+  // A read fails both when the client has finished and when it has cancelled. Only in the first
+  // case does a send succeed.
   const bool alive = co_await call.Await(Call::Step::kSendHeaders);
   co_await MoveTo(service.changes);
   if (!alive) co_return CallIsOver();

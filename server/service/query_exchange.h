@@ -17,9 +17,9 @@
 
 namespace trihit {
 
-// One request on its way to a response: Open, answer batch(), Close, Reset. The engine reads the
-// parsed request's floats and writes the response's columns. An exchange is reused, so that a
-// request of everyday size allocates nothing.
+// Turns one request into its response: call Open, answer batch(), then call Close and Reset. The
+// engine reads the parsed request's floats and writes the response's columns. An exchange is
+// reused, so that a request of everyday size allocates nothing.
 class QueryExchange {
  public:
   using Clock = std::chrono::steady_clock;
@@ -32,18 +32,18 @@ class QueryExchange {
 
   const Batch& batch() const { return batch_; }
 
-  // Of the parsed request and its response.
+  // The size of the parsed request and its response.
   uint64_t memory_bytes() const { return arena_.SpaceUsed() + batch_.pooled_bytes(); }
 
   std::chrono::microseconds timeout() const { return timeout_; }
 
-  // kDeadlineExceeded once the timeout has passed.
+  // Fails with kDeadlineExceeded once the timeout has passed.
   Status CheckDeadline() const;
 
   // `outcome` is that of Open or of answering. Adds to `counters` unless it is null.
   const v1::QueryResponse& Close(const Status& outcome, Counters* counters);
 
-  // Lets go of the meshes and the messages.
+  // Releases the meshes and the messages.
   void Reset();
 
  private:
@@ -60,7 +60,7 @@ class QueryExchange {
   google::protobuf::Arena arena_;
   v1::QueryRequest* request_ = nullptr;
   v1::QueryResponse* response_ = nullptr;
-  // In order of name; null for a mesh that was not there.
+  // Sorted by name. The handle is null for a mesh that does not exist.
   std::vector<std::pair<std::string_view, MeshHandle>> pinned_;
   Query query_;
   Batch batch_;

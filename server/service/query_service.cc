@@ -14,14 +14,13 @@ namespace {
 // The engine's unit of work is about 10 ns.
 constexpr int64_t kWorkPerMicrosecond = 100;
 
-// How long the reading thread works alone. A large request soon gains more from a second thread
-// than it costs to wake one.
+// How long the thread that read a request works on it alone. A large request is shared sooner,
+// since a second thread then saves more time than it takes to wake.
 constexpr size_t kSmallRequestItems = 1024;
 constexpr int64_t kSmallRequestWork = 500 * kWorkPerMicrosecond;
 constexpr int64_t kLargeRequestWork = 80 * kWorkPerMicrosecond;
 
-// Anything smaller is bounded by --max-streams alone, so that large requests cannot crowd out
-// ticks.
+// Smaller requests do not count against --max-request-memory, so large ones cannot crowd them out.
 constexpr uint64_t kUncountedBytes = 64 << 10;
 
 // Takes one request from its bytes to a staged response. Awaiting it suspends only if the request
@@ -58,7 +57,7 @@ class Answering {
     service_.slices.Push(std::move(job), {answered_, batch.item_count()});
   }
 
-  // The failure of the request as a whole, which the staged response holds too.
+  // Returns the failure of the request as a whole, which the staged response holds too.
   Status await_resume() {
     Worker& worker = Worker::Current();
     const bool watched = !service_.settings.metrics_listen.empty();

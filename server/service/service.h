@@ -17,11 +17,11 @@ namespace trihit {
 
 class QueryExchange;
 
-// A server only ever moves down this list.
+// A server passes through these in order.
 enum class Phase {
   kLoading,
   kServing,
-  // Health says NOT_SERVING, and all else goes on while load balancers notice.
+  // Health says NOT_SERVING, but calls are served, so load balancers have time to notice.
   kDraining,
   // New calls are refused, and streams end between requests.
   kClosing,
@@ -29,7 +29,7 @@ enum class Phase {
   kAborting,
 };
 
-// What a call ends with when the server goes, so that its client tries another.
+// The status of a call that a shutdown ends. It tells the client to try another replica.
 Status ShuttingDown();
 
 // What one query thread keeps to itself, so that it needs no lock.
@@ -37,7 +37,7 @@ struct Worker {
   explicit Worker(const Catalog& catalog);
   ~Worker();
 
-  // Of the calling thread, which must have called MakeCurrent. Ask again after each co_await.
+  // The calling thread must have called MakeCurrent. Call this again after each co_await.
   static Worker& Current();
   void MakeCurrent();
 
@@ -53,11 +53,11 @@ struct Service {
   MeshStore& store;
   std::atomic<Phase> phase = Phase::kLoading;
   std::vector<std::unique_ptr<Worker>> workers;
-  // Large requests, from when they are parsed until their responses have left.
+  // Counts large requests from when they are parsed until their responses have been sent.
   MemoryBudget request_memory;
-  // Requests too long to answer in one go.
+  // Holds the requests that are too long to answer at once.
   SliceQueue slices;
-  // A thread for each upload and one more, so that none waits behind another's build.
+  // Has a thread for each upload and one more, so that none waits behind another's build.
   TaskPool changes;
 };
 

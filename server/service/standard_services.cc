@@ -44,7 +44,7 @@ void AddWithImports(const FileDescriptor& file, ServerReflectionResponse& respon
   for (int i = 0; i < file.dependency_count(); ++i) AddWithImports(*file.dependency(i), response);
 }
 
-// Returns whether there is such a thing as was asked for. The contract has no extensions.
+// Returns whether the requested file, symbol or type exists. The contract has no extensions.
 bool Describe(const ServerReflectionRequest& request, ServerReflectionResponse& response) {
   const DescriptorPool& pool = *DescriptorPool::generated_pool();
   if (request.has_list_services()) {
@@ -67,7 +67,7 @@ bool Describe(const ServerReflectionRequest& request, ServerReflectionResponse& 
 }
 
 Status StageReflection(Call& call) {
-  // Looking up a dotted name takes time by the square of its length.
+  // Looking up a dotted name takes time quadratic in its length.
   constexpr size_t kMaxRequestBytes = 1024;
   if (call.message().size() > kMaxRequestBytes) {
     return InvalidArgument("a reflection request has at most {} bytes", kMaxRequestBytes);

@@ -47,7 +47,7 @@ size_t Catalog::size() const {
 
 void Catalog::Set(const std::string& name, MeshHandle mesh) {
   const MutexLock lock(mutex_);
-  // First, so that once any thread has seen the new version no Reader goes back to the old.
+  // This comes first, so no Reader returns the old version once any thread has seen the new.
   ++generation_;
   MeshHandle& slot = meshes_[name];
   slot.swap(mesh);

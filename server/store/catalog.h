@@ -15,8 +15,8 @@
 
 namespace trihit {
 
-// Keeps one version of a mesh in memory, so hold it for a request and not for a stream. Letting go
-// is cheap on any thread: the last holder does not do the freeing.
+// Keeps one version of a mesh in memory, so hold it for a request and not for a stream. Releasing
+// one is cheap, since a background thread frees the mesh.
 using MeshHandle = std::shared_ptr<const IndexedMesh>;
 
 Status NoSuchMesh(std::string_view name);
@@ -29,8 +29,8 @@ class Catalog {
     MeshHandle mesh;
   };
 
-  // One thread's way in. It takes no lock for a mesh that it has found since the catalog last
-  // changed, and keeps no version alive.
+  // One thread's cache of lookups. It takes no lock for a mesh that it has found since the catalog
+  // last changed, and keeps no version alive.
   class Reader {
    public:
     explicit Reader(const Catalog& catalog) : catalog_(catalog) {}

@@ -35,7 +35,7 @@ StatusOr<std::vector<fs::path>> Entries(const fs::path& folder) {
   return paths;
 }
 
-// A mesh is only as durable as each folder on the way to it.
+// Each new folder is synced, since a crash that lost one would lose the meshes in it.
 Status CreateDurably(const fs::path& folder, Disk& disk) {
   std::error_code error;
   if (folder.empty() || fs::is_directory(folder, error)) return {};

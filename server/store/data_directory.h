@@ -15,7 +15,7 @@
 
 namespace trihit {
 
-// Differs once a file has been written to or replaced.
+// Changes whenever its file is written to or replaced.
 struct FileStamp {
   uint64_t inode = 0;
   uint64_t bytes = 0;
@@ -28,7 +28,7 @@ struct FileStamp {
 class DataDirectory {
  public:
   struct Listing {
-    // By the files' names less the extension, which may not be valid mesh names.
+    // The keys are the files' stems, which need not be valid mesh names.
     std::map<std::string, FileStamp> meshes;
     // Mesh files in other formats.
     std::vector<std::filesystem::path> unbaked;

@@ -53,10 +53,10 @@ StatusOr<MeshHandle> MeshStore::Put(Admission admission, Mesh mesh,
   TRIHIT_RETURN_IF_ERROR(WithContext("mesh " + Quoted(plan.name), indexed.status()));
   const MutexLock lock(change_mutex_);
   Status status = cancelled ? Status(StatusCode::kCancelled, "the upload was cancelled")
-                            : CheckPlan(plan);  // Others may have changed the store meanwhile.
+                            : CheckPlan(plan);  // The store may have changed since Admit.
   if (status.ok()) status = Commit(plan.name, *indexed);
   if (!status.ok()) indexed = status;
-  // The caller's next upload may need the memory of whichever version has lost.
+  // The caller's next upload may need the memory of the version that was dropped.
   reaper_.Flush();
   return indexed;
 }
@@ -118,7 +118,7 @@ StatusOr<MeshHandle> MeshStore::Index(Mesh mesh, MemoryBudget::Reservation memor
   TRIHIT_RETURN_IF_ERROR(built.status());
   memory.Resize((*built)->info().memory_bytes);
   struct Version {
-    MemoryBudget::Reservation memory;  // Given back after the mesh is freed.
+    MemoryBudget::Reservation memory;  // Released after the mesh is freed.
     std::unique_ptr<IndexedMesh> mesh;
   };
   const std::shared_ptr<Version> version(
@@ -127,7 +127,7 @@ StatusOr<MeshHandle> MeshStore::Index(Mesh mesh, MemoryBudget::Reservation memor
   return MeshHandle(version, version->mesh.get());
 }
 
-// Not if someone has put a file there since the last reload, such as a backup or a newer format.
+// A file that someone has put there since the last reload, such as a backup, must be kept.
 bool MeshStore::MayChangeFile(const std::string& name) const {
   const std::optional<FileStamp> stamp = directory_->StampOf(name);
   if (!stamp) return true;

@@ -32,9 +32,9 @@ struct UploadPlan {
   std::string name;
   size_t vertex_count = 0;
   size_t triangle_count = 0;
-  // Of the group names.
+  // The size of the group names.
   size_t text_bytes = 0;
-  // The version that it must replace; 0 for none.
+  // The version that it must replace, where 0 requires that there is no such mesh.
   std::optional<uint64_t> expected_version = {};
 };
 
@@ -47,8 +47,8 @@ struct ReloadReport {
 };
 
 // The meshes being served. Any thread may call any method, and every MeshHandle must be dropped
-// before the store is. Put, Delete and Reload are slow, but never make a query wait; whichever of
-// them fails leaves the old version serving.
+// before the store is. Put, Delete and Reload are slow, but never make a query wait; if one fails,
+// the old version goes on serving.
 class MeshStore {
  public:
   // An upload that has passed every check that needs no triangles, and holds its memory.
@@ -71,8 +71,8 @@ class MeshStore {
 
   Status Delete(const std::string& name);
 
-  // Catches up with the data directory, mesh by mesh and in parallel. Fails only if the directory
-  // cannot be listed.
+  // Loads new and changed files in parallel, and drops the meshes whose files are gone. Fails only
+  // if the directory cannot be listed.
   StatusOr<ReloadReport> Reload(const std::atomic<bool>& cancelled);
 
   // ReloadReport::refused of the latest Reload. These files are never changed or deleted.
@@ -108,7 +108,7 @@ class MeshStore {
 
   // Held through each change, so that the catalog and the disk see changes in the same order.
   Mutex change_mutex_;
-  // Of the files that the meshes came from.
+  // The stamp that each mesh's file had when it was loaded or written.
   std::map<std::string, FileStamp> stamps_ TRIHIT_GUARDED_BY(change_mutex_);
 
   mutable Mutex refused_mutex_;

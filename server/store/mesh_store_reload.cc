@@ -1,4 +1,4 @@
-// The part of MeshStore that catches up with the data directory.
+// The part of MeshStore that loads the data directory.
 
 #include <algorithm>
 #include <shared_mutex>
@@ -16,7 +16,7 @@ namespace trihit {
 struct MeshStore::Load {
   std::string name;
   FileStamp stamp;
-  // Between being read and being indexed.
+  // These two are set from when the file is read until it is indexed.
   std::optional<Mesh> mesh = {};
   MemoryBudget::Reservation memory = {};
   // Null if the file turned out to hold the version being served.
@@ -72,8 +72,8 @@ std::vector<MeshStore::Load> MeshStore::PlanLoads(const DataDirectory::Listing& 
   return loads;
 }
 
-// Files are read one at a time and indexed side by side. The largest goes first, and none overtakes
-// one that waits for memory: its build needs the room that the smaller ones will later fill.
+// Files are read one at a time, largest first, and indexed in parallel. None overtakes a file that
+// waits for memory, whose build needs the room that the smaller ones will later fill.
 void MeshStore::RunLoads(std::vector<Load>& loads, const std::atomic<bool>& cancelled) {
   const auto threads = static_cast<size_t>(options_.build_threads);
   uint64_t total_bytes = 1;
@@ -103,7 +103,7 @@ void MeshStore::RunLoads(std::vector<Load>& loads, const std::atomic<bool>& canc
     mesh_count += is_new ? 1 : 0;
     const std::shared_lock building(builds);
     turn.unlock();
-    // Each file gets threads by its share of the bytes.
+    // Each file gets threads in proportion to its size.
     const auto share = static_cast<int>(1 + threads * load.stamp.bytes / total_bytes);
     load.result = Index(std::move(*load.mesh), std::move(load.memory),
                         {.threads = share, .cancelled = &cancelled});

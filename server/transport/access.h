@@ -10,14 +10,14 @@
 
 namespace trihit {
 
-// Each may do all that the one before may.
+// Each role includes the ones before it.
 enum class Role { kAnyone, kReader, kAdmin };
 
 // Who may do what. It keeps only hashes of the tokens.
 class Access {
  public:
   // Reads the token files. Unless the server is `local`, that is on loopback or a unix socket,
-  // fails if the settings would let strangers in unasked.
+  // it fails if the settings neither restrict callers nor allow anonymous ones.
   static StatusOr<Access> Create(const Settings& settings, bool local);
 
   // `authorization` is the call's metadata value, if it sent one.

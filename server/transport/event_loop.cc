@@ -9,9 +9,9 @@ using Clock = std::chrono::steady_clock;
 
 // About 200 us: the longest that a new request waits for a thread that is busy with a long one.
 constexpr int64_t kSliceWork = 20'000;
-// However many completions wait, the sockets and the long requests get their turn this often.
+// However many completions wait, the sockets are polled and a slice is run this often.
 constexpr std::chrono::microseconds kLongestRun(500);
-// Fewer are done before a second thread is awake.
+// One thread would finish fewer items before a second one had woken.
 constexpr size_t kItemsWorthSharing = 256;
 
 gpr_timespec Now() { return gpr_inf_past(GPR_CLOCK_MONOTONIC); }
@@ -50,13 +50,13 @@ void EventLoop::Run(Worker& worker) {
       handling += Clock::now() - start;
     }
     if (completion == nullptr || handling >= kLongestRun) {
-      // gRPC reads the sockets only for a queue that is empty, which ours never is while a client's
-      // requests, sent ahead, lie buffered.
+      // gRPC polls the sockets only for an empty queue, and ours is never empty while a client's
+      // pipelined requests are buffered.
       if (completion != nullptr) empty_queue.AsyncNext(&tag, &ok, Now());
       handling = {};
       RunSlice();
     }
-    // A thread rests only if another has yet to pass here, so some thread sees each new job.
+    // While slices wait, a thread may sleep only if another is awake to run them.
     idle = idle_++ < ReservedThreads() || service_.slices.waiting_items() == 0;
     if (!idle) --idle_;
     deadline = idle ? Never() : Now();

@@ -17,8 +17,8 @@ namespace trihit {
 // Every tag on the completion queue points to one of these.
 struct Completion {
   std::function<void(bool ok)> handle;
-  // Whether the completion that it causes may skip the queue. That of a response's write does, so
-  // that no second thread is woken for it. That of a read waits its turn.
+  // Whether this thread also takes the completion that `handle` causes, ahead of the queue. A read
+  // sets it, so that the write of its response wakes no second thread.
   bool keeps_thread = false;
 };
 

@@ -11,8 +11,8 @@
 
 namespace trihit {
 
-// A handler has one step under way at a time, so only the sweep can race with it. They settle who
-// goes on through `state_`, without a lock.
+// A handler has one step under way at a time, so only CheckTimeouts can race with it. Whichever of
+// them first sets `state_` to kFinished sends the status.
 class GrpcCall final : public Call {
  public:
   explicit GrpcCall(CallTable& table) : table_(table), service_(table.service_) {}
@@ -34,7 +34,7 @@ class GrpcCall final : public Call {
   }
 
   void End(Status status) override {
-    // Before the client hears of the end, since it may call again at once.
+    // The client may call again as soon as it has the status, so its place is freed first.
     if (entered_) --route_->open;
     if (state_.exchange(State::kFinished) != State::kFinished) {
       const bool aborted = service_.phase == Phase::kAborting;
@@ -46,7 +46,8 @@ class GrpcCall final : public Call {
 
   void CheckTimeouts(std::chrono::steady_clock::time_point now) {
     const Phase phase = service_.phase;
-    // In this order, so that a step is never judged by the deadline of an earlier one.
+    // A step sets its deadline before its state, so reading them in the opposite order never gives
+    // a deadline older than the state.
     const State state = state_;
     const bool stalled = now > stall_deadline_.load();
     if (phase == Phase::kAborting) cancelled_ = true;
@@ -66,7 +67,7 @@ class GrpcCall final : public Call {
         return;
       case State::kWriting:
       case State::kFinished:
-        // No status can get past a client that does not read.
+        // A status cannot reach a client that does not read, so the call is cancelled instead.
         if (stalled && !cancelled_.exchange(true)) {
           LogFailure(Stalled("read"));
           context_.TryCancel();
@@ -146,7 +147,7 @@ class GrpcCall final : public Call {
     handler_.resume();
   }
 
-  // Finishes the call under a read, which then fails.
+  // Finishes the call while a read is pending, which makes that read fail.
   void Interrupt(State expected, const Status& status) {
     if (state_.compare_exchange_strong(expected, State::kFinished)) Finish(status, false);
   }
@@ -205,9 +206,9 @@ class GrpcCall final : public Call {
 
   std::atomic<State> state_ = State::kWorking;
   std::atomic<Clock::time_point> stall_deadline_ = Clock::time_point::max();
-  // Only the sweep uses it.
+  // Only CheckTimeouts uses it.
   Phase known_phase_ = Phase::kServing;
-  // The handler's end, on_finished_ and on_done_.
+  // End, on_finished_ and on_done_ each release one.
   std::atomic<int> references_ = 3;
 
   Completion on_arrival_{[this](bool ok) { Arrive(ok); }};

@@ -28,7 +28,7 @@ class CallTable {
   // Ends the calls that have stalled, and those that the server's phase no longer allows.
   void CheckTimeouts();
 
-  // Whether any call that has arrived is not over.
+  // Whether any call is in progress.
   bool busy() const { return arrived_ != 0; }
 
   // True only once the gRPC server has shut down.

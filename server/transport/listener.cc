@@ -20,7 +20,7 @@
 namespace trihit {
 namespace {
 
-// Kept from connections, for mesh files, certificates and metrics.
+// Connections may not use these, which are kept for mesh files, certificates and metrics.
 constexpr rlim_t kSpareDescriptors = 32;
 constexpr int kSocketFlags = SOCK_NONBLOCK | SOCK_CLOEXEC;
 
@@ -127,7 +127,7 @@ Status Listener::BindTcp() {
     PortOf(entry->ai_addr) = port;
     if (!bound.valid() || bind(bound.get(), entry->ai_addr, size) != 0) {
       error = errno;
-      // As for ::1 under the name localhost, on a machine without IPv6.
+      // For example, localhost may resolve to ::1 on a machine without IPv6.
       if (error == EAFNOSUPPORT || error == EADDRNOTAVAIL) continue;
       return SocketError(error);
     }
@@ -149,7 +149,8 @@ Status Listener::BindUnix() {
   }
   std::memcpy(name.sun_path, path.data(), path.size());
 
-  // With the lock, a socket that a trihitd made is known to be left over. Any other file stays.
+  // If the lock file exists and can be locked, the socket is a dead trihitd's and can be removed.
+  // Any other file is left alone.
   std::error_code ignored;
   const std::string lock_path = path + ".lock";
   const bool ours = std::filesystem::exists(lock_path, ignored);

@@ -37,7 +37,7 @@ class Listener {
   // Refuses connections again.
   ~Listener();
 
-  // With the port that was picked.
+  // It shows the port that was picked.
   const std::string& address() const { return address_; }
 
   // Whether only this machine can connect.

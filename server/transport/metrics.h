@@ -15,14 +15,14 @@ class Exposer;
 
 namespace trihit {
 
-// Serves /metrics for Prometheus. All the adding up is done at each scrape, on threads of its own.
+// Serves /metrics for Prometheus. Its own threads sum the counters at each scrape.
 class MetricsEndpoint {
  public:
   static StatusOr<std::unique_ptr<MetricsEndpoint>> Start(const Service& service,
                                                           const Routes& routes);
   ~MetricsEndpoint();
 
-  // With the port that was picked.
+  // It shows the port that was picked.
   const std::string& address() const { return address_; }
 
  private:

@@ -45,7 +45,7 @@ Route* Routes::Find(std::string_view path) {
 
 Status Routes::Enter(Route& route, std::optional<std::string_view> authorization) const {
   TRIHIT_RETURN_IF_ERROR(access_.Check(route.role, authorization));
-  // Health has an answer of its own for a server that is going.
+  // Health checks are still answered, with NOT_SERVING.
   if (service_.phase >= Phase::kClosing && route.role != Role::kAnyone) return ShuttingDown();
   for (size_t open = route.open; open < route.limit;) {
     if (route.open.compare_exchange_weak(open, open + 1)) return {};

@@ -26,14 +26,14 @@ struct Route {
   const Role role;
   Handler (*const handler)(Call&, Service&);
   const size_t limit;
-  // That sets the limit, if one does.
+  // The flag that sets the limit, if there is one.
   const std::string_view flag;
 
   std::atomic<size_t> open = 0;
   std::array<std::atomic<uint64_t>, kStatusCodeCount> ended = {};
 };
 
-// The one gate that every call passes. Each RPC has a limit of its own, so that a server full of
+// Authorizes and counts every call. Each RPC has a limit of its own, so that a server full of
 // streams still answers its health checks and its operator.
 class Routes {
  public:
@@ -42,7 +42,7 @@ class Routes {
   // Null for an unknown path.
   Route* Find(std::string_view path);
 
-  // On success the call counts as open, until whoever asked takes it off Route::open.
+  // On success it increments Route::open, which the caller decrements when the call ends.
   Status Enter(Route& route, std::optional<std::string_view> authorization) const;
 
   const std::deque<Route>& all() const { return routes_; }

@@ -25,10 +25,10 @@ using std::chrono::milliseconds;
 constexpr milliseconds kCheckInterval(100);
 constexpr milliseconds kDrainCheckInterval(5);
 
-// From the start of a drain: when work is cancelled, and when its clients must have been told.
+// This long after a drain starts, work is cancelled, and then connections are closed.
 constexpr milliseconds kAbortAfter(3500);
 constexpr milliseconds kHangUpAfter(3800);
-// For clients to acknowledge that their connection closes. An idle one may never.
+// How long clients have to acknowledge the close. An idle client may never do so.
 constexpr milliseconds kCloseTimeout(200);
 
 // Calls that can arrive at once without queueing inside gRPC.
@@ -105,7 +105,7 @@ class GrpcServer final : public Server {
     }
   }
 
-  // Holds `phase` until `end`; from kClosing on, only while calls are open.
+  // Stays in `phase` until `end`. From kClosing on, it returns as soon as no call is open.
   void Enter(Phase phase, Clock::time_point end) {
     service_.phase = phase;
     do {

@@ -11,7 +11,7 @@
 
 namespace trihit {
 
-// A store on the network. `settings` and `store` must outlive it.
+// Serves a store over gRPC. `settings` and `store` must outlive it.
 class Server {
  public:
   // Checks the tokens and TLS files and binds the addresses, so that a mistake shows before the
@@ -24,7 +24,7 @@ class Server {
 
   virtual Status Start() = 0;
 
-  // With the ports that were picked. The second is empty without metrics.
+  // These show the ports that were picked. The second is empty without metrics.
   virtual std::string address() const = 0;
   virtual std::string metrics_address() const = 0;
 };

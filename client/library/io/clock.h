@@ -14,12 +14,12 @@ using TimePoint = Clock::time_point;
 
 inline constexpr TimePoint kNever = TimePoint::max();
 
-// Takes any timeout, Duration::max() included, and leaves room to add to the result.
+// Clamps the timeout, so that even with Duration::max() the result is safe to add to.
 inline TimePoint DeadlineAfter(Duration timeout) {
   return Clock::now() + std::clamp<Duration>(timeout, Duration::zero(), std::chrono::years(10));
 }
 
-// On gRPC's monotonic clock, so that setting the date moves no deadline.
+// Uses gRPC's monotonic clock, so that setting the date moves no deadline.
 inline gpr_timespec ToGrpcDeadline(TimePoint time) {
   if (time == kNever) return gpr_inf_future(GPR_CLOCK_MONOTONIC);
   const TimePoint now = Clock::now();

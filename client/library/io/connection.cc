@@ -48,7 +48,7 @@ void Connection::Prepare(grpc::ClientContext& context, TimePoint deadline) const
 Dialer::Dialer(ClientOptions options) : options_(std::move(options)) { options_.io_thread.reset(); }
 
 StatusOr<std::shared_ptr<const Dialer>> Dialer::Create(const ClientOptions& options) {
-  // For good, or the end of each last client would wait for gRPC to stop its threads.
+  // gRPC is never shut down, or destroying the last client would wait for its threads to stop.
   static std::once_flag grpc_started;
   std::call_once(grpc_started, grpc_init);
 
@@ -77,7 +77,7 @@ StatusOr<Connection> Dialer::Dial(const Endpoint& endpoint) const {
                                         : grpc::InsecureChannelCredentials();
   TRIHIT_RETURN_IF_ERROR(credentials.status());
 
-  // The target holds numbers. The authority is what TLS checks, and what a proxy routes by.
+  // The target is a numeric address. The authority is what TLS checks, and what a proxy routes by.
   const bool renamed = options_.tls && !options_.tls->server_name.empty();
   const std::string& name = renamed ? options_.tls->server_name : endpoint.host;
   grpc::ChannelArguments arguments = ClientChannelArguments();

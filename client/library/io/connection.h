@@ -32,7 +32,7 @@ class Dialer {
   // Checks the credentials.
   static StatusOr<std::shared_ptr<const Dialer>> Create(const ClientOptions& options);
 
-  // Without ClientOptions::io_thread, which the dialer must not keep alive.
+  // These lack ClientOptions::io_thread, which the dialer must not keep alive.
   const ClientOptions& options() const { return options_; }
 
   // Reads the credentials' files, and waits for nothing else.
@@ -46,7 +46,7 @@ class Dialer {
   ClientOptions options_;
 };
 
-// A call's status, with gRPC's own accounts of a failed connection put into plain words.
+// Converts a call's status, and rewords gRPC's connection errors to say what to check.
 Status Explain(const grpc::Status& status);
 
 }  // namespace trihit::internal

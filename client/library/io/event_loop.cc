@@ -10,15 +10,16 @@ namespace {
 using std::chrono_literals::operator""ms;
 using std::chrono_literals::operator""us;
 
-// Longer than a tick, so that a game that waits in every tick never has to oust the I/O thread.
+// Longer than a tick, so that a game that waits in every tick never has to interrupt the I/O
+// thread.
 constexpr Duration kCallerLease = 100ms;
 
-// gRPC rounds a poll's deadline to milliseconds, twice. So that a tick is not overrun, a caller
-// spends this last stretch of a wait in short naps.
+// gRPC rounds a poll's deadline to milliseconds, twice. To wake on time, a caller spends this last
+// part of a wait in short sleeps instead.
 constexpr Duration kPollSlack = 2ms;
 constexpr Duration kShortSleep = 30us;
 
-// A cancelled write ends only when its socket does, which a dead peer can put off for seconds.
+// A cancelled write ends only when its socket does, which a dead peer can delay for seconds.
 constexpr Duration kStopTimeout = 100ms;
 
 void RunAll(std::vector<Task>& tasks) {
@@ -172,8 +173,8 @@ void EventLoop::Serve() {
   queue_->Shutdown();
 }
 
-// One turn of the thread that has just set `driver_`: the tasks, a completion, and the timers. Says
-// whether there were tasks or a completion.
+// One turn of the thread that has just set `driver_`: the tasks, a completion, and the timers.
+// Returns whether there were tasks or a completion.
 bool EventLoop::Drive(TimePoint until) {
   const size_t task_count = tasks_.size();
   const bool had_tasks = task_count > 0;
@@ -181,7 +182,8 @@ bool EventLoop::Drive(TimePoint until) {
     running_tasks_.swap(tasks_);
     const MutexUnlock unlock(mutex_);
     RunAll(running_tasks_);
-    // A request takes a write and a read. Without its share of them, a flood would starve answers.
+    // Each request causes two completions. Handling as many keeps a flood of new requests from
+    // starving the answers.
     for (size_t i = 2; i < 2 * task_count && Complete(TimePoint()); ++i) {
     }
   }

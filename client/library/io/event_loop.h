@@ -1,5 +1,6 @@
-// One completion queue, driven by one thread at a time: a caller that is waiting anyway or, when
-// none is, the I/O thread. Streams and pools belong to whichever thread drives, and need no locks.
+// One completion queue, run by one thread at a time, called the driver. The driver is a caller that
+// is waiting anyway or, if there is none, the I/O thread. Only the driver uses streams and pools,
+// so they need no locks.
 
 #ifndef TRIHIT_CLIENT_LIBRARY_IO_EVENT_LOOP_H_
 #define TRIHIT_CLIENT_LIBRARY_IO_EVENT_LOOP_H_
@@ -54,19 +55,19 @@ class EventLoop : public std::enable_shared_from_this<EventLoop> {
   void Stop();
   bool OnIoThread() const { return std::this_thread::get_id() == io_thread_id_; }
 
-  // From any thread.
+  // Any thread may call these.
 
-  // Has the driver run `task`, and see to I/O until Signal(`event`). A caller that goes on to
-  // Await() passes `will_await`, which saves waking the I/O thread.
+  // Has the driver run `task`, and keeps I/O going until the matching Signal(). A caller that goes
+  // on to Await() passes `will_await`, which saves waking the I/O thread.
   void Begin(Task task, bool will_await);
-  // Ends what one Begin() began.
+  // Marks `event` as happened. Call it once for each Begin().
   void Signal(Event& event);
   // Drives until `event` happens or `until` comes, and says whether it happened.
   bool Await(Event& event, TimePoint until);
   // Runs `callback` on the I/O thread while that is not driving, or here if it has stopped.
   void PostCallback(Task callback);
 
-  // From the driver.
+  // Only the driver may call these.
 
   grpc::CompletionQueue& queue() { return *queue_; }
   // Counts an operation on queue(), which must complete before the loop can end.
@@ -76,7 +77,7 @@ class EventLoop : public std::enable_shared_from_this<EventLoop> {
 
   // Name lookups can hang for seconds, so they do not share a thread with anything else.
   enum class BlockingJob { kLookUp, kDial };
-  // Runs `job` off the driver, and then on the driver the task that it returns.
+  // Runs `job` on a worker thread. The driver then runs the task that it returns.
   void Offload(BlockingJob kind, std::function<Task()> job);
 
  private:
@@ -95,7 +96,7 @@ class EventLoop : public std::enable_shared_from_this<EventLoop> {
   Wakeup PollerWakeup() TRIHIT_REQUIRES(mutex_);
   void Wake(Wakeup wakeup);
 
-  // The driver's.
+  // Only the driver uses these.
   std::unique_ptr<grpc::CompletionQueue> queue_;
   std::vector<Task> running_tasks_;
   Timers timers_;
@@ -114,9 +115,9 @@ class EventLoop : public std::enable_shared_from_this<EventLoop> {
   std::vector<Task> callbacks_ TRIHIT_GUARDED_BY(mutex_);
   // What the threads in Await() wait for. While there are any, the I/O thread does not drive.
   std::vector<Event*> awaited_ TRIHIT_GUARDED_BY(mutex_);
-  // Begin() calls that lack their Signal().
+  // The number of Begin() calls whose Signal() is still to come.
   size_t unfinished_ TRIHIT_GUARDED_BY(mutex_) = 0;
-  // Until then, an idle I/O thread stays out of the queue, so that callers find it free.
+  // An idle I/O thread does not drive until this time, so that the next caller can at once.
   TimePoint left_to_callers_until_ TRIHIT_GUARDED_BY(mutex_);
   SpinBudget spin_budget_ TRIHIT_GUARDED_BY(mutex_);
   Driver driver_ TRIHIT_GUARDED_BY(mutex_) = Driver::kNone;

@@ -1,7 +1,7 @@
-// Whether a waiting thread polls without sleeping. On a virtual machine, waking from sleep can take
-// as long as the rest of a round trip. Spinning is waste where the server is far or busy, so a run
-// of spins without an answer brings a pause, twice as long each time. It takes a run to tell: a
-// server that has been left to sleep is slow at first.
+// Decides whether a waiting thread spins before it sleeps. On a virtual machine, waking from sleep
+// can take as long as the rest of a round trip. Spinning is wasted on a far or busy server, so it
+// backs off exponentially after several spins in a row get no answer. One miss is not enough, since
+// an idle server is slow to wake.
 
 #ifndef TRIHIT_CLIENT_LIBRARY_IO_SPIN_BUDGET_H_
 #define TRIHIT_CLIENT_LIBRARY_IO_SPIN_BUDGET_H_
@@ -25,7 +25,7 @@ class SpinBudget {
     return {};
   }
 
-  // A spin has answered if it ended with an answer.
+  // Call after each spin.
   void Report(bool answered) {
     if (answered) {
       misses_ = 0;
@@ -38,7 +38,7 @@ class SpinBudget {
 
  private:
   int misses_ = 0;
-  // In waits.
+  // The length of the last pause, in waits.
   int pause_ = 0;
   int waits_to_skip_ = 0;
 };

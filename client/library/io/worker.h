@@ -16,7 +16,7 @@ class Worker {
   // own all that it uses.
   ~Worker();
 
-  // For one thread at a time.
+  // Only one thread at a time may call it.
   void Post(std::function<void()> job);
 
  private:

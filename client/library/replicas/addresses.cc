@@ -146,7 +146,7 @@ StatusOr<std::vector<Endpoint>> Resolve(const Address& address) {
   for (const auto& [ip, port] : v4.empty() ? v6 : v4) {
     endpoints.push_back(IpEndpoint(v4.empty() ? AF_INET6 : AF_INET, ip, port, address.host));
   }
-  // As with localhost, a lone server may listen on either, so gRPC is to try both.
+  // A single server, such as localhost, may listen on either address, so gRPC tries both.
   if (v4.size() == 1 && v6.size() == 1) {
     endpoints[0].target = fmt::format("ipv6:[::ffff:{}]:{},[{}]:{}", v4.begin()->first,
                                       v4.begin()->second, v6.begin()->first, v6.begin()->second);

@@ -1,4 +1,4 @@
-// From what a user writes for the servers to the replicas that gRPC can dial.
+// Parses ClientOptions::servers, and resolves it to the replicas that gRPC can dial.
 
 #ifndef TRIHIT_CLIENT_LIBRARY_REPLICAS_ADDRESSES_H_
 #define TRIHIT_CLIENT_LIBRARY_REPLICAS_ADDRESSES_H_

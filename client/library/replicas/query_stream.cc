@@ -26,9 +26,9 @@ constexpr Duration kProbeTimePerByte = 4us;
 // which may hand the probe to another server.
 constexpr Duration kMaxOverdue = 1000ms;
 
-// A read that follows an answer makes gRPC send a packet of its own, to reopen the flow-control
-// window. After a write that is free, so a stream waits this long for the next request before it
-// reads merely to learn of its end.
+// Starting a read makes gRPC send a flow-control update, which takes an extra packet unless it goes
+// with a write. So an idle stream waits this long for the next request before it starts a read just
+// to notice a disconnect.
 constexpr Duration kIdleBeforeRead = 100ms;
 
 // At least 1, since 0 would mean the server's own limit.
@@ -169,7 +169,7 @@ class QueryStream::Rpc : public std::enable_shared_from_this<Rpc> {
     ReadNext();
   }
 
-  // After a failed write no other may follow, and the read will learn why.
+  // After a failed write no other may follow, and the read will report the cause.
   void OnWritten(bool ok) {
     writing_ = !ok;
     WriteNext();
@@ -251,7 +251,7 @@ class QueryStream::Rpc : public std::enable_shared_from_this<Rpc> {
 
   Status failure_;
   bool handshake_done_ = false;
-  // Each stays set once its direction has ended.
+  // Whether an operation is pending. Each stays set once its direction has ended.
   bool reading_ = false;
   bool writing_ = false;
   // Calls with parts still to write. The first goes on at `next_part_`.

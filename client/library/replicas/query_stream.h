@@ -21,18 +21,19 @@ class QueryStream {
   // Cancels the stream, and ends no call.
   ~QueryStream();
 
-  // Not OK once the stream is of no more use.
+  // Not OK once the stream has failed, which is final.
   const Status& failure() const;
   bool connected() const;
   size_t unanswered_count() const;
 
-  // Whether the server is behind a deadline. Answers come in order, so more would be late too.
+  // Whether the oldest request is past its deadline. Answers come in order, so a new one would
+  // wait.
   bool IsBehind(TimePoint now) const;
   bool writing() const;
 
   void Send(std::shared_ptr<Call> call);
 
-  // Fails the stream if its server seems frozen. Returns when to look again.
+  // Fails the stream if its server seems frozen. Returns when to call it again.
   TimePoint CheckSilence(TimePoint now);
 
   // Moves the calls that still need an answer to the front of `queue`, in their order.

@@ -10,12 +10,12 @@ namespace {
 using std::chrono_literals::operator""ms;
 
 constexpr Duration kFirstBackoff = 25ms;
-// Bounds the time between a server's return and the client's.
+// A client reconnects at most this long after its server is back.
 constexpr Duration kMaxBackoff = 500ms;
 // After a stream that lasted this long, the first attempt is made at once.
 constexpr Duration kSteadyStream = 1000ms;
 
-// So that a server's many clients do not all come back in the same instant.
+// Keeps a server's many clients from all reconnecting at the same instant.
 Duration Jittered(Duration wait) {
   thread_local std::minstd_rand random(std::random_device{}());
   return Duration(std::uniform_int_distribution(wait.count() / 2, wait.count())(random));

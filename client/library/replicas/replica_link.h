@@ -20,10 +20,10 @@ class ReplicaLink : public std::enable_shared_from_this<ReplicaLink> {
   QueryStream* stream() const;
   // Why it is not connected, with the address.
   Status Diagnose() const;
-  // Whether the server has turned down the credentials or the service, which waiting will not mend.
+  // Whether the server has turned down the credentials or the service, which a retry will not fix.
   bool refused() const;
 
-  // Replaces a failed stream, whose calls go back into `queue`. Returns when to come again.
+  // Replaces a failed stream, whose calls go back into `queue`. Returns when to call it again.
   TimePoint Update(TimePoint now, CallQueue& queue);
 
   // Ends every call on the stream with `status`.

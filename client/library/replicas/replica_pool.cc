@@ -55,7 +55,7 @@ void ReplicaPool::Close() {
 
 void ReplicaPool::Update() {
   const TimePoint now = Clock::now();
-  // First, so that the streams that get calls are among those whose silence is timed below.
+  // This comes first, so that the timer set below covers the streams that get calls now.
   Dispatch(now);
   const size_t queued = queue_.size();
   TimePoint next = kNever;
@@ -92,7 +92,7 @@ void ReplicaPool::OnLookedUp(size_t source, const StatusOr<std::vector<Endpoint>
   if (closed_) return;
   sources_[source].next_lookup = Clock::now() + kLookupInterval;
   sources_[source].lookup = endpoints.status();
-  // The replicas may well outlast a failure of DNS.
+  // If the lookup has failed, the replicas found before probably still work.
   if (endpoints.ok()) sources_[source].endpoints = *endpoints;
   MatchMembersToSources();
   Update();
@@ -124,7 +124,7 @@ void ReplicaPool::Dispatch(TimePoint now) {
   }
 }
 
-// Null while the best one is writing: a moment's wait beats a replica that is slow or frozen.
+// Returns null while the best one is writing, since a short wait is better than a slow replica.
 QueryStream* ReplicaPool::ChooseStream(TimePoint now) {
   const auto load = [](const QueryStream* stream) {
     return std::pair(stream->unanswered_count(), stream->writing());

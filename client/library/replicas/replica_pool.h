@@ -34,11 +34,12 @@ class ReplicaPool : public std::enable_shared_from_this<ReplicaPool> {
 
   struct Member {
     std::shared_ptr<ReplicaLink> link;
-    // False once no source lists it. It then gets no more calls, and goes when it has answered.
+    // False once no source lists it. It then gets no more calls, and is removed once it has
+    // answered.
     bool listed = true;
   };
 
-  // Brings everything up to date. Follows every change.
+  // Dispatches calls, and checks links, lookups and timers. It runs after every change.
   void Update();
   void LookUp(size_t source);
   void OnLookedUp(size_t source, const StatusOr<std::vector<Endpoint>>& endpoints);

@@ -16,7 +16,7 @@ namespace trihit::internal {
 
 // One request, from Submit to its end, shared by its owner and the loop's driver.
 //
-// Either of them may end it, and the first wins: the owner does so at the deadline, so that a busy
+// Either of them may end it, and the first wins: the owner ends it at the deadline, so that a busy
 // driver cannot make it late. The driver may then still be filling in answers, which is why a
 // failure has a Response of its own.
 class Call : public std::enable_shared_from_this<Call> {
@@ -26,7 +26,7 @@ class Call : public std::enable_shared_from_this<Call> {
   Call(std::shared_ptr<EventLoop> loop, std::shared_ptr<InFlight> in_flight, Duration timeout);
   ~Call();
 
-  // From the owner.
+  // The owner calls these.
 
   // Copies the request. If there is no room for it, ends the call and returns false. Otherwise the
   // caller must pass it on through EventLoop::Begin().
@@ -34,10 +34,10 @@ class Call : public std::enable_shared_from_this<Call> {
   bool Poll();
   bool WaitUntil(TimePoint time);
   void OnDone(Callback callback);
-  // Once the call has ended.
+  // Valid once the call has ended.
   Response& response();
 
-  // From the driver.
+  // The driver calls these.
 
   TimePoint deadline() const { return deadline_; }
   bool ended() const { return claimed_.load(); }

@@ -14,14 +14,13 @@
 namespace trihit::internal {
 namespace {
 
-// As many as a mesh has groups. With the longest names they still fit one message, beside the most
-// queries and segments.
+// A filter can name every group of a mesh. The assertion shows that a full part fits one message.
 constexpr size_t kMaxFilterNamesPerPart = kMaxGroups;
 static_assert(kMaxFilterNamesPerPart * (kMaxNameBytes + 3) + kMaxItemsPerRequest * sizeof(Segment) +
                   kMaxQueriesPerRequest * (kMaxNameBytes + 128) <
               kMaxMessageBytes);
 
-// For a request in parts whose mesh is replaced in between.
+// How often a request is sent if a mesh keeps being replaced between its parts.
 constexpr int kMaxAttempts = 3;
 
 size_t NameCount(const Filter& filter) {
@@ -67,7 +66,8 @@ void Exchange::Encode(std::span<const MeshQuery> request) {
     slot.columns = ShapeResult(request[i].query, *result);
     AddQuery(i, request[i]);
   }
-  // The last request's queries were overwritten, since clearing a message frees its points.
+  // Clearing a message would free its points, so the previous request's queries were overwritten in
+  // place. Those left over are removed.
   for (Part& part : std::span(parts_).first(part_count_)) {
     auto& queries = *part.message->mutable_queries();
     while (queries.size() > std::ssize(part.pieces)) queries.RemoveLast();

@@ -18,24 +18,24 @@ class QueryResponse;
 namespace trihit::internal {
 
 // A request cut into parts that each fit one message, and the response put together from their
-// answers. Used again, it keeps its memory.
+// answers. It keeps its memory for the next request.
 class Exchange {
  public:
   Exchange();
   ~Exchange();
 
-  // A query that is wrong in itself is not sent, and fails alone. There is always one part.
+  // An invalid query is not sent, and fails alone. There is always at least one part.
   void Encode(std::span<const MeshQuery> request);
 
   size_t part_count() const { return part_count_; }
   v1::QueryRequest& message(size_t part) { return *parts_[part].message; }
 
-  // Takes the answers to all parts in order. Part 0 starts afresh. A failure is the whole
+  // Call it for each part in order, starting over at 0 for a retry. A failure is the whole
   // request's.
   Status Decode(size_t part, const v1::QueryResponse& answer);
 
-  // After the last part: makes response() whole, unless a mesh was replaced between two parts and
-  // it is worth sending them all again.
+  // Completes response() after the last part. Returns false if a mesh was replaced between two
+  // parts and they should all be sent again.
   bool Complete();
 
   Response& response() { return response_; }

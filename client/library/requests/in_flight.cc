@@ -6,8 +6,7 @@
 namespace trihit::internal {
 namespace {
 
-// Enough for a steady pipeline. The buffers of a burst, or of a request in several parts, are
-// freed.
+// This is enough for a steady pipeline. The buffers of a burst are freed.
 constexpr size_t kMaxSpareExchanges = 8;
 
 }  // namespace

@@ -20,11 +20,11 @@ class InFlight {
 
   size_t max_in_flight() const { return max_in_flight_; }
 
-  // Counts one more request in flight, unless there is no room.
+  // Each request in flight holds one of max_in_flight() slots. Fails if none is free.
   Status AcquireSlot();
   void ReleaseSlot() { --used_slots_; }
 
-  // Buffers, used ones if there are any.
+  // Recycles the buffers of requests that have ended.
   std::unique_ptr<Exchange> TakeExchange();
   void ReturnExchange(std::unique_ptr<Exchange> exchange);
 
@@ -32,8 +32,8 @@ class InFlight {
   Status outage() const;
   void set_outage(Status outage);
 
-  // A debt is a request that has not ended, or a callback that has not returned. Each is owed
-  // before the one that it follows from is settled, so the count never passes through 0 in between.
+  // Counts the requests that have not ended and the callbacks that have not returned. A callback is
+  // counted before its request is released, so ~Client cannot see 0 while work remains.
   void AcquirePending() { ++pending_count_; }
   void ReleasePending() { --pending_count_; }
   size_t pending_count() const { return pending_count_; }

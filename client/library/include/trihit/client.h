@@ -84,7 +84,8 @@ class [[nodiscard]] Pending {
   // Whether the request has ended, so that Wait() returns at once. Never blocks.
   bool Poll();
 
-  // The same, after waiting for it until `time` at the most. The request goes on either way.
+  // Waits until the request ends or `time` comes, and returns whether it has ended. It does not
+  // cancel the request.
   bool WaitUntil(std::chrono::steady_clock::time_point time);
 
   // Waits for the end, which comes by the request's deadline. The reference lives as long as this.
@@ -151,7 +152,7 @@ struct PutOptions {
   // If present, the upload fails with kAborted unless the mesh that it replaces has this version.
   // 0 requires that there is none.
   std::optional<uint64_t> expected_version = {};
-  // Called on the caller's thread with the share sent to the current replica, from 0 to 1. After
+  // Called on the caller's thread with the fraction sent to the current replica, from 0 to 1. After
   // 1, the server builds its indexes.
   std::function<void(double)> on_progress = {};
 };
@@ -178,9 +179,9 @@ class Client {
 
   Client(Client&&) noexcept;
   Client& operator=(Client&&) noexcept;
-  // Ends the requests in flight with kCancelled, as it does any that their callbacks submit, so a
-  // callback must not retry on that code. Unless
-  // called from a callback, it waits for those callbacks. It does not wait for the network.
+  // Ends the requests in flight with kCancelled, and also any that their callbacks submit, so a
+  // callback must not retry on that code. Unless called from a callback, it waits for those
+  // callbacks. It does not wait for the network.
   ~Client();
 
   // Queries. The first call of these opens a stream to each replica, which the client then keeps
@@ -220,8 +221,8 @@ class Client {
   Status CheckHealth(std::chrono::nanoseconds timeout) const;
 
   // A client for each replica alone, with the same options. It connects to nothing, but looks names
-  // up, and fails if that leaves no address. Else a name that is not found gets a client that says
-  // so.
+  // up, and fails if that leaves no address. Otherwise a name that is not found gets a client whose
+  // calls report that.
   StatusOr<std::vector<Client>> Replicas() const;
 
   // ClientOptions::servers; for one of Replicas(), its address.
