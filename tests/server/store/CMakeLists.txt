@@ -1,4 +1,6 @@
-# Free of gRPC, so that it can run under ThreadSanitizer.
+# The folders between the engine and gRPC share one program, which compiles faster than four. It is
+# free of gRPC, so that it can run under ThreadSanitizer.
 trihit_add_test(store_test
-  SOURCES batch_test.cc data_directory_test.cc mesh_store_test.cc scheduling_test.cc
+  SOURCES data_directory_test.cc mesh_store_test.cc ../runtime/runtime_test.cc
+    ../scheduling/batch_test.cc ../scheduling/slice_queue_test.cc
   PRIVATE trihit::store trihit::scheduling trihit::test_oracle trihit::test_processes)
