@@ -7,11 +7,9 @@
 #include <sys/eventfd.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
-#include <sys/un.h>
 
 #include <cerrno>
 #include <charconv>
-#include <cstring>
 
 #include "proto/base/errors.h"
 #include "proto/base/text.h"
@@ -141,13 +139,11 @@ Status Listener::BindTcp() {
 }
 
 Status Listener::BindUnix() {
-  std::string path = address_.substr(kUnixPrefix.size());
-  if (path.starts_with("///")) path.erase(0, 2);
+  const StatusOr<std::string> parsed = UnixSocketPath(address_);
+  TRIHIT_RETURN_IF_ERROR(parsed.status());
+  const std::string& path = *parsed;
   sockaddr_un name{.sun_family = AF_UNIX};
-  if (path.empty() || path.size() >= sizeof(name.sun_path)) {
-    return InvalidArgument("a socket's path has 1 to {} bytes", sizeof(name.sun_path) - 1);
-  }
-  std::memcpy(name.sun_path, path.data(), path.size());
+  path.copy(name.sun_path, path.size());
 
   // If the lock file exists and can be locked, the socket is a dead trihitd's and can be removed.
   // Any other file is left alone.

@@ -11,12 +11,11 @@
 #include <thread>
 #include <vector>
 
+#include "proto/channel/unix_address.h"
 #include "server/store/file_lock.h"
 #include "trihit/status.h"
 
 namespace trihit {
-
-inline constexpr std::string_view kUnixPrefix = "unix:";
 
 struct HostPort {
   // An IPv6 address keeps its brackets.

@@ -2,7 +2,6 @@
 
 #include <arpa/inet.h>
 #include <netdb.h>
-#include <sys/un.h>
 
 #include <algorithm>
 #include <array>
@@ -13,12 +12,12 @@
 #include "proto/base/errors.h"
 #include "proto/base/text.h"
 #include "proto/base/text_file.h"
+#include "proto/channel/unix_address.h"
 
 namespace trihit::internal {
 namespace {
 
 constexpr std::string_view kDefaultPort = "7341";
-constexpr std::string_view kUnixPrefix = "unix:";
 constexpr size_t kMaxAddresses = 1024;
 
 bool IsLiteral(int family, const std::string& host) {
@@ -47,19 +46,12 @@ Endpoint IpEndpoint(int family, std::string_view ip, std::string_view port, std:
   return {std::move(address), std::move(target), std::move(host)};
 }
 
-StatusOr<Address> ParseUnixAddress(std::string_view text) {
-  std::string_view path = text.substr(kUnixPrefix.size());
-  if (path.starts_with("///")) path.remove_prefix(2);
-  constexpr size_t kMaxPathBytes = sizeof(sockaddr_un::sun_path) - 1;
-  if (path.empty() || path.size() > kMaxPathBytes) {
-    return InvalidArgument("a socket's path has 1 to {} bytes", kMaxPathBytes);
-  }
-  return Address{.endpoint =
-                     Endpoint{Printable(text), "unix:" + PercentEncoded(path), "localhost"}};
-}
-
 StatusOr<Address> ParseAddress(std::string_view text) {
-  if (text.starts_with(kUnixPrefix)) return ParseUnixAddress(text);
+  if (text.starts_with(kUnixPrefix)) {
+    const StatusOr<std::string> path = UnixSocketPath(text);
+    TRIHIT_RETURN_IF_ERROR(path.status());
+    return Address{.endpoint = {{Printable(text), "unix:" + PercentEncoded(*path), "localhost"}}};
+  }
   if (text.find("://") != std::string_view::npos) {
     return InvalidArgument("write HOST:PORT, without a scheme");
   }
