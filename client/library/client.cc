@@ -56,7 +56,8 @@ Client::State::State(std::string servers, std::vector<internal::Address> address
 std::shared_ptr<internal::Call> Client::State::Start(std::span<const MeshQuery> request,
                                                      Duration timeout, bool will_await) const {
   auto call = std::make_shared<internal::Call>(loop, in_flight, timeout);
-  if (call->Prepare(request)) loop->Begin([pool = pool, call] { pool->Enqueue(call); }, will_await);
+  call->Start(
+      request, [pool = pool, call] { pool->Enqueue(call); }, will_await);
   return call;
 }
 

@@ -15,18 +15,25 @@ Call::~Call() {
   if (exchange_) in_flight_->ReturnExchange(std::move(exchange_));
 }
 
-bool Call::Prepare(std::span<const MeshQuery> request) {
+void Call::Start(std::span<const MeshQuery> request, Task send, bool will_await) {
   query_count_ = request.size();
   if (const Status refusal = in_flight_->AcquireSlot(); !refusal.ok()) {
     SetFailure(refusal);
     const MutexLock lock(callback_mutex_);
     too_late_for_callback_ = true;
-    return false;
+    return;
   }
   in_flight_->AcquirePending();
-  exchange_ = in_flight_->TakeExchange();
-  exchange_->Encode(request);
-  return true;
+  try {
+    exchange_ = in_flight_->TakeExchange();
+    exchange_->Encode(request);
+    loop_->Begin(std::move(send), will_await);
+  } catch (...) {
+    exchange_.reset();
+    in_flight_->ReleaseSlot();
+    in_flight_->ReleasePending();
+    throw;
+  }
 }
 
 bool Call::Poll() {

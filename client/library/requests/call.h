@@ -28,9 +28,9 @@ class Call : public std::enable_shared_from_this<Call> {
 
   // The owner calls these.
 
-  // Copies the request. If there is no room for it, ends the call and returns false. Otherwise the
-  // caller must pass it on through EventLoop::Begin().
-  bool Prepare(std::span<const MeshQuery> request);
+  // Copies the request and has the driver run `send`, or ends the call if no slot is free. If it
+  // throws, nothing is left in flight.
+  void Start(std::span<const MeshQuery> request, Task send, bool will_await);
   bool Poll();
   bool WaitUntil(TimePoint time);
   void OnDone(Callback callback);

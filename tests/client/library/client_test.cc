@@ -18,6 +18,7 @@
 #include "proto/model/contract_limits.h"
 #include "tests/client/library/fake_server.h"
 #include "tests/client/library/numbered.h"
+#include "tests/support/processes/allocation_hook.h"
 #include "trihit/v1/collision.pb.h"
 
 namespace trihit::testing {
@@ -305,6 +306,21 @@ TEST(ClientFaults, ALongOutageDoesNotSlowTheReturn) {
     return ++attempts < 15 ? Status(StatusCode::kUnavailable, "draining") : Status();
   });
   EXPECT_EQ(Told(Ask(Connected({.servers = server.address()}), 1).Wait()), "1");
+}
+
+TEST(ClientFaults, ASubmitThatRunsOutOfMemoryLeavesNothingInFlight) {
+  const FakeServer server;
+  const Client client = Connected({.servers = server.address(), .max_in_flight = 1});
+  const std::vector<Vec2> points = NumberedPoints(20'000);
+  const MeshQuery request[] = {{"numbered", {Locate{points}}}};
+  // The first allocation is for the answers, and the second for the points.
+  for (const int failing : {0, 1}) {
+    EXPECT_THROW(
+        FailsALargeAllocation(failing, [&] { std::ignore = client.Submit(request, kPatience); }),
+        std::bad_alloc);
+    EXPECT_EQ(Told(Ask(client, 1).Wait()), "1");
+  }
+  EXPECT_TRUE(IsNumbered(client.Run(request, kPatience).results[0], points.size()));
 }
 
 TEST(ClientFaults, AnErrorOrAMalformedAnswerIsNeverAMiss) {
