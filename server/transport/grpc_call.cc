@@ -36,6 +36,7 @@ class GrpcCall final : public Call {
   void End(Status status) override {
     // The client may call again as soon as it has the status, so its place is freed first.
     if (entered_) --route_->open;
+    StartStallClock();
     if (state_.exchange(State::kFinished) != State::kFinished) {
       const bool aborted = service_.phase == Phase::kAborting;
       if (cancelled_ && !status.ok()) status = aborted ? ShuttingDown() : CallIsOver();
@@ -149,13 +150,14 @@ class GrpcCall final : public Call {
 
   // Finishes the call while a read is pending, which makes that read fail.
   void Interrupt(State expected, const Status& status) {
-    if (state_.compare_exchange_strong(expected, State::kFinished)) Finish(status, false);
+    if (!state_.compare_exchange_strong(expected, State::kFinished)) return;
+    StartStallClock();
+    Finish(status, false);
   }
 
   void Finish(const Status& status, bool with_staged) {
     if (route_ != nullptr) ++route_->ended[static_cast<size_t>(status.code())];
     if (!status.ok()) LogFailure(status);
-    StartStallClock();
     if (with_staged) {
       stream_.WriteAndFinish(TakeStaged(), {}, grpc::Status::OK, &on_finished_);
     } else {
@@ -230,14 +232,13 @@ void CallTable::AcceptNext() {
   call->Request();
 }
 
-void CallTable::CheckTimeouts() {
+void CallTable::CheckTimeouts(std::chrono::steady_clock::time_point now) {
   std::vector<std::shared_ptr<GrpcCall>> calls;
   {
     const MutexLock lock(mutex_);
     calls.reserve(calls_.size());
     for (const auto& entry : calls_) calls.push_back(entry.second);
   }
-  const auto now = std::chrono::steady_clock::now();
   for (const std::shared_ptr<GrpcCall>& call : calls) call->CheckTimeouts(now);
 }
 

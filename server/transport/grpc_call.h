@@ -26,7 +26,7 @@ class CallTable {
   void AcceptNext();
 
   // Ends the calls that have stalled, and those that the server's phase no longer allows.
-  void CheckTimeouts();
+  void CheckTimeouts(std::chrono::steady_clock::time_point now);
 
   // Whether any call is in progress.
   bool busy() const { return arrived_ != 0; }

@@ -100,7 +100,7 @@ class GrpcServer final : public Server {
     std::unique_lock lock(mutex);
     std::condition_variable_any sleep;
     while (!sleep.wait_for(lock, stop, kCheckInterval, [&] { return stop.stop_requested(); })) {
-      calls_->CheckTimeouts();
+      calls_->CheckTimeouts(Clock::now());
       LogSuppressedCounts();
     }
   }
@@ -109,7 +109,7 @@ class GrpcServer final : public Server {
   void Enter(Phase phase, Clock::time_point end) {
     service_.phase = phase;
     do {
-      calls_->CheckTimeouts();
+      calls_->CheckTimeouts(Clock::now());
       if (phase >= Phase::kClosing && !calls_->busy()) return;
       std::this_thread::sleep_for(kDrainCheckInterval);
     } while (Clock::now() < end);
