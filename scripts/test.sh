@@ -27,7 +27,7 @@ case $flavour in
     ;;
   asan) configure "$folder" "${sanitized[@]}" -DTRIHIT_SANITIZE=address,undefined ;;
   tsan)
-    # Only what is free of gRPC, whose packaged library ThreadSanitizer cannot see into.
+    # ThreadSanitizer cannot see into the packaged gRPC, so store_test scripts the handlers' calls.
     configure "$folder" "${sanitized[@]}" -DTRIHIT_SANITIZE=thread
     targets=(store_test engine_threads_test)
     selection=(-L 'store_test|engine_threads_test')

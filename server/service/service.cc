@@ -33,4 +33,8 @@ Service::Service(const Settings& settings, MeshStore& store)
   }
 }
 
+int Service::ReservedThreads() const {
+  return workers.size() > 1 && (changes.busy() || store.reloading()) ? 1 : 0;
+}
+
 }  // namespace trihit

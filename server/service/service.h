@@ -49,6 +49,10 @@ struct Worker {
 struct Service {
   Service(const Settings& settings, MeshStore& store);
 
+  // While a mesh is built, one query thread stays out of long requests. The build then gets a core,
+  // and small requests get a sleeping thread, which the kernel runs sooner than a preempted one.
+  int ReservedThreads() const;
+
   const Settings& settings;
   MeshStore& store;
   std::atomic<Phase> phase = Phase::kLoading;

@@ -75,6 +75,9 @@ class MeshStore {
   // if the directory cannot be listed.
   StatusOr<ReloadReport> Reload(const std::atomic<bool>& cancelled);
 
+  // Whether a Reload is reading or indexing files. Takes no lock.
+  bool reloading() const { return reloading_; }
+
   // ReloadReport::refused of the latest Reload. These files are never changed or deleted.
   std::map<std::string, Status> refused() const;
 
@@ -105,6 +108,7 @@ class MeshStore {
   TaskPool reaper_{1};
   Catalog catalog_;
   std::optional<DataDirectory> directory_;
+  std::atomic<bool> reloading_ = false;
 
   // Held through each change, so that the catalog and the disk see changes in the same order.
   Mutex change_mutex_;

@@ -41,7 +41,9 @@ StatusOr<ReloadReport> MeshStore::Reload(const std::atomic<bool>& cancelled) {
   reaper_.Flush();
 
   std::vector<Load> loads = PlanLoads(*listing, report);
+  reloading_ = true;
   RunLoads(loads, cancelled);
+  reloading_ = false;
   for (const Load& load : loads) {
     if (load.result.ok()) {
       stamps_[load.name] = load.stamp;
@@ -83,23 +85,19 @@ void MeshStore::RunLoads(std::vector<Load>& loads, const std::atomic<bool>& canc
   size_t mesh_count = catalog_.size();
   std::shared_mutex builds;
 
-  const auto load_next = [&] {
-    std::unique_lock turn(turn_mutex);
-    if (next == loads.end()) return false;
-    Load& load = *next++;
+  // Called with `turn` locked, which it unlocks for the build.
+  const auto load_one = [&](Load& load, std::unique_lock<std::mutex>& turn) -> Status {
     const bool is_new = !catalog_.Find(load.name);
-    Status status = cancelled ? Status(StatusCode::kCancelled, "the reload was cancelled")
-                    : is_new  ? WithContext(NameFile(load.name), CheckRoomFor(mesh_count + 1))
-                              : Status();
-    const bool may_load = status.ok();
-    if (may_load) status = ReadFile(load);
-    if (may_load && status.code() == StatusCode::kResourceExhausted) {
+    if (cancelled) return {StatusCode::kCancelled, "the reload was cancelled"};
+    if (is_new)
+      TRIHIT_RETURN_IF_ERROR(WithContext(NameFile(load.name), CheckRoomFor(mesh_count + 1)));
+    Status status = ReadFile(load);
+    if (status.code() == StatusCode::kResourceExhausted) {
       const std::lock_guard alone(builds);
       reaper_.Flush();
       status = ReadFile(load);
     }
-    if (!status.ok()) load.result = status;
-    if (!load.mesh) return true;
+    if (!load.mesh) return status;
     mesh_count += is_new ? 1 : 0;
     const std::shared_lock building(builds);
     turn.unlock();
@@ -108,15 +106,22 @@ void MeshStore::RunLoads(std::vector<Load>& loads, const std::atomic<bool>& canc
     load.result = Index(std::move(*load.mesh), std::move(load.memory),
                         {.threads = share, .cancelled = &cancelled});
     if (load.result.ok()) catalog_.Set(load.name, *load.result);
-    return true;
+    return WithContext(NameFile(load.name), load.result.status());
+  };
+  const auto load_all = [&] {
+    for (std::unique_lock turn(turn_mutex); next != loads.end();) {
+      Load& load = *next++;
+      try {
+        if (Status status = load_one(load, turn); !status.ok()) load.result = std::move(status);
+      } catch (const std::bad_alloc&) {
+        load.result = MakeError(StatusCode::kResourceExhausted, "{}: the server is out of memory",
+                                NameFile(load.name));
+      }
+      if (!turn) turn.lock();
+    }
   };
   std::vector<std::jthread> loaders(std::min(threads, loads.size()));
-  for (std::jthread& loader : loaders) {
-    loader = std::jthread([&] {
-      while (load_next()) {
-      }
-    });
-  }
+  for (std::jthread& loader : loaders) loader = std::jthread(load_all);
   loaders.clear();
   reaper_.Flush();
 }

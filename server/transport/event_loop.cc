@@ -57,7 +57,7 @@ void EventLoop::Run(Worker& worker) {
       RunSlice();
     }
     // While slices wait, a thread may sleep only if another is awake to run them.
-    idle = idle_++ < ReservedThreads() || service_.slices.waiting_items() == 0;
+    idle = idle_++ < service_.ReservedThreads() || service_.slices.waiting_items() == 0;
     if (!idle) --idle_;
     deadline = idle ? Never() : Now();
   };
@@ -81,15 +81,9 @@ void EventLoop::RunSlice() {
   std::this_thread::yield();
 }
 
-// While a mesh is built, one thread stays out of long requests. The build then gets a core, and
-// small requests get a sleeping thread, which the kernel runs sooner than one that it has
-// preempted.
-int EventLoop::ReservedThreads() const {
-  return service_.workers.size() > 1 && service_.changes.busy() ? 1 : 0;
-}
-
 void EventLoop::WakeHelper() {
-  if (idle_ <= ReservedThreads() || service_.slices.waiting_items() < kItemsWorthSharing) return;
+  if (idle_ <= service_.ReservedThreads() || service_.slices.waiting_items() < kItemsWorthSharing)
+    return;
   if (waking_.exchange(true)) return;
   wake_alarm_ = std::make_unique<grpc::Alarm>();
   wake_alarm_->Set(queue_.get(), Now(), &woken_);

@@ -38,7 +38,6 @@ class EventLoop {
  private:
   void Run(Worker& worker);
   void RunSlice();
-  int ReservedThreads() const;
   void WakeHelper();
 
   std::unique_ptr<grpc::ServerCompletionQueue> queue_;

@@ -39,22 +39,28 @@ class ScriptedCall final : public Call {
 
 }  // namespace
 
-ScriptedServer::ScriptedServer()
+ScriptedServer::ScriptedServer(int threads, const StoreOptions& store)
     // With an address for metrics, requests are counted.
-    : settings_{.metrics_listen = "unused", .store = {.max_memory = 64 << 20}},
+    : settings_{.metrics_listen = "unused",
+                .threads = threads,
+                .store = store,
+                .request_timeout = std::chrono::minutes(1)},
       store_(*MeshStore::Open(settings_.store)),
       service_(settings_, *store_) {
   service_.phase = Phase::kServing;
-  service_.workers[0]->MakeCurrent();
   google::protobuf::SetLogHandler(nullptr);
 }
 
 ScriptedServer::Outcome ScriptedServer::Run(Handler (*handler)(Call&, Service&),
-                                            const std::vector<std::string_view>& messages) {
+                                            const std::vector<std::string_view>& messages,
+                                            int thread) {
+  service_.workers[thread]->MakeCurrent();
   ScriptedCall call(messages);
   std::future<Outcome> ended = call.ended();
   handler(call, service_).Start();
-  while (service_.slices.waiting_items() != 0) service_.slices.RunSlice(1000);
+  do {
+    while (service_.slices.waiting_items() != 0) service_.slices.RunSlice(1000);
+  } while (ended.wait_for(std::chrono::milliseconds(1)) != std::future_status::ready);
   return ended.get();
 }
 

@@ -10,7 +10,7 @@
 
 namespace trihit::testing {
 
-// The real handlers and store, with a script in place of the network. Use it from one thread.
+// The real handlers and store, with a script in place of the network.
 class ScriptedServer {
  public:
   struct Outcome {
@@ -18,12 +18,15 @@ class ScriptedServer {
     std::vector<std::string> responses;
   };
 
-  ScriptedServer();
+  explicit ScriptedServer(int threads = 1, const StoreOptions& store = {.max_memory = 64 << 20});
 
   MeshStore& store() { return *store_; }
+  Service& service() { return service_; }
 
-  // Makes a call that sends `messages`, and waits for its end.
-  Outcome Run(Handler (*handler)(Call&, Service&), const std::vector<std::string_view>& messages);
+  // Makes a call that sends `messages`, and acts as query thread number `thread` until it ends.
+  // Threads that run at once must have different numbers.
+  Outcome Run(Handler (*handler)(Call&, Service&), const std::vector<std::string_view>& messages,
+              int thread = 0);
 
  private:
   Settings settings_;

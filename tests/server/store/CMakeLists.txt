@@ -2,5 +2,5 @@
 # free of gRPC, so that it can run under ThreadSanitizer.
 trihit_add_test(store_test
   SOURCES data_directory_test.cc mesh_store_test.cc ../runtime/runtime_test.cc
-    ../scheduling/batch_test.cc ../scheduling/slice_queue_test.cc
-  PRIVATE trihit::store trihit::scheduling trihit::test_oracle trihit::test_processes)
+    ../scheduling/batch_test.cc ../scheduling/slice_queue_test.cc ../service/handlers_test.cc
+  PRIVATE trihit::scripted_server trihit::test_allocations trihit::test_oracle trihit::test_processes)

@@ -11,6 +11,7 @@
 #include "tests/server/store/store_helpers.h"
 #include "tests/support/meshes/floor.h"
 #include "tests/support/meshes/generated.h"
+#include "tests/support/processes/allocation_hook.h"
 #include "tests/support/processes/temp_dir.h"
 
 namespace trihit::testing {
@@ -297,6 +298,26 @@ TEST_F(Folder, ReloadTakesUpOnlyWhatChanged) {
   EXPECT_EQ(VersionOf(*store, "new"), MeshVersion(Floor(3)));
   EXPECT_EQ(VersionOf(*store, "broken"), MeshVersion(Floor(1)));
   EXPECT_EQ(VersionOf(*store, "gone"), 0);
+}
+
+TEST_F(Folder, AFileThatRunsOutOfMemoryIsRefusedAndTheNextReloadLoadsIt) {
+  Bake("m", Floor(1));
+  options.build_threads = 1;
+  const auto store = Start(options);
+  const uint64_t used = store->memory().used();
+  Bake("m", Terrain(60));
+  int failing = 0;
+  for (; FailsALargeAllocation(failing, [&] { store->Reload(false).status().CheckOk(); });
+       ++failing) {
+    // std::stable_sort and its like make do without their buffers.
+    if (store->refused().empty()) break;
+    EXPECT_EQ(store->refused()["m"].code(), StatusCode::kResourceExhausted);
+    EXPECT_THAT(store->refused()["m"].message(), HasSubstr("m.trimesh"));
+    EXPECT_EQ(VersionOf(*store, "m"), MeshVersion(Floor(1)));
+    EXPECT_EQ(store->memory().used(), used);
+  }
+  EXPECT_GT(failing, 2) << "reading the file takes two, and the build takes the rest";
+  EXPECT_EQ(VersionOf(*store, "m"), MeshVersion(Terrain(60)));
 }
 
 TEST_F(Folder, ADirectoryThatVanishesDropsNoMesh) {
