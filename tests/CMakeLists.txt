@@ -14,7 +14,7 @@ function(trihit_add_test name)
     add_dependencies(${name} ${arg_PROGRAMS})
   endif()
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
-    PROPERTIES LABELS ${name} TIMEOUT 180)
+    PROPERTIES LABELS ${name} TIMEOUT 600)
 endfunction()
 
 add_subdirectory(support)

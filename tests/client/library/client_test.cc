@@ -299,11 +299,11 @@ TEST(ClientFaults, ARequestIsSentAgainWhenItsStreamFails) {
             "1");
 }
 
-// A backoff that went on doubling would pass kPatience at the 14th attempt.
+// A backoff that went on doubling would pass kPatience by the 16th attempt.
 TEST(ClientFaults, ALongOutageDoesNotSlowTheReturn) {
   std::atomic<int> attempts = 0;
   const FakeServer server([&](const v1::QueryRequest&, v1::QueryResponse&) {
-    return ++attempts < 15 ? Status(StatusCode::kUnavailable, "draining") : Status();
+    return ++attempts < 16 ? Status(StatusCode::kUnavailable, "draining") : Status();
   });
   EXPECT_EQ(Told(Ask(Connected({.servers = server.address()}), 1).Wait()), "1");
 }

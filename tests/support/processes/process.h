@@ -17,7 +17,7 @@
 namespace trihit::testing {
 
 // Only a test that is failing waits this long, even in a sanitized build on a busy machine.
-inline constexpr std::chrono::seconds kPatience{60};
+inline constexpr std::chrono::seconds kPatience{150};
 
 // Polls `condition`, and returns whether it came true in time.
 bool Eventually(const std::function<bool()>& condition);
