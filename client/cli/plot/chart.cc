@@ -26,8 +26,8 @@ constexpr Colour kHitColour = {0, 122, 61};
 constexpr Colour kMissColour = {222, 30, 38};
 
 struct Bounds {
-  Spot low = {kUnlimited, kUnlimited};
-  Spot high = {-kUnlimited, -kUnlimited};
+  Point2 low = {kUnlimited, kUnlimited};
+  Point2 high = {-kUnlimited, -kUnlimited};
 
   void Add(Vec2 place) {
     low = {std::min<double>(low.x, place.x), std::min<double>(low.y, place.y)};
@@ -39,7 +39,7 @@ struct Bounds {
   // Adds a margin, given as a fraction of the longer side.
   Bounds Grown(double fraction) const {
     const double by = fraction * std::max(high.x - low.x, high.y - low.y);
-    return {low - Spot{by, by}, high + Spot{by, by}};
+    return {low - Point2{by, by}, high + Point2{by, by}};
   }
 };
 
@@ -99,11 +99,11 @@ class ChartDrawer {
                           2.5 * kLineHeight / frame.pixels_per_unit())),
         corner_{std::round(kMargin + std::max(WidestText(side_ticks_), kMargin) + 2 * kTickLength),
                 kMargin + 2 * kLineHeight},
-        legend_(corner_ + Spot{size_.x + 1.5 * kMargin, kSwatchSize / 2}) {}
+        legend_(corner_ + Point2{size_.x + 1.5 * kMargin, kSwatchSize / 2}) {}
 
   void AddMap(std::string title, Image image) {
     AddLabel({{corner_.x, kMargin + kLineHeight / 3}, std::move(title)});
-    Add(Box{corner_ - Spot{1, 1}, size_ + Spot{2, 2}, kInk});
+    Add(Box{corner_ - Point2{1, 1}, size_ + Point2{2, 2}, kInk});
     Add(Inset{corner_, std::move(image)});
     AddScales();
   }
@@ -119,7 +119,7 @@ class ChartDrawer {
     AddLegendText(std::string(KindName(kind)));
     for (const bool is_hit : {true, false}) {
       const MarkSample& sample = is_hit ? marks.hits : marks.misses;
-      AddSymbol(legend_ + Spot{kSwatchSize / 2, 0}, is_hit, kLargestMark);
+      AddSymbol(legend_ + Point2{kSwatchSize / 2, 0}, is_hit, kLargestMark);
       AddLegendEntry(FormatCount(sample.count()) + (is_hit ? " hit" : " missed"));
       if (sample.count() > std::ssize(sample.kept()))
         AddLegendEntry(fmt::format("({} drawn)", FormatCount(sample.kept().size())));
@@ -139,9 +139,9 @@ class ChartDrawer {
     Add(Inset{legend_, std::move(bar)});
     const double per_pixel = (double{high} - low) / kHeightBarLength;
     for (const auto& [value, text] : Ticks(low, high, kLineHeight * per_pixel)) {
-      const Spot at = legend_ + Spot{kSwatchSize, std::round((high - value) / per_pixel)};
+      const Point2 at = legend_ + Point2{kSwatchSize, std::round((high - value) / per_pixel)};
       Add(Box{at, {kTickLength, 1}, kInk});
-      AddLabel({at + Spot{2 * kTickLength, 0}, text});
+      AddLabel({at + Point2{2 * kTickLength, 0}, text});
     }
     legend_.y += kHeightBarLength + kLineHeight;
   }
@@ -149,7 +149,7 @@ class ChartDrawer {
   void AddGroupLegend(const ShadedMap& map) {
     AddLegendText("group");
     for (const auto& [name, colour] : map.groups) {
-      Add(Box{legend_ - Spot{0, kSwatchSize / 2}, {kSwatchSize, kSwatchSize}, colour});
+      Add(Box{legend_ - Point2{0, kSwatchSize / 2}, {kSwatchSize, kSwatchSize}, colour});
       AddLegendEntry(name.size() > kMaxLegendBytes
                          ? std::string(TruncateUtf8(name, kMaxLegendBytes)) + "..."
                          : name);
@@ -177,18 +177,19 @@ class ChartDrawer {
   }
 
   void AddLegendText(std::string text, double indent = 0) {
-    AddLabel({legend_ + Spot{indent, 0}, std::move(text)});
+    AddLabel({legend_ + Point2{indent, 0}, std::move(text)});
     legend_.y += kLineHeight;
   }
   void AddLegendEntry(std::string text) { AddLegendText(std::move(text), 1.5 * kSwatchSize); }
 
   void AddScales() {
     for (const auto& [value, text] : side_ticks_) {
-      const Spot at = corner_ + Spot{-kTickLength, std::floor(frame_.ToPixel(Spot{0, value}).y)};
+      const Point2 at =
+          corner_ + Point2{-kTickLength, std::floor(frame_.ToPixel(Point2{0, value}).y)};
       Add(Box{at, {kTickLength, 1}, kInk});
-      AddLabel({at - Spot{kTickLength, 0}, text, Anchor::kEnd});
+      AddLabel({at - Point2{kTickLength, 0}, text, Anchor::kEnd});
     }
-    AddLabel({corner_ - Spot{2 * kTickLength, 0.75 * kLineHeight},
+    AddLabel({corner_ - Point2{2 * kTickLength, 0.75 * kLineHeight},
               up_axis_ == UpAxis::kY ? "z" : "y", Anchor::kEnd});
 
     const auto ticks_apart = [this](double pixels) {
@@ -198,17 +199,17 @@ class ChartDrawer {
     const double gap = 2.5 * kLineHeight;
     for (const auto& [value, text] :
          ticks_apart(std::max(gap, WidestText(ticks_apart(gap)) + kMargin))) {
-      const Spot at = corner_ + Spot{std::floor(frame_.ToPixel(Spot{value, 0}).x), size_.y};
+      const Point2 at = corner_ + Point2{std::floor(frame_.ToPixel(Point2{value, 0}).x), size_.y};
       Add(Box{at, {1, kTickLength}, kInk});
-      AddLabel({at + Spot{0, 0.75 * kLineHeight}, text, Anchor::kMiddle});
+      AddLabel({at + Point2{0, 0.75 * kLineHeight}, text, Anchor::kMiddle});
     }
-    AddLabel({corner_ + Spot{size_.x, size_.y + 1.6 * kLineHeight}, "x", Anchor::kMiddle});
+    AddLabel({corner_ + Point2{size_.x, size_.y + 1.6 * kLineHeight}, "x", Anchor::kMiddle});
   }
 
   // Returns whether any of it is on the map.
   bool AddMark(const Mark& mark, bool is_hit, double size) {
-    const Spot from = frame_.ToPixel(mark.from);
-    const Spot at = frame_.ToPixel(mark.at);
+    const Point2 from = frame_.ToPixel(mark.from);
+    const Point2 at = frame_.ToPixel(mark.at);
     const auto shown = frame_.Clip(from, at);
     if (!shown) return false;
     if (from != at) {
@@ -222,7 +223,7 @@ class ChartDrawer {
   }
 
   // Draws a disc or a cross, so that colour is not the only difference. A white rim sets it off.
-  void AddSymbol(Spot at, bool is_hit, double size) {
+  void AddSymbol(Point2 at, bool is_hit, double size) {
     const double arm = 0.42 * size;
     for (const auto& [rim, colour] :
          {std::pair(size / 3, kPaper), {0, is_hit ? kHitColour : kMissColour}}) {
@@ -230,20 +231,20 @@ class ChartDrawer {
         Add(Stroke{at, at, size + rim, colour});
         continue;
       }
-      for (const Spot half : {Spot{arm, arm}, Spot{arm, -arm}})
+      for (const Point2 half : {Point2{arm, arm}, Point2{arm, -arm}})
         Add(Stroke{at - half, at + half, size / 3 + rim, colour});
     }
   }
 
   const Frame& frame_;
   UpAxis up_axis_;
-  Spot size_;
+  Point2 size_;
   std::vector<Tick> side_ticks_;
   // The map's top left.
-  Spot corner_;
+  Point2 corner_;
   // Where the legend's next line goes.
-  Spot legend_;
-  Spot extent_;
+  Point2 legend_;
+  Point2 extent_;
   Picture picture_;
 };
 

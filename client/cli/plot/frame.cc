@@ -5,9 +5,9 @@
 
 namespace trihit::cli {
 
-Frame::Frame(Spot low, Spot high, UpAxis up, int pixels)
+Frame::Frame(Point2 low, Point2 high, UpAxis up, int pixels)
     : centre_((low + high) * 0.5), downward_(up == UpAxis::kY ? 1 : -1) {
-  const Spot size = high - low;
+  const Point2 size = high - low;
   const double longer = std::max(size.x, size.y);
   pixels_per_unit_ = pixels / (longer > 0 ? longer : 1);
   // A narrow map is widened, to leave room for its labels.
@@ -26,21 +26,21 @@ Frame Frame::Finer(int factor) const {
   return finer;
 }
 
-Spot Frame::ToPixel(Spot place) const {
-  const Spot offset = (place - centre_) * pixels_per_unit_;
+Point2 Frame::ToPixel(Point2 place) const {
+  const Point2 offset = (place - centre_) * pixels_per_unit_;
   return {width_ / 2.0 + offset.x, height_ / 2.0 + downward_ * offset.y};
 }
 
-Spot Frame::ToPlace(Spot pixel) const {
-  return centre_ + Spot{pixel.x - width_ / 2.0, downward_ * (pixel.y - height_ / 2.0)} *
+Point2 Frame::ToPlace(Point2 pixel) const {
+  return centre_ + Point2{pixel.x - width_ / 2.0, downward_ * (pixel.y - height_ / 2.0)} *
                        (1 / pixels_per_unit_);
 }
 
-Spot Frame::Clamp(Spot pixel) const {
+Point2 Frame::Clamp(Point2 pixel) const {
   return {std::clamp<double>(pixel.x, 0, width_), std::clamp<double>(pixel.y, 0, height_)};
 }
 
-std::optional<std::array<double, 2>> Frame::Clip(Spot from, Spot to) const {
+std::optional<std::array<double, 2>> Frame::Clip(Point2 from, Point2 to) const {
   double first = 0;
   double last = 1;
   for (const auto& [start, end, size] :

@@ -19,20 +19,20 @@ inline float HeightOf(const Vec3& point, UpAxis up) { return up == UpAxis::kY ? 
 class Frame {
  public:
   // Shows at least the box between the corners, whose longer side is `pixels` long.
-  Frame(Spot low, Spot high, UpAxis up, int pixels);
+  Frame(Point2 low, Point2 high, UpAxis up, int pixels);
 
   // Returns the same view with `factor` times as many pixels on each axis.
   Frame Finer(int factor) const;
 
-  Spot ToPixel(Spot place) const;
-  Spot ToPixel(Vec2 place) const { return ToPixel(Spot{place.x, place.y}); }
-  Spot ToPlace(Spot pixel) const;
+  Point2 ToPixel(Point2 place) const;
+  Point2 ToPixel(Vec2 place) const { return ToPixel(Point2{place.x, place.y}); }
+  Point2 ToPlace(Point2 pixel) const;
 
   // Returns the part of a segment that is on the map, as two fractions of its length.
-  std::optional<std::array<double, 2>> Clip(Spot from, Spot to) const;
+  std::optional<std::array<double, 2>> Clip(Point2 from, Point2 to) const;
   // Moves a pixel onto the map. Rounding can leave the end of a very long clipped segment outside.
-  Spot Clamp(Spot pixel) const;
-  bool Shows(Spot pixel) const { return Clamp(pixel) == pixel; }
+  Point2 Clamp(Point2 pixel) const;
+  bool Shows(Point2 pixel) const { return Clamp(pixel) == pixel; }
 
   int width() const { return width_; }
   int height() const { return height_; }
@@ -41,7 +41,7 @@ class Frame {
   double downward() const { return downward_; }
 
  private:
-  Spot centre_;
+  Point2 centre_;
   double downward_;
   double pixels_per_unit_;
   int width_;

@@ -11,16 +11,16 @@
 
 namespace trihit::cli {
 
-struct Spot {
+struct Point2 {
   double x = 0;
   double y = 0;
 
   double length() const { return std::sqrt(x * x + y * y); }
 
-  friend Spot operator+(Spot a, Spot b) { return {a.x + b.x, a.y + b.y}; }
-  friend Spot operator-(Spot a, Spot b) { return {a.x - b.x, a.y - b.y}; }
-  friend Spot operator*(Spot a, double factor) { return {a.x * factor, a.y * factor}; }
-  friend bool operator==(Spot, Spot) = default;
+  friend Point2 operator+(Point2 a, Point2 b) { return {a.x + b.x, a.y + b.y}; }
+  friend Point2 operator-(Point2 a, Point2 b) { return {a.x - b.x, a.y - b.y}; }
+  friend Point2 operator*(Point2 a, double factor) { return {a.x * factor, a.y * factor}; }
+  friend bool operator==(Point2, Point2) = default;
 };
 
 struct Colour {
@@ -52,20 +52,20 @@ struct Image {
 
 // An image whose top left is at `corner`.
 struct Inset {
-  Spot corner;
+  Point2 corner;
   Image image;
 };
 
 struct Box {
-  Spot corner;
-  Spot size;
+  Point2 corner;
+  Point2 size;
   Colour colour;
 };
 
 // A line with round ends, so one of zero length is a disc.
 struct Stroke {
-  Spot from;
-  Spot to;
+  Point2 from;
+  Point2 to;
   double width;
   Colour colour;
 };
@@ -80,7 +80,7 @@ inline constexpr double kMiddleToBaseline = 5;
 
 // One line of any text, centred on at.y.
 struct Label {
-  Spot at;
+  Point2 at;
   std::string text;
   Anchor anchor = Anchor::kStart;
 };

@@ -17,7 +17,7 @@ constexpr int64_t kMaxPixelVisits = 1'000'000'000;
 constexpr double kWallWithinDegrees = 1;
 
 struct Corner {
-  Spot at;
+  Point2 at;
   double height;
 };
 

@@ -46,8 +46,8 @@ TEST(Plot, ShowsTheHighestFloorThatTheFilterLeaves) {
 }
 
 TEST(Plot, IsNeverAMirrorImage) {
-  EXPECT_EQ(Frame({0, 0}, {4, 2}, UpAxis::kY, 400).ToPixel(Spot{1, 2}), (Spot{100, 200}));
-  EXPECT_EQ(Frame({0, 0}, {4, 2}, UpAxis::kZ, 400).ToPixel(Spot{1, 2}), (Spot{100, 0}));
+  EXPECT_EQ(Frame({0, 0}, {4, 2}, UpAxis::kY, 400).ToPixel(Point2{1, 2}), (Point2{100, 200}));
+  EXPECT_EQ(Frame({0, 0}, {4, 2}, UpAxis::kZ, 400).ToPixel(Point2{1, 2}), (Point2{100, 0}));
 }
 
 TEST(Plot, KeepsAnEvenSampleOfManyMarks) {
@@ -68,9 +68,10 @@ TEST(Plot, DrawsAHitAndAMissWhereTheyAre) {
   const Arguments arguments = {.kind = Kind::kGround,
                                .plot = {.size = 200, .region = {{{{0, 0}, {20, 20}}}}}};
   const Picture picture = DrawChart(arguments, kRoom, marks)->picture;
-  const Spot corner = std::get<Inset>(*std::ranges::find_if(picture.shapes, [](const Shape& shape) {
-                        return std::holds_alternative<Inset>(shape);
-                      })).corner;
+  const Point2 corner =
+      std::get<Inset>(*std::ranges::find_if(picture.shapes, [](const Shape& shape) {
+        return std::holds_alternative<Inset>(shape);
+      })).corner;
   Image image = Rasterize(picture);
   const Colour hit = image.at(corner.x + 20, corner.y + 60);
   const Colour miss = image.at(corner.x + 180, corner.y + 140);
