@@ -67,6 +67,11 @@ void AppendCsvText(std::string_view text, std::string& line) {
 }
 
 void AppendJsonText(std::string_view text, std::string& line) {
+  // Most cells need no escape, and setting up a serializer for each would slow a large table.
+  if (std::ranges::all_of(text, IsOrdinary)) {
+    line.append("\"").append(text).append("\"");
+    return;
+  }
   line += nlohmann::json(formats::ToUtf8(text)).dump(-1, ' ', /*ensure_ascii=*/true);
 }
 
