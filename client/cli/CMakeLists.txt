@@ -16,7 +16,7 @@ trihit_add_library(cli
     PkgConfig::trihit_cairo PNG::PNG)
 target_include_directories(trihit_cli SYSTEM PRIVATE ${TRIHIT_UTFCPP_INCLUDE_DIR})
 
-trihit_add_program(trihit INSTALL SOURCES command_line.cc main.cc PRIVATE trihit::cli)
+trihit_add_program(trihit INSTALL SOURCES command_line.cc PRIVATE trihit::cli)
 # Parsing flags is never hot, and CLI11 is slow to optimize.
 set_source_files_properties(command_line.cc PROPERTIES COMPILE_OPTIONS -O0)
 

@@ -1,14 +1,12 @@
 // The commands, their flags and their help. No other file of the program includes CLI11.
 
-#include "client/cli/command_line.h"
-
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <csignal>
 
 #include "client/cli/commands/commands.h"
-#include "client/cli/commands/names.h"
 #include "client/cli/completion.h"
 #include "client/cli/flag_values.h"
 #include "client/common/exit_status.h"
@@ -257,9 +255,14 @@ class CommandLine {
 };
 
 }  // namespace
-
-int RunCommandLine(int argc, const char* const* argv, Output& out) {
-  return CommandLine().Run({argv, argv + argc}, out);
-}
-
 }  // namespace trihit::cli
+
+int main(int argc, char** argv) try {
+  std::signal(SIGPIPE, SIG_IGN);  // Output sees a closed pipe for itself.
+  trihit::cli::Output out;
+  const int exit_status = trihit::cli::CommandLine().Run({argv, argv + argc}, out);
+  out.Flush();
+  return out.status().ok() ? exit_status : trihit::ReportFailure(out.status());
+} catch (const std::bad_alloc&) {
+  return trihit::ReportFailure({trihit::StatusCode::kResourceExhausted, "out of memory"});
+}

@@ -9,7 +9,7 @@
 #include "client/common/lists.h"
 #include "client/common/quantities.h"
 #include "client/formats/text/number_reader.h"
-#include "client/formats/text/words.h"
+#include "proto/base/ascii.h"
 #include "proto/base/errors.h"
 #include "proto/base/text.h"
 #include "proto/model/contract_limits.h"
@@ -39,7 +39,7 @@ StatusOr<float> ParseHeight(std::string_view text) {
 StatusOr<int> ParsePictureSize(std::string_view text) {
   constexpr int kSmallest = 200;
   constexpr int kLargest = 4096;
-  const int64_t size = formats::ParseInteger(text).value_or(0);
+  const int64_t size = ParseInteger(text).value_or(0);
   if (size >= kSmallest && size <= kLargest) return static_cast<int>(size);
   return InvalidArgument("{} is not a whole number from {} to {}", Quoted(text), kSmallest,
                          kLargest);

@@ -7,24 +7,11 @@
 #include "proto/base/ascii.h"
 #include "proto/base/errors.h"
 #include "proto/base/text.h"
-#include "proto/codec/trimesh.h"
 
 namespace trihit::formats {
 namespace {
 
 using Advice = std::pair<std::string_view, std::string_view>;
-
-constexpr auto kExtensions = std::to_array<std::pair<std::string_view, FileFormat>>({
-    {".obj", FileFormat::kObj},
-    {".stl", FileFormat::kStl},
-    {".ply", FileFormat::kPly},
-    {".gltf", FileFormat::kGltf},
-    {".glb", FileFormat::kGltf},
-    {kTrimeshExtension, FileFormat::kTrimesh},
-    {".csv", FileFormat::kTable},
-    {".tsv", FileFormat::kTable},
-    {".txt", FileFormat::kTable},
-});
 
 constexpr std::string_view kUseAssimp =
     "export GLB or OBJ instead, or convert it with Blender or with `assimp export FILE level.glb`";
@@ -43,7 +30,14 @@ constexpr auto kWrappers = std::to_array<Advice>({
     {"version https://git-lfs", "this is a Git LFS pointer; fetch the file with `git lfs pull`"},
 });
 
-Status NotRead(std::string_view extension) {
+}  // namespace
+
+Status RefuseExtension(std::string_view extension) {
+  if (extension.size() <= 1) {
+    return InvalidArgument(
+        "its name does not tell its format; end it in .obj, .stl, .ply, .gltf, .glb, .trimesh or "
+        ".csv");
+  }
   std::string name = Printable(TruncateUtf8(extension.substr(1), 16));
   for (char& c : name) c = IsLetter(c) ? static_cast<char>(c & ~32) : c;
   const auto known = std::ranges::find(kOtherExtensions, extension, &Advice::first);
@@ -51,30 +45,11 @@ Status NotRead(std::string_view extension) {
                          known == kOtherExtensions.end() ? kUseAssimp : known->second);
 }
 
-}  // namespace
-
 Status RefuseWrappedFile(std::string_view first_bytes) {
   for (const auto& [magic, advice] : kWrappers) {
     if (first_bytes.starts_with(magic)) return InvalidArgument("{}", advice);
   }
   return {};
-}
-
-StatusOr<FileFormat> DetectFormat(const std::filesystem::path& path, Input& input) {
-  const std::string_view start = input.Peek(32);
-  TRIHIT_RETURN_IF_ERROR(input.status());
-  TRIHIT_RETURN_IF_ERROR(RefuseWrappedFile(start));
-  if (start.starts_with("Kaydara FBX") || start.starts_with("; FBX")) return NotRead(".fbx");
-  if (start.starts_with("glTF\x02")) return FileFormat::kGltf;
-  if (start.starts_with("ply\n") || start.starts_with("ply\r")) return FileFormat::kPly;
-  const std::string extension = ToLower(path.extension().string());
-  for (const auto& [known, format] : kExtensions) {
-    if (extension == known) return format;
-  }
-  if (extension.size() > 1) return NotRead(extension);
-  return InvalidArgument(
-      "its name does not tell its format; end it in .obj, .stl, .ply, .gltf, .glb, .trimesh or "
-      ".csv");
 }
 
 }  // namespace trihit::formats

@@ -1,18 +1,14 @@
 #ifndef TRIHIT_CLIENT_FORMATS_FILE_FORMAT_H_
 #define TRIHIT_CLIENT_FORMATS_FILE_FORMAT_H_
 
-#include <filesystem>
+#include <string_view>
 
-#include "client/formats/input.h"
 #include "trihit/status.h"
 
 namespace trihit::formats {
 
-enum class FileFormat { kObj, kStl, kPly, kGltf, kTrimesh, kTable };
-
-// Finds a mesh file's format from its first bytes and its extension. For a format that is not read,
-// the error names it and says how to convert it.
-StatusOr<FileFormat> DetectFormat(const std::filesystem::path& path, Input& input);
+// The error for a lower-case extension that no reader takes. It says how to convert the file.
+Status RefuseExtension(std::string_view extension);
 
 // Fails, with advice, for files that are often given by mistake: archives, workbooks and Git LFS
 // pointers.

@@ -3,6 +3,7 @@
 
 #include "client/formats/file_format.h"
 #include "client/formats/mesh/mesh_readers.h"
+#include "proto/base/ascii.h"
 #include "proto/base/errors.h"
 #include "proto/base/text.h"
 #include "proto/codec/trimesh.h"
@@ -24,40 +25,41 @@ Status Rebuild(const Mesh& stored, MeshBuilder& mesh) {
   return {};
 }
 
-Status ReadAs(FileFormat format, const std::filesystem::path& path, Input& input,
-              MeshBuilder& mesh) {
-  switch (format) {
-    case FileFormat::kObj:
-      return ReadObj(input, mesh);
-    case FileFormat::kStl:
-      return ReadStl(input, mesh);
-    case FileFormat::kPly:
-      return ReadPly(input, mesh);
-    case FileFormat::kGltf:
-      return ReadGltf(input, path.has_parent_path() ? path.parent_path() : ".", mesh);
-    case FileFormat::kTable:
-      return ReadTriangleTable(input, mesh);
-    case FileFormat::kTrimesh:
-      break;
+// Returns the extension that the file should have. Its first bytes overrule its name.
+std::string TrueExtension(const std::filesystem::path& path, std::string_view start) {
+  if (start.starts_with("Kaydara FBX") || start.starts_with("; FBX")) return ".fbx";
+  if (start.starts_with("glTF\x02")) return ".glb";
+  if (start.starts_with("ply\n") || start.starts_with("ply\r")) return ".ply";
+  return ToLower(path.extension().string());
+}
+
+Status ReadAnyFormat(const std::filesystem::path& path, Input& input, MeshBuilder& mesh) {
+  const std::string_view start = input.Peek(32);
+  TRIHIT_RETURN_IF_ERROR(RefuseWrappedFile(start));
+  const std::string type = TrueExtension(path, start);
+  if (type == ".obj") return ReadObj(input, mesh);
+  if (type == ".stl") return ReadStl(input, mesh);
+  if (type == ".ply") return ReadPly(input, mesh);
+  if (type == ".csv" || type == ".tsv" || type == ".txt") return ReadTriangleTable(input, mesh);
+  if (type == ".gltf" || type == ".glb") {
+    return ReadGltf(input, path.has_parent_path() ? path.parent_path() : ".", mesh);
   }
+  if (type != kTrimeshExtension) return RefuseExtension(type);
   std::ifstream stream(path, std::ios::binary);
-  const StatusOr<Mesh> stored = DecodeTrimesh(stream, input.size());
-  return stored.ok() ? Rebuild(*stored, mesh) : stored.status();
+  TRIHIT_ASSIGN_OR_RETURN(const Mesh stored, DecodeTrimesh(stream, input.size()));
+  return Rebuild(stored, mesh);
 }
 
 StatusOr<Mesh> Read(const std::filesystem::path& path, const ReadOptions& options) {
   if (!(options.scale > 0) || !std::isfinite(options.scale)) {
     return InvalidArgument("the scale is {}; use a positive number", options.scale);
   }
-  StatusOr<Input> input = Input::Open(path);
-  TRIHIT_RETURN_IF_ERROR(input.status());
-  input->OnProgress(options.on_progress);
-  const StatusOr<FileFormat> format = DetectFormat(path, *input);
-  TRIHIT_RETURN_IF_ERROR(format.status());
+  TRIHIT_ASSIGN_OR_RETURN(Input input, Input::Open(path));
+  input.OnProgress(options.on_progress);
   MeshBuilder mesh(options);
-  const Status read = ReadAs(*format, path, *input, mesh);
+  const Status read = ReadAnyFormat(path, input, mesh);
   // To a reader, a failed read looks like a file that is cut off.
-  TRIHIT_RETURN_IF_ERROR(input->status());
+  TRIHIT_RETURN_IF_ERROR(input.status());
   TRIHIT_RETURN_IF_ERROR(read);
   return std::move(mesh).Finish();
 }

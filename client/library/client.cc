@@ -33,25 +33,7 @@ void Pending::OnDone(std::function<void(Response&)> callback) && {
   std::exchange(call_, nullptr)->OnDone(std::move(callback));
 }
 
-struct IoThread::State {
-  State() { loop->Start(); }
-  ~State() { loop->Stop(); }
-
-  const std::shared_ptr<internal::EventLoop> loop = std::make_shared<internal::EventLoop>();
-};
-
 IoThread::IoThread() : state_(std::make_shared<State>()) {}
-
-Client::State::State(std::string servers, std::vector<internal::Address> addresses,
-                     std::shared_ptr<const internal::Dialer> dialer, IoThread io_thread)
-    : servers(std::move(servers)),
-      addresses(std::move(addresses)),
-      dialer(std::move(dialer)),
-      io_thread(std::move(io_thread)),
-      loop(this->io_thread.state_->loop),
-      in_flight(std::make_shared<internal::InFlight>(this->dialer->options().max_in_flight)),
-      pool(std::make_shared<internal::ReplicaPool>(*loop, in_flight, this->dialer,
-                                                   this->addresses)) {}
 
 std::shared_ptr<internal::Call> Client::State::Start(std::span<const MeshQuery> request,
                                                      Duration timeout, bool will_await) const {
@@ -83,12 +65,11 @@ StatusOr<Client> Client::Create(const ClientOptions& options) {
   if (options.connect_timeout <= Duration::zero() || options.mesh_timeout <= Duration::zero()) {
     return InvalidArgument("connect_timeout and mesh_timeout must be more than 0");
   }
-  auto addresses = internal::ParseAddresses(options.servers);
-  TRIHIT_RETURN_IF_ERROR(addresses.status());
-  auto dialer = internal::Dialer::Create(options);
-  TRIHIT_RETURN_IF_ERROR(dialer.status());
-  return Client(std::make_unique<State>(options.servers, *std::move(addresses), *std::move(dialer),
-                                        options.io_thread ? *options.io_thread : IoThread()));
+  TRIHIT_ASSIGN_OR_RETURN(auto addresses, internal::ParseAddresses(options.servers));
+  TRIHIT_ASSIGN_OR_RETURN(auto dialer, internal::Dialer::Create(options));
+  return Client(
+      std::make_unique<State>(State{options.servers, std::move(addresses), std::move(dialer),
+                                    options.io_thread ? *options.io_thread : IoThread()}));
 }
 
 Client::Client(std::unique_ptr<State> state) : state_(std::move(state)) {}

@@ -50,10 +50,9 @@ class Fleet {
   template <typename T>
   StatusOr<T> AskFirst(const std::function<StatusOr<T>(const MeshService&)>& ask) const {
     std::optional<T> answer;
-    const auto visit = [&](const MeshService& service) {
-      StatusOr<T> value = ask(service);
-      if (value.ok()) answer = std::move(*value);
-      return value.status();
+    const auto visit = [&](const MeshService& service) -> Status {
+      TRIHIT_ASSIGN_OR_RETURN(answer, ask(service));
+      return {};
     };
     Status unreachable;
     Status lacking;
@@ -100,10 +99,9 @@ StatusOr<MeshInfo> Client::PutMesh(std::string_view name, const Mesh& mesh,
   TRIHIT_RETURN_IF_ERROR(ValidateMeshName(name));
   TRIHIT_RETURN_IF_ERROR(WithContext("mesh " + Quoted(name), ValidateMesh(mesh)));
   MeshInfo info;
-  const auto put = [&](const MeshService& service) {
-    StatusOr<MeshInfo> stored = service.Put(name, mesh, options);
-    if (stored.ok()) info = std::move(*stored);
-    return stored.status();
+  const auto put = [&](const MeshService& service) -> Status {
+    TRIHIT_ASSIGN_OR_RETURN(info, service.Put(name, mesh, options));
+    return {};
   };
   TRIHIT_RETURN_IF_ERROR(Fleet(state_->addresses, *state_->dialer).VisitAll(put));
   return info;
@@ -166,9 +164,9 @@ StatusOr<std::vector<Client>> Client::Replicas() const {
   std::vector<Client> clients;
   clients.reserve(replicas.size());
   for (const Replica& replica : replicas) {
-    clients.push_back(
-        Client(std::make_unique<State>(replica.address.ToString(), std::vector{replica.address},
-                                       state_->dialer, state_->io_thread)));
+    const State state{
+        replica.address.ToString(), {replica.address}, state_->dialer, state_->io_thread};
+    clients.push_back(Client(std::make_unique<State>(state)));
   }
   return clients;
 }

@@ -10,10 +10,14 @@
 
 namespace trihit {
 
-struct Client::State {
-  State(std::string servers, std::vector<internal::Address> addresses,
-        std::shared_ptr<const internal::Dialer> dialer, IoThread io_thread);
+struct IoThread::State {
+  State() { loop->Start(); }
+  ~State() { loop->Stop(); }
 
+  const std::shared_ptr<internal::EventLoop> loop = std::make_shared<internal::EventLoop>();
+};
+
+struct Client::State {
   std::shared_ptr<internal::Call> Start(std::span<const MeshQuery> request,
                                         internal::Duration timeout, bool will_await) const;
   // Ends the calls in flight.
@@ -23,10 +27,12 @@ struct Client::State {
   const std::vector<internal::Address> addresses;
   const std::shared_ptr<const internal::Dialer> dialer;
   const IoThread io_thread;
-  const std::shared_ptr<internal::EventLoop> loop;
-  const std::shared_ptr<internal::InFlight> in_flight;
+  const std::shared_ptr<internal::EventLoop> loop = io_thread.state_->loop;
+  const std::shared_ptr<internal::InFlight> in_flight =
+      std::make_shared<internal::InFlight>(dialer->options().max_in_flight);
   // Only the loop's driver may use what it points to.
-  const std::shared_ptr<internal::ReplicaPool> pool;
+  const std::shared_ptr<internal::ReplicaPool> pool =
+      std::make_shared<internal::ReplicaPool>(*loop, in_flight, dialer, addresses);
 };
 
 }  // namespace trihit

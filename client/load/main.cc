@@ -9,7 +9,7 @@
 
 #include "client/common/exit_status.h"
 #include "client/load/command_line.h"
-#include "client/load/report/outputs.h"
+#include "client/load/report/report.h"
 #include "client/load/run/experiment.h"
 #include "client/load/workload/preparation.h"
 

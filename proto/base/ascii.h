@@ -1,8 +1,11 @@
-// Tests for ASCII letters, digits and white space. Unlike <cctype>, they ignore the locale.
+// Reads ASCII letters, digits and white space. Unlike <cctype>, these ignore the locale.
 
 #ifndef TRIHIT_PROTO_BASE_ASCII_H_
 #define TRIHIT_PROTO_BASE_ASCII_H_
 
+#include <charconv>
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -27,6 +30,15 @@ inline std::string_view Trim(std::string_view text) {
   SkipSpace(text);
   while (!text.empty() && IsSpace(text.back())) text.remove_suffix(1);
   return text;
+}
+
+// Returns nothing unless all of `word` is a decimal number that fits.
+template <typename Integer = int64_t>
+std::optional<Integer> ParseInteger(std::string_view word) {
+  Integer value = 0;
+  const char* end = word.data() + word.size();
+  const auto [stop, error] = std::from_chars(word.data(), end, value);
+  return error == std::errc() && stop == end ? std::optional(value) : std::nullopt;
 }
 
 }  // namespace trihit

@@ -15,6 +15,16 @@
     if (::trihit::Status failure = (expression); !failure.ok()) return failure; \
   } while (false)
 
+// Declares or assigns `target` from a StatusOr, or returns its failure. It is several statements.
+#define TRIHIT_ASSIGN_OR_RETURN(target, ...) \
+  TRIHIT_ASSIGN_THROUGH(TRIHIT_JOIN(value_or_failure_, __COUNTER__), target, __VA_ARGS__)
+#define TRIHIT_ASSIGN_THROUGH(holder, target, ...) \
+  auto holder = (__VA_ARGS__);                     \
+  if (!(holder).ok()) return (holder).status();    \
+  target = *std::move(holder)  // NOLINT(bugprone-macro-parentheses): it may be a declaration.
+#define TRIHIT_JOIN(a, b) TRIHIT_JOIN_EXPANDED(a, b)
+#define TRIHIT_JOIN_EXPANDED(a, b) a##b
+
 namespace trihit {
 
 template <typename... Args>

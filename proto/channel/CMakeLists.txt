@@ -1,7 +1,7 @@
 find_package(OpenSSL REQUIRED GLOBAL)
 
 trihit_add_library(channel INSTALL
-  SOURCES health.cc settings.cc tls.cc token.cc
+  SOURCES settings.cc tls.cc token.cc
   PUBLIC trihit::model PkgConfig::trihit_grpc
   PRIVATE fmt::fmt OpenSSL::Crypto)
 # Later releases of gRPC deprecate the only way in which Debian's reloads certificates.

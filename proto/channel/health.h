@@ -12,8 +12,8 @@ namespace trihit {
 inline constexpr const char* kHealthCheckMethod = "/grpc.health.v1.Health/Check";
 inline constexpr const char* kHealthWatchMethod = "/grpc.health.v1.Health/Watch";
 
-// Whether these bytes of a HealthCheckResponse say SERVING.
-bool SaysServing(std::string_view response);
+// Whether these bytes of a HealthCheckResponse say SERVING: field 1, a varint, holding 1.
+inline bool SaysServing(std::string_view response) { return response.starts_with("\x08\x01"); }
 
 }  // namespace trihit
 

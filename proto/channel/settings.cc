@@ -24,11 +24,11 @@ constexpr int kConnectTimeoutMs = 5'000;
 
 }  // namespace
 
-grpc::ChannelArguments ClientChannelArguments(bool use_http_proxy) {
+grpc::ChannelArguments ClientChannelArguments() {
   grpc::ChannelArguments arguments;
   arguments.SetMaxReceiveMessageSize(kMaxMessageBytes);
   arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
-  arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, use_http_proxy ? 1 : 0);
+  arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
   // gRPC's retries cannot resume a stream, yet they keep a copy of what is sent on it.
   arguments.SetInt(GRPC_ARG_ENABLE_RETRIES, 0);
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, kClientPingMs);

@@ -14,9 +14,9 @@ class Status;
 
 namespace trihit {
 
-// A channel with these has a connection of its own, ignores http_proxy unless `use_http_proxy`,
-// pings a quiet server, and tries to reconnect at least once a second.
-grpc::ChannelArguments ClientChannelArguments(bool use_http_proxy = false);
+// A channel with these has a connection of its own, ignores http_proxy, pings a quiet server, and
+// tries to reconnect at least once a second.
+grpc::ChannelArguments ClientChannelArguments();
 
 void ApplyServerSettings(grpc::ServerBuilder& builder);
 

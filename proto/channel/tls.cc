@@ -61,11 +61,8 @@ Status CheckIdentity(const TlsFiles& files, const grpc::SslCredentialsOptions& p
   return {};
 }
 
-Status ReadIfNamed(const std::string& path, std::string& pem) {
-  if (path.empty()) return {};
-  StatusOr<std::string> text = ReadTextFile(path);
-  if (text.ok()) pem = std::move(*text);
-  return text.status();
+StatusOr<std::string> ReadIfNamed(const std::string& path) {
+  return path.empty() ? std::string() : ReadTextFile(path);
 }
 
 StatusOr<grpc::SslCredentialsOptions> ReadChecked(const TlsFiles& files) {
@@ -73,9 +70,9 @@ StatusOr<grpc::SslCredentialsOptions> ReadChecked(const TlsFiles& files) {
     return InvalidArgument("a TLS certificate and its key go together; give both files");
   }
   grpc::SslCredentialsOptions pems;
-  TRIHIT_RETURN_IF_ERROR(ReadIfNamed(files.ca, pems.pem_root_certs));
-  TRIHIT_RETURN_IF_ERROR(ReadIfNamed(files.certificate, pems.pem_cert_chain));
-  TRIHIT_RETURN_IF_ERROR(ReadIfNamed(files.key, pems.pem_private_key));
+  TRIHIT_ASSIGN_OR_RETURN(pems.pem_root_certs, ReadIfNamed(files.ca));
+  TRIHIT_ASSIGN_OR_RETURN(pems.pem_cert_chain, ReadIfNamed(files.certificate));
+  TRIHIT_ASSIGN_OR_RETURN(pems.pem_private_key, ReadIfNamed(files.key));
   if (!files.ca.empty() && !ParsePem(pems.pem_root_certs, PEM_read_bio_X509, X509_free)) {
     return NoCertificate(files.ca);
   }
@@ -142,9 +139,8 @@ class ReloadingCredentials final : public grpc::ServerCredentials {
 Status CheckTlsFiles(const TlsFiles& files) { return ReadChecked(files).status(); }
 
 StatusOr<std::shared_ptr<grpc::ChannelCredentials>> TlsClientCredentials(const TlsFiles& files) {
-  const StatusOr<grpc::SslCredentialsOptions> pems = ReadChecked(files);
-  TRIHIT_RETURN_IF_ERROR(pems.status());
-  return grpc::SslCredentials(*pems);
+  TRIHIT_ASSIGN_OR_RETURN(const grpc::SslCredentialsOptions pems, ReadChecked(files));
+  return grpc::SslCredentials(pems);
 }
 
 StatusOr<std::shared_ptr<grpc::ServerCredentials>> TlsServerCredentials(

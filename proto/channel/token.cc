@@ -36,9 +36,8 @@ Status ValidateToken(std::string_view token) {
 }
 
 StatusOr<std::string> ReadTokenFile(const std::filesystem::path& path) {
-  const StatusOr<std::string> text = ReadTextFile(path);
-  TRIHIT_RETURN_IF_ERROR(text.status());
-  const std::string_view token = Trim(*text);
+  TRIHIT_ASSIGN_OR_RETURN(const std::string text, ReadTextFile(path));
+  const std::string_view token = Trim(text);
   TRIHIT_RETURN_IF_ERROR(WithContext(Printable(path.string()), ValidateToken(token)));
   return std::string(token);
 }

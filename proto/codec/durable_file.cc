@@ -1,10 +1,8 @@
 #include "proto/codec/durable_file.h"
 
 #include <fcntl.h>
-#include <unistd.h>
 
 #include <cerrno>
-#include <cstdio>
 #include <random>
 #include <system_error>
 
@@ -46,19 +44,6 @@ Disk& Disk::Real() {
   static Disk disk;
   return disk;
 }
-
-int Disk::Open(const fs::path& path, int flags) {
-  return open(path.c_str(), flags | O_CLOEXEC, 0666);
-}
-ssize_t Disk::Write(int file, std::string_view bytes) {
-  return write(file, bytes.data(), bytes.size());
-}
-int Disk::Sync(int file) { return fsync(file); }
-int Disk::Close(int file) { return close(file); }
-int Disk::Rename(const fs::path& from, const fs::path& to) {
-  return std::rename(from.c_str(), to.c_str());
-}
-int Disk::Unlink(const fs::path& path) { return unlink(path.c_str()); }
 
 Status FileError(std::string_view action, const fs::path& path, int error_number) {
   return MakeError(CodeOf(error_number), "cannot {} {}: {}", action, Printable(path.string()),

@@ -3,6 +3,10 @@
 #ifndef TRIHIT_PROTO_CODEC_DURABLE_FILE_H_
 #define TRIHIT_PROTO_CODEC_DURABLE_FILE_H_
 
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cstdio>
 #include <filesystem>
 #include <functional>
 #include <string_view>
@@ -19,12 +23,18 @@ class Disk {
 
   virtual ~Disk() = default;
 
-  virtual int Open(const std::filesystem::path& path, int flags);
-  virtual ssize_t Write(int file, std::string_view bytes);
-  virtual int Sync(int file);
-  virtual int Close(int file);
-  virtual int Rename(const std::filesystem::path& from, const std::filesystem::path& to);
-  virtual int Unlink(const std::filesystem::path& path);
+  virtual int Open(const std::filesystem::path& path, int flags) {
+    return open(path.c_str(), flags | O_CLOEXEC, 0666);
+  }
+  virtual ssize_t Write(int file, std::string_view bytes) {
+    return write(file, bytes.data(), bytes.size());
+  }
+  virtual int Sync(int file) { return fsync(file); }
+  virtual int Close(int file) { return close(file); }
+  virtual int Rename(const std::filesystem::path& from, const std::filesystem::path& to) {
+    return rename(from.c_str(), to.c_str());
+  }
+  virtual int Unlink(const std::filesystem::path& path) { return unlink(path.c_str()); }
 };
 
 // Returns "cannot ACTION PATH: reason" with the code that suits `error_number`, such as

@@ -3,34 +3,15 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
-#include <initializer_list>
-#include <optional>
+#include <map>
 
 #include "proto/base/ascii.h"
 #include "proto/base/duration.h"
 #include "proto/base/errors.h"
 #include "proto/base/text.h"
-#include "proto/base/text_file.h"
 
 namespace trihit {
 namespace {
-
-struct Unit {
-  std::string_view name;
-  double scale;
-};
-
-std::optional<double> ParseAmount(std::string_view text, std::initializer_list<Unit> units) {
-  double number = 0;
-  const char* end = text.data() + text.size();
-  const auto [rest, error] = std::from_chars(text.data(), end, number, std::chars_format::fixed);
-  if (error != std::errc() || !std::isfinite(number)) return std::nullopt;
-  const std::string name = ToLower(Trim({rest, end}));
-  for (const Unit& unit : units) {
-    if (unit.name == name) return std::round(number * unit.scale);
-  }
-  return std::nullopt;
-}
 
 bool StartsComment(char c) { return c == '#' || c == ';'; }
 
@@ -62,9 +43,8 @@ StatusOr<ConfigLine> ParseLine(std::string_view line, int number) {
   std::string name = ToLower(Trim(line.substr(0, equals)));
   std::replace(name.begin(), name.end(), '_', '-');
   if (name.starts_with("--")) name.erase(0, 2);
-  const StatusOr<std::string_view> value = ParseValue(Trim(line.substr(equals + 1)));
-  TRIHIT_RETURN_IF_ERROR(value.status());
-  return ConfigLine{number, std::move(name), std::string(*value)};
+  TRIHIT_ASSIGN_OR_RETURN(const std::string_view value, ParseValue(Trim(line.substr(equals + 1))));
+  return ConfigLine{number, std::move(name), std::string(value)};
 }
 
 }  // namespace
@@ -77,31 +57,23 @@ StatusOr<bool> ParseSwitch(std::string_view text) {
 }
 
 StatusOr<size_t> ParseCount(std::string_view text, size_t most) {
-  size_t count = 0;
-  const char* end = text.data() + text.size();
-  if (std::from_chars(text.data(), end, count).ptr == end && count >= 1 && count <= most) {
-    return count;
-  }
+  const size_t count = ParseInteger<size_t>(text).value_or(0);
+  if (count >= 1 && count <= most) return count;
   return InvalidArgument("{} is not a whole number from 1 to {}", Quoted(text), most);
 }
 
 StatusOr<uint64_t> ParseSize(std::string_view text) {
   // A bare M or G is left out: Docker reads it in powers of two, and Kubernetes in powers of ten.
-  const std::optional<double> bytes = ParseAmount(text, {{"", 1},
-                                                         {"b", 1},
-                                                         {"kb", 1e3},
-                                                         {"mb", 1e6},
-                                                         {"gb", 1e9},
-                                                         {"tb", 1e12},
-                                                         {"kib", 0x1p10},
-                                                         {"mib", 0x1p20},
-                                                         {"gib", 0x1p30},
-                                                         {"tib", 0x1p40},
-                                                         {"ki", 0x1p10},
-                                                         {"mi", 0x1p20},
-                                                         {"gi", 0x1p30},
-                                                         {"ti", 0x1p40}});
-  if (bytes && *bytes >= 1 && *bytes <= 0x1p60) return static_cast<uint64_t>(*bytes);
+  const std::map<std::string_view, double> units = {
+      {"", 1},        {"b", 1},        {"kb", 1e3},     {"mb", 1e6},     {"gb", 1e9},
+      {"tb", 1e12},   {"kib", 0x1p10}, {"mib", 0x1p20}, {"gib", 0x1p30}, {"tib", 0x1p40},
+      {"ki", 0x1p10}, {"mi", 0x1p20},  {"gi", 0x1p30},  {"ti", 0x1p40}};
+  double number = 0;  // It stays 0 if the text does not start with a number.
+  const char* end = text.data() + text.size();
+  const char* rest = std::from_chars(text.data(), end, number, std::chars_format::fixed).ptr;
+  const auto unit = units.find(ToLower(Trim({rest, end})));
+  const double bytes = unit == units.end() ? 0 : std::round(number * unit->second);
+  if (bytes >= 1 && bytes <= 0x1p60) return static_cast<uint64_t>(bytes);
   return InvalidArgument("{} is not a size such as 512MiB, 2GiB or 1.5GB", Quoted(text));
 }
 

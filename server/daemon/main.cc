@@ -60,21 +60,20 @@ void ExitSoonWhateverHappens() {
 }
 
 Status Reload(MeshStore& store, const std::atomic<bool>& stopping) {
-  const StatusOr<ReloadReport> report = store.Reload(stopping);
-  TRIHIT_RETURN_IF_ERROR(report.status());
-  for (const auto& [name, mesh] : report->loaded) {
+  TRIHIT_ASSIGN_OR_RETURN(const ReloadReport report, store.Reload(stopping));
+  for (const auto& [name, mesh] : report.loaded) {
     Log(LogLevel::kInfo, "loaded mesh {}: version {}, {} triangles, {}", Quoted(name),
         FormatVersion(mesh->info().version), mesh->info().triangle_count,
         FormatBytes(mesh->info().memory_bytes));
   }
-  for (const std::string& name : report->removed) {
+  for (const std::string& name : report.removed) {
     Log(LogLevel::kInfo, "dropped mesh {}, whose file is gone", Quoted(name));
   }
-  for (const auto& [name, why] : report->refused) {
+  for (const auto& [name, why] : report.refused) {
     Log(LogLevel::kError, "not loaded: {}{}", why.message(),
         store.catalog().Find(name) ? "; the version loaded before still serves" : "");
   }
-  for (const std::filesystem::path& path : report->unbaked) {
+  for (const std::filesystem::path& path : report.unbaked) {
     Log(LogLevel::kWarn, "ignoring {}: only .trimesh files are served; make one with `trihit bake`",
         path.string());
   }
@@ -129,17 +128,15 @@ int ReloadOnHangup(MeshStore& store, TaskPool& reloads, const std::atomic<bool>&
 
 Status Serve(const Settings& settings) {
   LimitSimd(settings.simd);
-  const StatusOr<std::unique_ptr<MeshStore>> opened = MeshStore::Open(settings.store);
-  TRIHIT_RETURN_IF_ERROR(opened.status());
-  MeshStore& store = **opened;
+  TRIHIT_ASSIGN_OR_RETURN(const std::unique_ptr<MeshStore> opened, MeshStore::Open(settings.store));
+  MeshStore& store = *opened;
   std::atomic<bool> stopping = false;
   TaskPool reloads(1);
-  const StatusOr<std::unique_ptr<Server>> server = Server::Create(settings, store);
-  TRIHIT_RETURN_IF_ERROR(server.status());
+  TRIHIT_ASSIGN_OR_RETURN(const std::unique_ptr<Server> server, Server::Create(settings, store));
   TRIHIT_RETURN_IF_ERROR(LoadAtStart(store, stopping));
   if (stopping) return {};
-  TRIHIT_RETURN_IF_ERROR((*server)->Start());
-  Announce(**server, settings, store);
+  TRIHIT_RETURN_IF_ERROR(server->Start());
+  Announce(*server, settings, store);
 
   const int signal = ReloadOnHangup(store, reloads, stopping);
   stopping = true;

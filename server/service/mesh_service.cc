@@ -42,10 +42,9 @@ class Upload {
     if (!admission_) return MisplacedHeader();
     StatusOr<Mesh> mesh = std::move(*assembler_).Finish();
     TRIHIT_RETURN_IF_ERROR(WithName(mesh.status()));
-    const StatusOr<MeshHandle> stored =
-        store_.Put(std::move(*admission_), std::move(*mesh), cancelled);
-    TRIHIT_RETURN_IF_ERROR(stored.status());
-    const MeshInfo& info = (*stored)->info();
+    TRIHIT_ASSIGN_OR_RETURN(const MeshHandle stored,
+                            store_.Put(std::move(*admission_), std::move(*mesh), cancelled));
+    const MeshInfo& info = stored->info();
     Log(LogLevel::kInfo, "stored mesh {}: version {}, {} triangles, {}", Quoted(name_),
         FormatVersion(info.version), info.triangle_count, FormatBytes(info.memory_bytes));
     v1::PutMeshResponse response;
@@ -70,9 +69,7 @@ class Upload {
     UploadPlan plan{name_, assembler->vertex_count(), assembler->triangle_count(),
                     request.header().ByteSizeLong()};
     if (request.has_expected_version()) plan.expected_version = request.expected_version();
-    StatusOr<MeshStore::Admission> admission = store_.Admit(std::move(plan));
-    TRIHIT_RETURN_IF_ERROR(admission.status());
-    admission_ = std::move(*admission);
+    TRIHIT_ASSIGN_OR_RETURN(admission_, store_.Admit(std::move(plan)));
     assembler_ = std::move(*assembler);
     return {};
   }

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 
+#include "proto/base/ascii.h"
 #include "proto/base/errors.h"
 #include "proto/base/text.h"
 #include "proto/codec/trimesh.h"
@@ -19,9 +19,7 @@ constexpr std::string_view kLockName = ".trihit-lock";
 
 bool LooksLikeMesh(const fs::path& path) {
   constexpr std::array kExtensions = {".obj", ".stl", ".ply", ".glb", ".gltf", ".fbx", ".trimesh"};
-  std::string extension = path.extension();
-  for (char& c : extension) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return std::find(kExtensions.begin(), kExtensions.end(), extension) != kExtensions.end();
+  return std::ranges::count(kExtensions, ToLower(path.extension().string())) > 0;
 }
 
 StatusOr<std::vector<fs::path>> Entries(const fs::path& folder) {
@@ -49,33 +47,27 @@ Status CreateDurably(const fs::path& folder, Disk& disk) {
 
 StatusOr<DataDirectory> DataDirectory::Open(const fs::path& path, bool read_only, Disk& disk) {
   DataDirectory directory(path, disk);
-  if (!read_only) TRIHIT_RETURN_IF_ERROR(directory.PrepareForWriting());
-  return directory;
-}
-
-Status DataDirectory::PrepareForWriting() {
-  TRIHIT_RETURN_IF_ERROR(CreateDurably(path_, *disk_));
-  StatusOr<Descriptor> lock = LockFile(path_ / kLockName);
+  if (read_only) return directory;
+  TRIHIT_RETURN_IF_ERROR(CreateDurably(path, disk));
+  StatusOr<Descriptor> lock = LockFile(path / kLockName);
   if (!lock.ok()) {
     return MakeError(
         lock.status().code(),
         "cannot write to the data directory {}: {}; choose another, or add --read-only",
-        Printable(path_.string()), lock.status().message());
+        Printable(path.string()), lock.status().message());
   }
-  lock_ = std::move(*lock);
-  const StatusOr<std::vector<fs::path>> entries = Entries(path_);
-  TRIHIT_RETURN_IF_ERROR(entries.status());
-  for (const fs::path& entry : *entries) {
-    if (IsUnfinishedFile(entry)) disk_->Unlink(entry);
+  directory.lock_ = std::move(*lock);
+  TRIHIT_ASSIGN_OR_RETURN(const std::vector<fs::path> entries, Entries(path));
+  for (const fs::path& entry : entries) {
+    if (IsUnfinishedFile(entry)) disk.Unlink(entry);
   }
-  return {};
+  return directory;
 }
 
 StatusOr<DataDirectory::Listing> DataDirectory::List() const {
-  const StatusOr<std::vector<fs::path>> entries = Entries(path_);
-  TRIHIT_RETURN_IF_ERROR(entries.status());
+  TRIHIT_ASSIGN_OR_RETURN(const std::vector<fs::path> entries, Entries(path_));
   Listing listing;
-  for (const fs::path& entry : *entries) {
+  for (const fs::path& entry : entries) {
     if (entry.filename().string().starts_with('.')) continue;
     if (entry.extension() == kTrimeshExtension) {
       // A dangling link has no stamp, and is reported when it is read.

@@ -52,7 +52,6 @@ class DataDirectory {
  private:
   DataDirectory(std::filesystem::path path, Disk& disk) : path_(std::move(path)), disk_(&disk) {}
 
-  Status PrepareForWriting();
   Status Store(const std::string& name, const Mesh* mesh);
 
   std::filesystem::path path_;

@@ -25,10 +25,8 @@ Status FileIsNotOurs(const std::string& name) {
 StatusOr<std::unique_ptr<MeshStore>> MeshStore::Open(const StoreOptions& options) {
   std::unique_ptr<MeshStore> store(new MeshStore(options));
   if (!options.data_dir.empty()) {
-    StatusOr<DataDirectory> directory =
-        DataDirectory::Open(options.data_dir, options.read_only, *options.disk);
-    TRIHIT_RETURN_IF_ERROR(directory.status());
-    store->directory_ = std::move(*directory);
+    TRIHIT_ASSIGN_OR_RETURN(
+        store->directory_, DataDirectory::Open(options.data_dir, options.read_only, *options.disk));
   }
   return store;
 }
@@ -39,9 +37,8 @@ StatusOr<MeshStore::Admission> MeshStore::Admit(UploadPlan plan) {
   // The group names are held by the mesh and by its description.
   const uint64_t bytes =
       IndexedMesh::PeakBuildBytes(plan.vertex_count, plan.triangle_count) + 2 * plan.text_bytes;
-  StatusOr<MemoryBudget::Reservation> memory = Reserve(plan.name, bytes);
-  TRIHIT_RETURN_IF_ERROR(memory.status());
-  return Admission{std::move(plan), std::move(*memory)};
+  TRIHIT_ASSIGN_OR_RETURN(MemoryBudget::Reservation memory, Reserve(plan.name, bytes));
+  return Admission{std::move(plan), std::move(memory)};
 }
 
 StatusOr<MeshHandle> MeshStore::Put(Admission admission, Mesh mesh,
@@ -114,15 +111,15 @@ StatusOr<MemoryBudget::Reservation> MeshStore::Reserve(const std::string& name, 
 
 StatusOr<MeshHandle> MeshStore::Index(Mesh mesh, MemoryBudget::Reservation memory,
                                       const BuildOptions& options) {
-  StatusOr<std::unique_ptr<IndexedMesh>> built = IndexedMesh::Build(std::move(mesh), options);
-  TRIHIT_RETURN_IF_ERROR(built.status());
-  memory.Resize((*built)->info().memory_bytes);
+  TRIHIT_ASSIGN_OR_RETURN(std::unique_ptr<IndexedMesh> built,
+                          IndexedMesh::Build(std::move(mesh), options));
+  memory.Resize(built->info().memory_bytes);
   struct Version {
     MemoryBudget::Reservation memory;  // Released after the mesh is freed.
     std::unique_ptr<IndexedMesh> mesh;
   };
   const std::shared_ptr<Version> version(
-      new Version{std::move(memory), std::move(*built)},
+      new Version{std::move(memory), std::move(built)},
       [this](Version* old) { reaper_.Post([old] { delete old; }); });
   return MeshHandle(version, version->mesh.get());
 }

@@ -27,20 +27,19 @@ StatusOr<ReloadReport> MeshStore::Reload(const std::atomic<bool>& cancelled) {
   ReloadReport report;
   if (!directory_) return report;
   const MutexLock lock(change_mutex_);
-  StatusOr<DataDirectory::Listing> listing = directory_->List();
-  TRIHIT_RETURN_IF_ERROR(listing.status());
-  report.unbaked = std::move(listing->unbaked);
+  TRIHIT_ASSIGN_OR_RETURN(DataDirectory::Listing listing, directory_->List());
+  report.unbaked = std::move(listing.unbaked);
 
   // Removals go first, to make room.
   for (const Catalog::Entry& entry : catalog_.List("", SIZE_MAX)) {
-    if (listing->meshes.contains(entry.name)) continue;
+    if (listing.meshes.contains(entry.name)) continue;
     catalog_.Set(entry.name, nullptr);
     report.removed.push_back(entry.name);
   }
-  std::erase_if(stamps_, [&](const auto& file) { return !listing->meshes.contains(file.first); });
+  std::erase_if(stamps_, [&](const auto& file) { return !listing.meshes.contains(file.first); });
   reaper_.Flush();
 
-  std::vector<Load> loads = PlanLoads(*listing, report);
+  std::vector<Load> loads = PlanLoads(listing, report);
   reloading_ = true;
   RunLoads(loads, cancelled);
   reloading_ = false;
@@ -129,11 +128,10 @@ void MeshStore::RunLoads(std::vector<Load>& loads, const std::atomic<bool>& canc
 // Unless the file holds the version being served, leaves its mesh in `load`, with room for a build.
 Status MeshStore::ReadFile(Load& load) {
   MemoryBudget::Reservation memory;
-  const auto reserve = [&](uint64_t bytes) {
+  const auto reserve = [&](uint64_t bytes) -> Status {
     memory = {};
-    StatusOr<MemoryBudget::Reservation> reserved = Reserve(load.name, bytes);
-    if (reserved.ok()) memory = std::move(*reserved);
-    return reserved.status();
+    TRIHIT_ASSIGN_OR_RETURN(memory, Reserve(load.name, bytes));
+    return Status();
   };
   StatusOr<Mesh> mesh =
       ReadTrimesh(directory_->PathOf(load.name), [&](size_t vertices, size_t triangles) {

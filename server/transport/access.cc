@@ -17,12 +17,11 @@ constexpr size_t kGuessableBelowBytes = 16;
 StatusOr<Access> Access::Create(const Settings& settings, bool local) {
   const auto load = [](const std::string& path, std::optional<Digest>& digest) -> Status {
     if (path.empty()) return {};
-    const StatusOr<std::string> token = ReadTokenFile(path);
-    TRIHIT_RETURN_IF_ERROR(token.status());
-    if (token->size() < kGuessableBelowBytes) {
+    TRIHIT_ASSIGN_OR_RETURN(const std::string token, ReadTokenFile(path));
+    if (token.size() < kGuessableBelowBytes) {
       Log(LogLevel::kWarn, "the token in {} could be guessed; use `openssl rand -hex 32`", path);
     }
-    digest = Hash(*token);
+    digest = Hash(token);
     return {};
   };
   Access access;

@@ -9,8 +9,8 @@
 #include <sys/socket.h>
 
 #include <cerrno>
-#include <charconv>
 
+#include "proto/base/ascii.h"
 #include "proto/base/errors.h"
 #include "proto/base/text.h"
 #include "server/runtime/log.h"
@@ -73,17 +73,14 @@ void AcceptOne(int socket, const Listener::Handler& handler) {
 StatusOr<HostPort> SplitHostPort(std::string_view address) {
   const size_t colon = address.rfind(':');
   const std::string_view host = address.substr(0, colon);
-  const std::string_view digits = address.substr(colon + 1);
-  const char* end = digits.data() + digits.size();
-  uint16_t port = 0;
-  const std::from_chars_result parsed = std::from_chars(digits.data(), end, port);
+  const std::optional<uint16_t> port = ParseInteger<uint16_t>(address.substr(colon + 1));
   const bool bracketed = host.starts_with('[') && host.ends_with(']');
-  if (colon == std::string_view::npos || parsed.ec != std::errc() || parsed.ptr != end ||
-      host.empty() || host.find_first_of(bracketed ? ",/ " : ":,/ ") != std::string_view::npos) {
+  if (colon == std::string_view::npos || !port || host.empty() ||
+      host.find_first_of(bracketed ? ",/ " : ":,/ ") != std::string_view::npos) {
     return InvalidArgument(
         "{} is not an address such as 127.0.0.1:7341, 0.0.0.0:7341 or [::1]:7341", Quoted(address));
   }
-  return HostPort{std::string(host), port};
+  return HostPort{std::string(host), *port};
 }
 
 StatusOr<std::unique_ptr<Listener>> Listener::Bind(const std::string& address) {
@@ -102,9 +99,8 @@ Listener::~Listener() {
 }
 
 Status Listener::BindTcp() {
-  const StatusOr<HostPort> parts = SplitHostPort(address_);
-  TRIHIT_RETURN_IF_ERROR(parts.status());
-  const std::string& host = parts->host;
+  TRIHIT_ASSIGN_OR_RETURN(const HostPort parts, SplitHostPort(address_));
+  const std::string& host = parts.host;
   const std::string name = host.starts_with('[') ? host.substr(1, host.size() - 2) : host;
   const addrinfo hints{.ai_socktype = SOCK_STREAM};
   addrinfo* first = nullptr;
@@ -113,7 +109,7 @@ Status Listener::BindTcp() {
   }
   const std::unique_ptr<addrinfo, decltype(&freeaddrinfo)> owner(first, freeaddrinfo);
 
-  in_port_t port = htons(parts->port);
+  in_port_t port = htons(parts.port);
   int error = 0;
   for (const addrinfo* entry = first; entry != nullptr; entry = entry->ai_next) {
     Descriptor bound(socket(entry->ai_family, SOCK_STREAM | kSocketFlags, 0));
@@ -139,9 +135,7 @@ Status Listener::BindTcp() {
 }
 
 Status Listener::BindUnix() {
-  const StatusOr<std::string> parsed = UnixSocketPath(address_);
-  TRIHIT_RETURN_IF_ERROR(parsed.status());
-  const std::string& path = *parsed;
+  TRIHIT_ASSIGN_OR_RETURN(const std::string path, UnixSocketPath(address_));
   sockaddr_un name{.sun_family = AF_UNIX};
   path.copy(name.sun_path, path.size());
 
@@ -151,9 +145,7 @@ Status Listener::BindUnix() {
   const std::string lock_path = path + ".lock";
   const bool ours = std::filesystem::exists(lock_path, ignored);
   if (!ours && std::filesystem::exists(path, ignored)) return SocketError(EADDRINUSE);
-  StatusOr<Descriptor> lock = LockFile(lock_path);
-  TRIHIT_RETURN_IF_ERROR(lock.status());
-  unix_lock_ = std::move(*lock);
+  TRIHIT_ASSIGN_OR_RETURN(unix_lock_, LockFile(lock_path));
   if (std::filesystem::is_socket(path, ignored)) unlink(path.c_str());
 
   Descriptor bound(socket(AF_UNIX, SOCK_STREAM | kSocketFlags, 0));

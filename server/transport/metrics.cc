@@ -19,10 +19,6 @@ using prometheus::MetricFamily;
 using prometheus::MetricType;
 using Labels = std::vector<prometheus::ClientMetric::Label>;
 
-std::string CodeName(size_t code) {
-  return std::string(StatusCodeName(static_cast<StatusCode>(code)));
-}
-
 void AddSample(MetricFamily& family, uint64_t value, Labels labels = {}) {
   prometheus::ClientMetric& sample = family.metric.emplace_back();
   sample.label = std::move(labels);
@@ -35,7 +31,7 @@ void AddByCode(MetricFamily& family, const Labels& labels, const auto& count_of)
     const uint64_t count = count_of(code);
     if (count == 0 && code != 0) continue;
     Labels with_code = labels;
-    with_code.push_back({"code", CodeName(code)});
+    with_code.push_back({"code", std::string(StatusCodeName(static_cast<StatusCode>(code)))});
     AddSample(family, count, std::move(with_code));
   }
 }
@@ -170,8 +166,7 @@ class Collector : public prometheus::Collectable {
 StatusOr<std::unique_ptr<MetricsEndpoint>> MetricsEndpoint::Start(const Service& service,
                                                                   const Routes& routes) {
   const std::string& address = service.settings.metrics_listen;
-  const StatusOr<HostPort> parts = SplitHostPort(address);
-  TRIHIT_RETURN_IF_ERROR(parts.status());
+  TRIHIT_ASSIGN_OR_RETURN(const HostPort parts, SplitHostPort(address));
   std::unique_ptr<MetricsEndpoint> endpoint(new MetricsEndpoint);
   try {
     // The timeout keeps silent clients from holding its threads.
@@ -187,7 +182,7 @@ StatusOr<std::unique_ptr<MetricsEndpoint>> MetricsEndpoint::Start(const Service&
   endpoint->collector_ = std::make_shared<Collector>(service, routes);
   endpoint->exposer_->RegisterCollectable(endpoint->collector_);
   endpoint->address_ =
-      fmt::format("{}:{}", parts->host, endpoint->exposer_->GetListeningPorts().front());
+      fmt::format("{}:{}", parts.host, endpoint->exposer_->GetListeningPorts().front());
   return endpoint;
 }
 

@@ -55,14 +55,11 @@ class GrpcServer final : public Server {
   Status Prepare() {
     const Settings& settings = service_.settings;
     if (!settings.tls.certificate.empty()) {
-      auto credentials = TlsServerCredentials(settings.tls, LogTlsReload);
-      TRIHIT_RETURN_IF_ERROR(credentials.status());
-      credentials_ = *credentials;
+      TRIHIT_ASSIGN_OR_RETURN(credentials_, TlsServerCredentials(settings.tls, LogTlsReload));
     }
     if (settings.metrics_listen.empty()) return {};
-    auto metrics = MetricsEndpoint::Start(service_, routes_);
-    if (metrics.ok()) metrics_ = std::move(*metrics);
-    return metrics.status();
+    TRIHIT_ASSIGN_OR_RETURN(metrics_, MetricsEndpoint::Start(service_, routes_));
+    return {};
   }
 
   Status Start() override {
@@ -145,11 +142,9 @@ class GrpcServer final : public Server {
 StatusOr<std::unique_ptr<Server>> Server::Create(const Settings& settings, MeshStore& store) {
   // Debian builds Abseil with its deadlock detector on, which triples the cost of gRPC's locks.
   absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
-  StatusOr<std::unique_ptr<Listener>> listener = Listener::Bind(settings.listen);
-  TRIHIT_RETURN_IF_ERROR(listener.status());
-  const StatusOr<Access> access = Access::Create(settings, (*listener)->local());
-  TRIHIT_RETURN_IF_ERROR(access.status());
-  auto server = std::make_unique<GrpcServer>(settings, store, std::move(*listener), *access);
+  TRIHIT_ASSIGN_OR_RETURN(std::unique_ptr<Listener> listener, Listener::Bind(settings.listen));
+  TRIHIT_ASSIGN_OR_RETURN(const Access access, Access::Create(settings, listener->local()));
+  auto server = std::make_unique<GrpcServer>(settings, store, std::move(listener), access);
   TRIHIT_RETURN_IF_ERROR(server->Prepare());
   return std::unique_ptr<Server>(std::move(server));
 }

@@ -1,7 +1,6 @@
 #ifndef TRIHIT_SERVER_TRANSPORT_SERVER_H_
 #define TRIHIT_SERVER_TRANSPORT_SERVER_H_
 
-#include <chrono>
 #include <memory>
 #include <string>
 

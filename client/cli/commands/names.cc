@@ -6,7 +6,6 @@
 
 #include "client/formats/text/encoding.h"
 #include "client/formats/text/words.h"
-#include "proto/base/text.h"
 #include "proto/model/contract_limits.h"
 
 namespace trihit::cli {

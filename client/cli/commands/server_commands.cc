@@ -2,13 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <map>
 #include <set>
 
 #include "client/cli/commands/commands.h"
 #include "client/cli/commands/servers.h"
-#include "client/cli/output/mesh_report.h"
 #include "client/cli/output/record_writer.h"
 #include "client/common/exit_status.h"
 #include "proto/base/errors.h"

@@ -3,25 +3,19 @@
 #include "client/common/exit_status.h"
 #include "client/common/suggestions.h"
 #include "proto/base/errors.h"
-#include "proto/base/text.h"
 
 namespace trihit::cli {
 namespace {
 
 std::string_view HintFor(const Status& failure) {
-  switch (failure.code()) {
-    case StatusCode::kUnavailable:
-      // Otherwise a server did answer, and the message says what to check.
-      for (const std::string_view absence : {"running there?", "does not answer"}) {
-        if (failure.message().find(absence) == std::string::npos) continue;
-        return "\nStart one with `trihitd`, or name yours with --server or TRIHIT_SERVER.";
-      }
-      return "";
-    case StatusCode::kUnauthenticated:
-      return "\nGive the token with --token-file or TRIHIT_TOKEN_FILE.";
-    default:
-      return "";
+  if (failure.code() == StatusCode::kUnauthenticated) {
+    return "\nGive the token with --token-file or TRIHIT_TOKEN_FILE.";
   }
+  // Otherwise a server did answer, and the message says what to check.
+  const bool is_absent = failure.message().find("running there?") != std::string::npos ||
+                         failure.message().find("does not answer") != std::string::npos;
+  if (failure.code() != StatusCode::kUnavailable || !is_absent) return "";
+  return "\nStart one with `trihitd`, or name yours with --server or TRIHIT_SERVER.";
 }
 
 }  // namespace
@@ -31,18 +25,16 @@ int ReportServerFailure(const Status& failure) {
 }
 
 StatusOr<ServedMesh> FindMesh(const Arguments& arguments) {
-  StatusOr<Client> client = Client::Create(arguments.connection);
-  TRIHIT_RETURN_IF_ERROR(client.status());
-  StatusOr<MeshInfo> info = client->GetMesh(arguments.mesh);
-  if (!info.ok()) return SuggestMesh(*client, arguments.mesh, info.status());
+  TRIHIT_ASSIGN_OR_RETURN(Client client, Client::Create(arguments.connection));
+  StatusOr<MeshInfo> info = client.GetMesh(arguments.mesh);
+  if (!info.ok()) return SuggestMesh(client, arguments.mesh, info.status());
   TRIHIT_RETURN_IF_ERROR(CheckGroups(*info, arguments.query.filter));
-  return ServedMesh{*std::move(client), *std::move(info)};
+  return ServedMesh{std::move(client), *std::move(info)};
 }
 
 StatusOr<std::vector<Client>> FindReplicas(const ClientOptions& options) {
-  const StatusOr<Client> client = Client::Create(options);
-  TRIHIT_RETURN_IF_ERROR(client.status());
-  return client->Replicas();
+  TRIHIT_ASSIGN_OR_RETURN(const Client client, Client::Create(options));
+  return client.Replicas();
 }
 
 int ReportReplicas(std::span<const Client> replicas, std::span<const Status> outcomes) {

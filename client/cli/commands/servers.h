@@ -5,7 +5,6 @@
 
 #include <future>
 #include <span>
-#include <string>
 #include <vector>
 
 #include "client/cli/arguments.h"

@@ -33,9 +33,8 @@ StatusOr<Mesh> Load(const Arguments& arguments, const std::string& file) {
     if (progress.due() && size > 0)
       progress.Show(static_cast<double>(read) / size, "reading " + file);
   };
-  StatusOr<Mesh> mesh = ReadMeshFile(file, options);
-  TRIHIT_RETURN_IF_ERROR(mesh.status());
-  if (const std::optional<std::string> hint = OrientationHint(*mesh)) {
+  TRIHIT_ASSIGN_OR_RETURN(Mesh mesh, ReadMeshFile(file, options));
+  if (const std::optional<std::string> hint = OrientationHint(mesh)) {
     options.on_warning(fmt::format("{}: {}", Printable(file), *hint));
   }
   return mesh;

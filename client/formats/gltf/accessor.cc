@@ -45,9 +45,8 @@ StatusOr<std::vector<double>> ReadRange(const tinygltf::Model& model, const Rang
   TRIHIT_RETURN_IF_ERROR(CheckIndex(model.bufferViews, range.view, "buffer view"));
   const tinygltf::BufferView& view = model.bufferViews[range.view];
   TRIHIT_RETURN_IF_ERROR(CheckIndex(model.buffers, view.buffer, "buffer"));
-  const StatusOr<Component> component = ComponentOf(range.component_type);
-  TRIHIT_RETURN_IF_ERROR(component.status());
-  const Scalar scalar = component->scalar;
+  TRIHIT_ASSIGN_OR_RETURN(const Component component, ComponentOf(range.component_type));
+  const Scalar scalar = component.scalar;
   const std::vector<unsigned char>& buffer = model.buffers[view.buffer].data;
   if (view.byteOffset > buffer.size() || view.byteLength > buffer.size() - view.byteOffset) {
     return InvalidArgument("buffer view {} runs past the end of its buffer", range.view);
@@ -77,18 +76,18 @@ Status ApplySparse(const tinygltf::Model& model, const tinygltf::Accessor& acces
   const auto& values = accessor.sparse.values;
   const auto changes = static_cast<size_t>(accessor.sparse.count);
   if (changes > accessor.count) return InvalidArgument("it has more sparse entries than entries");
-  const auto places = ReadRange(model, {indices.bufferView, static_cast<size_t>(indices.byteOffset),
-                                        changes, 1, indices.componentType});
-  TRIHIT_RETURN_IF_ERROR(places.status());
-  const auto changed = ReadRange(model, {values.bufferView, static_cast<size_t>(values.byteOffset),
-                                         changes, width, accessor.componentType});
-  TRIHIT_RETURN_IF_ERROR(changed.status());
+  const Range index_range = {indices.bufferView, static_cast<size_t>(indices.byteOffset), changes,
+                             1, indices.componentType};
+  const Range value_range = {values.bufferView, static_cast<size_t>(values.byteOffset), changes,
+                             width, accessor.componentType};
+  TRIHIT_ASSIGN_OR_RETURN(const std::vector<double> places, ReadRange(model, index_range));
+  TRIHIT_ASSIGN_OR_RETURN(const std::vector<double> changed, ReadRange(model, value_range));
   for (size_t i = 0; i < changes; ++i) {
-    const double place = (*places)[i];
+    const double place = places[i];
     if (!(place >= 0 && place < static_cast<double>(accessor.count))) {
       return InvalidArgument("it has the sparse index {} of {} (0-based)", place, accessor.count);
     }
-    std::copy_n(&(*changed)[i * width], width, &numbers[static_cast<size_t>(place) * width]);
+    std::copy_n(&changed[i * width], width, &numbers[static_cast<size_t>(place) * width]);
   }
   return {};
 }
@@ -98,20 +97,19 @@ StatusOr<std::vector<double>> Read(const tinygltf::Model& model, const tinygltf:
   if (tinygltf::GetNumComponentsInType(accessor.type) != static_cast<int>(width)) {
     return InvalidArgument("it must have {} numbers to an entry", width);
   }
-  const StatusOr<Component> component = ComponentOf(accessor.componentType);
-  TRIHIT_RETURN_IF_ERROR(component.status());
+  TRIHIT_ASSIGN_OR_RETURN(const Component component, ComponentOf(accessor.componentType));
   if (accessor.bufferView < 0 && !accessor.sparse.isSparse) {
     return InvalidArgument("it has no data; if the file is compressed, export it uncompressed");
   }
-  StatusOr<std::vector<double>> numbers =
-      accessor.bufferView < 0 ? std::vector<double>(accessor.count * width)
-                              : ReadRange(model, {accessor.bufferView, accessor.byteOffset,
-                                                  accessor.count, width, accessor.componentType});
-  TRIHIT_RETURN_IF_ERROR(numbers.status());
+  const Range range = {accessor.bufferView, accessor.byteOffset, accessor.count, width,
+                       accessor.componentType};
+  TRIHIT_ASSIGN_OR_RETURN(
+      std::vector<double> numbers,
+      range.view < 0 ? std::vector<double>(range.count * width) : ReadRange(model, range));
   if (accessor.sparse.isSparse)
-    TRIHIT_RETURN_IF_ERROR(ApplySparse(model, accessor, width, *numbers));
-  if (accessor.normalized && component->unit != 1) {
-    for (double& number : *numbers) number = std::max(number / component->unit, -1.0);
+    TRIHIT_RETURN_IF_ERROR(ApplySparse(model, accessor, width, numbers));
+  if (accessor.normalized && component.unit != 1) {
+    for (double& number : numbers) number = std::max(number / component.unit, -1.0);
   }
   return numbers;
 }

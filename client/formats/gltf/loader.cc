@@ -116,10 +116,9 @@ StatusOr<Bytes> ReadBufferFile(const std::filesystem::path& folder, const std::s
   if (std::error_code ignored; !std::filesystem::is_regular_file(folder / relative, ignored)) {
     return InvalidArgument("not found; keep it beside the glTF file, or export GLB");
   }
-  StatusOr<Input> input = Input::Open(folder / relative);
+  TRIHIT_ASSIGN_OR_RETURN(Input input, Input::Open(folder / relative));
+  const std::string_view bytes = input.Peek(length);
   TRIHIT_RETURN_IF_ERROR(input.status());
-  const std::string_view bytes = input->Peek(length);
-  TRIHIT_RETURN_IF_ERROR(input->status());
   return Prefix(bytes, length);
 }
 
@@ -202,11 +201,10 @@ Status LoadGltf(Input& input, const std::filesystem::path& folder, tinygltf::Mod
   const std::string_view file = source.Peek(kMaxBytes + 1);
   TRIHIT_RETURN_IF_ERROR(source.status());
   if (file.size() > kMaxBytes) return TooLarge();
-  const StatusOr<Container> container = OpenContainer(file);
-  TRIHIT_RETURN_IF_ERROR(container.status());
-  TRIHIT_RETURN_IF_ERROR(CheckDepth(container->json));
+  TRIHIT_ASSIGN_OR_RETURN(const Container container, OpenContainer(file));
+  TRIHIT_RETURN_IF_ERROR(CheckDepth(container.json));
   try {
-    return LoadContainer(*container, folder, model);
+    return LoadContainer(container, folder, model);
   } catch (const Json::exception& problem) {
     return Malformed(problem.what());
   }

@@ -84,12 +84,12 @@ class CopyAdder {
     if (positions == -1) return {};
     const auto [first, is_new] = first_vertices_.try_emplace(positions, mesh_.vertex_count());
     if (is_new) TRIHIT_RETURN_IF_ERROR(AddVertices(positions));
-    const StatusOr<std::vector<uint32_t>> corners =
-        ReadCorners(primitive.indices, first->second, model_.accessors[positions].count);
-    TRIHIT_RETURN_IF_ERROR(corners.status());
+    TRIHIT_ASSIGN_OR_RETURN(
+        const std::vector<uint32_t> corners,
+        ReadCorners(primitive.indices, first->second, model_.accessors[positions].count));
     mesh_.SetMaterial(MaterialName(primitive.material));
     mesh_.SetMirrored(transform_.Mirrors());
-    return AddTriangles(primitive.mode, *corners);
+    return AddTriangles(primitive.mode, corners);
   }
 
  private:
@@ -99,9 +99,7 @@ class CopyAdder {
   }
 
   Status AddVertices(int accessor) {
-    const StatusOr<std::vector<double>> read = ReadAccessor(model_, accessor, 3);
-    TRIHIT_RETURN_IF_ERROR(read.status());
-    const std::vector<double>& numbers = *read;
+    TRIHIT_ASSIGN_OR_RETURN(const std::vector<double> numbers, ReadAccessor(model_, accessor, 3));
     for (size_t i = 0; i < numbers.size(); i += 3) {
       const auto [x, y, z] = transform_.Apply(numbers[i], numbers[i + 1], numbers[i + 2]);
       TRIHIT_RETURN_IF_ERROR(mesh_.AddVertex(x, y, z));
@@ -116,9 +114,8 @@ class CopyAdder {
       std::iota(corners.begin(), corners.end(), first);
       return corners;
     }
-    const StatusOr<std::vector<double>> indices = ReadAccessor(model_, accessor, 1);
-    TRIHIT_RETURN_IF_ERROR(indices.status());
-    for (const double index : *indices) {
+    TRIHIT_ASSIGN_OR_RETURN(const std::vector<double> indices, ReadAccessor(model_, accessor, 1));
+    for (const double index : indices) {
       if (!(index >= 0 && index < static_cast<double>(count))) {
         return InvalidArgument("accessor {} has vertex index {} of {} (0-based)", accessor, index,
                                count);
@@ -153,10 +150,9 @@ class CopyAdder {
 };
 
 Status AddInstance(const tinygltf::Model& model, const GltfInstance& instance, MeshBuilder& mesh) {
-  const StatusOr<std::vector<Transform>> copies = CopyTransforms(model, instance);
-  TRIHIT_RETURN_IF_ERROR(copies.status());
+  TRIHIT_ASSIGN_OR_RETURN(const std::vector<Transform> copies, CopyTransforms(model, instance));
   mesh.SetObject(instance.name);
-  for (const Transform& transform : *copies) {
+  for (const Transform& transform : copies) {
     CopyAdder adder(model, transform, mesh);
     for (const tinygltf::Primitive& primitive : model.meshes[instance.mesh].primitives) {
       TRIHIT_RETURN_IF_ERROR(adder.Add(primitive));
@@ -170,16 +166,15 @@ Status AddInstance(const tinygltf::Model& model, const GltfInstance& instance, M
 Status ReadGltf(Input& input, const std::filesystem::path& folder, MeshBuilder& mesh) {
   tinygltf::Model model;
   TRIHIT_RETURN_IF_ERROR(LoadGltf(input, folder, model));
-  const StatusOr<std::vector<GltfInstance>> instances = FindInstances(model);
-  TRIHIT_RETURN_IF_ERROR(instances.status());
-  TRIHIT_RETURN_IF_ERROR(CheckSize(model, *instances, input.position() + input.window().size()));
-  if (std::ranges::any_of(*instances, &GltfInstance::posed)) {
+  TRIHIT_ASSIGN_OR_RETURN(const std::vector<GltfInstance> instances, FindInstances(model));
+  TRIHIT_RETURN_IF_ERROR(CheckSize(model, instances, input.position() + input.window().size()));
+  if (std::ranges::any_of(instances, &GltfInstance::posed)) {
     mesh.Warn("skins and morph targets are not applied; those meshes are in their rest pose");
   }
   if (model.scenes.size() > 1) {
     mesh.Warn(fmt::format("reading only the default one of {} scenes", model.scenes.size()));
   }
-  for (const GltfInstance& instance : *instances) {
+  for (const GltfInstance& instance : instances) {
     TRIHIT_RETURN_IF_ERROR(
         WithContext(fmt::format("mesh {}", instance.mesh), AddInstance(model, instance, mesh)));
   }

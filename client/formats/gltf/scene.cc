@@ -72,9 +72,8 @@ struct Visit {
 // Records the node's mesh, and updates `visit` to the name and transform that its children inherit.
 Status EnterNode(const tinygltf::Model& model, Visit& visit, std::vector<GltfInstance>& instances) {
   const tinygltf::Node& node = model.nodes[visit.node];
-  const StatusOr<Transform> local = LocalTransform(node);
-  TRIHIT_RETURN_IF_ERROR(local.status());
-  visit.transform = visit.transform * *local;
+  TRIHIT_ASSIGN_OR_RETURN(const Transform local, LocalTransform(node));
+  visit.transform = visit.transform * local;
   if (!node.name.empty()) visit.name = node.name;
   if (node.mesh == -1) return {};
   TRIHIT_RETURN_IF_ERROR(CheckIndex(model.meshes, node.mesh, "mesh"));
@@ -92,14 +91,13 @@ Status EnterNode(const tinygltf::Model& model, Visit& visit, std::vector<GltfIns
 }  // namespace
 
 StatusOr<std::vector<GltfInstance>> FindInstances(const tinygltf::Model& model) {
-  const StatusOr<std::vector<int>> roots = Roots(model);
-  TRIHIT_RETURN_IF_ERROR(roots.status());
+  TRIHIT_ASSIGN_OR_RETURN(const std::vector<int> roots, Roots(model));
   std::vector<Visit> stack;
   const auto push = [&stack](const std::vector<int>& nodes, const Visit& parent) {
     for (size_t i = nodes.size(); i-- > 0;)
       stack.push_back({nodes[i], parent.name, parent.transform});
   };
-  push(*roots, {});
+  push(roots, {});
   std::vector<bool> reached(model.nodes.size());
   std::vector<GltfInstance> instances;
   while (!stack.empty()) {
@@ -120,27 +118,21 @@ StatusOr<std::vector<GltfInstance>> FindInstances(const tinygltf::Model& model) 
 
 StatusOr<std::vector<Transform>> CopyTransforms(const tinygltf::Model& model,
                                                 const GltfInstance& instance) {
-  struct Part {
-    int accessor;
-    size_t width;
-    std::vector<double> numbers = {};
-
-    std::span<const double> Of(size_t copy) const {
-      return accessor < 0 ? std::span(numbers) : std::span(numbers).subspan(copy * width, width);
-    }
+  const auto read = [&](int accessor, size_t width) {
+    return accessor < 0 ? std::vector<double>() : ReadAccessor(model, accessor, width);
   };
-  std::array<Part, 3> parts = {
-      {{instance.translations, 3}, {instance.rotations, 4}, {instance.scales, 3}}};
-  for (Part& part : parts) {
-    if (part.accessor < 0) continue;
-    StatusOr<std::vector<double>> numbers = ReadAccessor(model, part.accessor, part.width);
-    TRIHIT_RETURN_IF_ERROR(numbers.status());
-    part.numbers = *std::move(numbers);
-  }
+  TRIHIT_ASSIGN_OR_RETURN(const std::vector<double> translations, read(instance.translations, 3));
+  TRIHIT_ASSIGN_OR_RETURN(const std::vector<double> rotations, read(instance.rotations, 4));
+  TRIHIT_ASSIGN_OR_RETURN(const std::vector<double> scales, read(instance.scales, 3));
   std::vector<Transform> transforms;
   for (size_t i = 0; i < instance.copies; ++i) {
-    transforms.push_back(instance.transform *
-                         Transform::FromParts(parts[0].Of(i), parts[1].Of(i), parts[2].Of(i)));
+    const auto entry = [&](std::span<const double> numbers) {
+      const size_t width = numbers.size() / instance.copies;
+      return numbers.subspan(i * width, width);
+    };
+    const Transform copy =
+        Transform::FromParts(entry(translations), entry(rotations), entry(scales));
+    transforms.push_back(instance.transform * copy);
   }
   return transforms;
 }

@@ -8,7 +8,6 @@
 #include <string_view>
 #include <unordered_map>
 #include <unordered_set>
-#include <vector>
 
 #include "client/formats/text/number_reader.h"
 #include "trihit/formats.h"

@@ -40,15 +40,12 @@ Status AddProperty(std::string_view rest, PlyHeader& header) {
   std::string_view word = TakeWord(rest);
   std::optional<Scalar> length_type;
   if (IsKeyword(word, "list")) {
-    const StatusOr<Scalar> type = ParseType(TakeWord(rest));
-    TRIHIT_RETURN_IF_ERROR(type.status());
-    length_type = *type;
+    TRIHIT_ASSIGN_OR_RETURN(length_type, ParseType(TakeWord(rest)));
     word = TakeWord(rest);
   }
-  const StatusOr<Scalar> type = ParseType(word);
-  TRIHIT_RETURN_IF_ERROR(type.status());
+  TRIHIT_ASSIGN_OR_RETURN(const Scalar type, ParseType(word));
   const Role role = RoleOf(element.name, ToLower(TakeWord(rest)), length_type.has_value());
-  element.properties.push_back({role, *type, length_type});
+  element.properties.push_back({role, type, length_type});
   return {};
 }
 

@@ -122,11 +122,10 @@ class RecordReader {
 
 Status ReadPly(Input& input, MeshBuilder& mesh) {
   LineReader lines(input);
-  const StatusOr<PlyHeader> header = ReadPlyHeader(lines);
-  TRIHIT_RETURN_IF_ERROR(header.status());
-  Values values(input, lines, *header, mesh.MakeNumberReader());
+  TRIHIT_ASSIGN_OR_RETURN(const PlyHeader header, ReadPlyHeader(lines));
+  Values values(input, lines, header, mesh.MakeNumberReader());
   RecordReader records(values, mesh);
-  for (const PlyElement& element : header->elements) {
+  for (const PlyElement& element : header.elements) {
     for (uint64_t i = 0; i < element.count && !element.properties.empty(); ++i) {
       const bool started = values.StartRecord();
       const Status status = started ? records.Read(element) : Status();
@@ -138,7 +137,7 @@ Status ReadPly(Input& input, MeshBuilder& mesh) {
     }
   }
   // Binary exporters may add a line ending.
-  const bool goes_on = header->byte_order ? input.Peek(3).size() == 3 : values.StartRecord();
+  const bool goes_on = header.byte_order ? input.Peek(3).size() == 3 : values.StartRecord();
   return values.Here(goes_on ? InvalidArgument("the file holds more than its header counts")
                              : Status());
 }

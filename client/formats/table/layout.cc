@@ -62,9 +62,8 @@ StatusOr<std::optional<TableLayout>> LayoutFinder::Offer(std::string_view line,
   if (!is_comment) {
     if (const char delimiter = row_.SplitNumbers(line);
         delimiter != 0 && LooksLikeData(row_, delimiter, shape_)) {
-      StatusOr<TableLayout> layout = LayoutOfNumbers(delimiter);
-      TRIHIT_RETURN_IF_ERROR(layout.status());
-      return std::optional(*std::move(layout));
+      TRIHIT_ASSIGN_OR_RETURN(TableLayout layout, LayoutOfNumbers(delimiter));
+      return std::optional(std::move(layout));
     }
     if (IsBrokenRow(line)) {
       return InvalidArgument("a row needs {}, and this is {}", shape_.Describe(), Quoted(line));

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "client/formats/text/encoding.h"
-#include "client/formats/text/words.h"
 #include "proto/base/errors.h"
 #include "proto/base/text.h"
 
@@ -41,9 +40,7 @@ StatusOr<bool> TableReader::ReadLine(std::string_view line) {
   const char delimiter = layout_ ? layout_->delimiter : finder_.likely_delimiter();
   if (delimiter != 0 && !is_comment) TRIHIT_RETURN_IF_ERROR(JoinQuotedLines(line, delimiter));
   if (!layout_) {
-    StatusOr<std::optional<TableLayout>> found = finder_.Offer(line, lines_.number());
-    TRIHIT_RETURN_IF_ERROR(found.status());
-    layout_ = *std::move(found);
+    TRIHIT_ASSIGN_OR_RETURN(layout_, finder_.Offer(line, lines_.number()));
     if (!layout_) return false;
     coordinates_.resize(layout_->coordinates.size());
   }

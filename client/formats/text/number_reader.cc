@@ -2,8 +2,6 @@
 
 #include <fast_float/fast_float.h>
 
-#include <array>
-
 #include "client/formats/text/words.h"
 #include "proto/base/errors.h"
 #include "proto/base/text.h"

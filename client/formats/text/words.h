@@ -4,10 +4,6 @@
 #define TRIHIT_CLIENT_FORMATS_TEXT_WORDS_H_
 
 #include <algorithm>
-#include <charconv>
-#include <cstdint>
-#include <optional>
-#include <string>
 #include <string_view>
 
 #include "proto/base/ascii.h"
@@ -27,13 +23,6 @@ inline std::string_view TakeWord(std::string_view& text) {
   const std::string_view word(text.data(), length);
   text.remove_prefix(length);
   return word;
-}
-
-inline std::optional<int64_t> ParseInteger(std::string_view word) {
-  int64_t value = 0;
-  const char* end = word.data() + word.size();
-  const auto [stop, error] = std::from_chars(word.data(), end, value);
-  return error == std::errc() && stop == end ? std::optional(value) : std::nullopt;
 }
 
 }  // namespace trihit::formats

@@ -65,17 +65,15 @@ StatusOr<std::string> Dialer::Authorization() const {
     return BearerValue(options_.token);
   }
   if (options_.token_file.empty()) return std::string();
-  const StatusOr<std::string> token = ReadTokenFile(options_.token_file);
-  TRIHIT_RETURN_IF_ERROR(token.status());
-  return BearerValue(*token);
+  TRIHIT_ASSIGN_OR_RETURN(const std::string token, ReadTokenFile(options_.token_file));
+  return BearerValue(token);
 }
 
 StatusOr<Connection> Dialer::Dial(const Endpoint& endpoint) const {
-  StatusOr<std::string> authorization = Authorization();
-  TRIHIT_RETURN_IF_ERROR(authorization.status());
-  const auto credentials = options_.tls ? TlsClientCredentials(FilesOf(*options_.tls))
-                                        : grpc::InsecureChannelCredentials();
-  TRIHIT_RETURN_IF_ERROR(credentials.status());
+  TRIHIT_ASSIGN_OR_RETURN(std::string authorization, Authorization());
+  TRIHIT_ASSIGN_OR_RETURN(const auto credentials, options_.tls
+                                                      ? TlsClientCredentials(FilesOf(*options_.tls))
+                                                      : grpc::InsecureChannelCredentials());
 
   // The target is a numeric address. The authority is what TLS checks, and what a proxy routes by.
   const bool renamed = options_.tls && !options_.tls->server_name.empty();
@@ -83,8 +81,8 @@ StatusOr<Connection> Dialer::Dial(const Endpoint& endpoint) const {
   grpc::ChannelArguments arguments = ClientChannelArguments();
   arguments.SetString(GRPC_ARG_DEFAULT_AUTHORITY,
                       name.find(':') == std::string::npos ? name : "[" + name + "]");
-  return Connection{grpc::CreateCustomChannel(endpoint.target, *credentials, arguments),
-                    *std::move(authorization)};
+  return Connection{grpc::CreateCustomChannel(endpoint.target, credentials, arguments),
+                    std::move(authorization)};
 }
 
 Status Explain(const grpc::Status& status) {

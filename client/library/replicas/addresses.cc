@@ -5,13 +5,11 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <set>
 
 #include "proto/base/ascii.h"
 #include "proto/base/errors.h"
 #include "proto/base/text.h"
-#include "proto/base/text_file.h"
 #include "proto/channel/unix_address.h"
 
 namespace trihit::internal {
@@ -25,16 +23,16 @@ bool IsLiteral(int family, const std::string& host) {
   return inet_pton(family, host.c_str(), &ignored) == 1;
 }
 
-bool IsHostNameCharacter(unsigned char c) {
-  return (c < 0x80 && std::isalnum(c) != 0) || c == '.' || c == '-' || c == '_';
+bool IsHostNameCharacter(char c) {
+  return IsLetter(c) || IsDigit(c) || c == '.' || c == '-' || c == '_';
 }
 
 // gRPC reads a target as a URI.
 std::string PercentEncoded(std::string_view text) {
   std::string encoded;
-  for (const unsigned char c : text) {
-    encoded += IsHostNameCharacter(c) || c == '/' ? std::string(1, static_cast<char>(c))
-                                                  : fmt::format("%{:02X}", c);
+  for (const char c : text) {
+    encoded += IsHostNameCharacter(c) || c == '/' ? std::string(1, c)
+                                                  : fmt::format("%{:02X}", static_cast<uint8_t>(c));
   }
   return encoded;
 }
@@ -48,9 +46,8 @@ Endpoint IpEndpoint(int family, std::string_view ip, std::string_view port, std:
 
 StatusOr<Address> ParseAddress(std::string_view text) {
   if (text.starts_with(kUnixPrefix)) {
-    const StatusOr<std::string> path = UnixSocketPath(text);
-    TRIHIT_RETURN_IF_ERROR(path.status());
-    return Address{.endpoint = {{Printable(text), "unix:" + PercentEncoded(*path), "localhost"}}};
+    TRIHIT_ASSIGN_OR_RETURN(const std::string path, UnixSocketPath(text));
+    return Address{.endpoint = {{Printable(text), "unix:" + PercentEncoded(path), "localhost"}}};
   }
   if (text.find("://") != std::string_view::npos) {
     return InvalidArgument("write HOST:PORT, without a scheme");
@@ -68,9 +65,7 @@ StatusOr<Address> ParseAddress(std::string_view text) {
     return InvalidArgument("write HOST:PORT, [IPV6]:PORT or unix:PATH, with commas between them");
   }
 
-  uint16_t port = 0;
-  const char* end = address.port.data() + address.port.size();
-  if (std::from_chars(address.port.data(), end, port).ptr != end || port == 0) {
+  if (ParseInteger<uint16_t>(address.port).value_or(0) == 0) {
     return InvalidArgument("the port must be a number from 1 to 65535");
   }
   if (address.host.find_first_not_of("0123456789") == std::string::npos) {

@@ -5,7 +5,6 @@
 #include <limits>
 
 #include "client/library/requests/exchange.h"
-#include "proto/base/errors.h"
 #include "proto/codec/query_codec.h"
 #include "trihit/v1/collision.grpc.pb.h"
 

@@ -20,15 +20,13 @@ StatusOr<Mesh> ReadMesh(grpc::ClientReader<v1::DownloadMeshResponse>& reader) {
   v1::DownloadMeshResponse message;
   if (!reader.Read(&message)) return Status(StatusCode::kDataLoss, "it is empty");
   const uint64_t version = message.version();
-  StatusOr<MeshAssembler> assembler = MeshAssembler::Create(message.header());
-  TRIHIT_RETURN_IF_ERROR(assembler.status());
+  TRIHIT_ASSIGN_OR_RETURN(MeshAssembler assembler, MeshAssembler::Create(message.header()));
   do {
-    TRIHIT_RETURN_IF_ERROR(assembler->Add(message.chunk()));
+    TRIHIT_RETURN_IF_ERROR(assembler.Add(message.chunk()));
   } while (reader.Read(&message));
-  StatusOr<Mesh> mesh = std::move(*assembler).Finish();
-  TRIHIT_RETURN_IF_ERROR(mesh.status());
-  TRIHIT_RETURN_IF_ERROR(ValidateMesh(*mesh));
-  if (MeshVersion(*mesh) == version) return mesh;
+  TRIHIT_ASSIGN_OR_RETURN(Mesh mesh, std::move(assembler).Finish());
+  TRIHIT_RETURN_IF_ERROR(ValidateMesh(mesh));
+  if (MeshVersion(mesh) == version) return mesh;
   return MakeError(StatusCode::kDataLoss, "it does not match version {}", FormatVersion(version));
 }
 
@@ -39,9 +37,8 @@ MeshService::MeshService(Connection connection, TimePoint deadline)
 
 StatusOr<MeshService> MeshService::Connect(const Dialer& dialer, const Endpoint& endpoint,
                                            TimePoint connect_deadline, TimePoint calls_deadline) {
-  StatusOr<Connection> connection = dialer.Dial(endpoint);
-  TRIHIT_RETURN_IF_ERROR(connection.status());
-  grpc::Channel& channel = *connection->channel;
+  TRIHIT_ASSIGN_OR_RETURN(Connection connection, dialer.Dial(endpoint));
+  grpc::Channel& channel = *connection.channel;
   for (grpc_connectivity_state state = channel.GetState(/*try_to_connect=*/true);
        state == GRPC_CHANNEL_IDLE || state == GRPC_CHANNEL_CONNECTING;
        state = channel.GetState(/*try_to_connect=*/true)) {
@@ -49,7 +46,7 @@ StatusOr<MeshService> MeshService::Connect(const Dialer& dialer, const Endpoint&
       return Status(StatusCode::kUnavailable, "the server does not answer");
     }
   }
-  return MeshService(*std::move(connection), calls_deadline);
+  return MeshService(std::move(connection), calls_deadline);
 }
 
 template <typename Method, typename Request, typename Reply>

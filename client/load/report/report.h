@@ -3,7 +3,6 @@
 #ifndef TRIHIT_CLIENT_LOAD_REPORT_REPORT_H_
 #define TRIHIT_CLIENT_LOAD_REPORT_REPORT_H_
 
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -59,6 +58,13 @@ int ExitStatusOf(const Report& report);
 std::string RenderText(const Report& report);
 std::string RenderJson(const Report& report);
 std::string RenderHtml(const Report& report);
+
+// Finds a mistyped folder before the run rather than after it. It changes no file.
+Status CheckOutputs(const Settings& settings);
+
+// The text goes to standard output, or to standard error if another format takes that. One output's
+// failure does not stop the others.
+Status WriteReports(const Report& report);
 
 }  // namespace trihit::load
 

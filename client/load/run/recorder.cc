@@ -63,7 +63,11 @@ void Recorder::Add(const EndedTick& tick) {
       std::max(sum.longest_missed_run, missed_runs_[tick.client].Add(tick.number, !on_time));
   sum.send_delay.Add(delay);
   sum.late_sends += delay > LateSendLimit(load_);
-  if (WasWaitedFor(tick.status)) AddLatency(tick, slice);
+  if (WasWaitedFor(tick.status)) {
+    sum.from_planned_send.Add(tick.ended - tick.planned);
+    slice.latency.Add(tick.ended - tick.planned);
+    if (tick.sent) sum.from_real_send.Add(tick.ended - *tick.sent);
+  }
   if (!answered) return AddFailure(tick);
 
   sum.missed_by_tester += !on_time && tick.ended - *tick.sent <= load_.budget;
@@ -75,16 +79,9 @@ void Recorder::Add(const EndedTick& tick) {
   }
 }
 
-void Recorder::AddLatency(const EndedTick& tick, OpenSlice& slice) {
-  measurement_.from_planned_send.Add(tick.ended - tick.planned);
-  slice.latency.Add(tick.ended - tick.planned);
-  if (tick.sent) measurement_.from_real_send.Add(tick.ended - *tick.sent);
-}
-
 void Recorder::AddFailure(const EndedTick& tick) {
-  Failure& failure =
-      measurement_
-          .failures[std::string(tick.sent ? StatusCodeName(tick.status.code()) : "NOT_SENT")];
+  const std::string cause(tick.sent ? StatusCodeName(tick.status.code()) : "NOT_SENT");
+  Failure& failure = measurement_.failures[cause];
   if (failure.count++ == 0) failure.first_message = tick.status.message();
   measurement_.missed_by_tester += !tick.sent;
 }

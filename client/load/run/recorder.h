@@ -63,7 +63,6 @@ class Recorder {
     uint64_t points_arrived = 0;
   };
 
-  void AddLatency(const EndedTick& tick, OpenSlice& slice);
   void AddFailure(const EndedTick& tick);
 
   const Load load_;

@@ -145,9 +145,8 @@ class LoadRunner {
     size_t number = clients_.size();
     while (clients_.size() < load_.clients && greetings.size() < kConnectAtOnce) {
       options.io_thread = LaneOf(clients_.size()).receiver;
-      StatusOr<Client> client = Client::Create(options);
-      TRIHIT_RETURN_IF_ERROR(client.status());
-      greetings.push_back(clients_.emplace_back(*std::move(client)).Submit({}, patience));
+      TRIHIT_ASSIGN_OR_RETURN(Client client, Client::Create(options));
+      greetings.push_back(clients_.emplace_back(std::move(client)).Submit({}, patience));
     }
     for (Pending& greeting : greetings) {
       TRIHIT_RETURN_IF_ERROR(WithContext(fmt::format("client {} of {}", ++number, load_.clients),
