@@ -48,7 +48,7 @@ struct ShapeHit {
 class ClosestCollector {
  public:
   ClosestCollector(size_t item_count, float max_key)
-      : hits_(item_count, {kInfinity, kNoValue, 0}), item_count_(item_count) {
+      : hits_(item_count, {kInfinity, kNoValue, UINT32_MAX}), item_count_(item_count) {
     std::fill_n(bounds_.begin(), item_count, max_key);
   }
 
@@ -58,15 +58,18 @@ class ClosestCollector {
   void AddUpperBound(uint32_t item, float key) { bounds_[item] = std::min(bounds_[item], key); }
 
   bool Accepts(uint32_t item, const ShapeHit& hit) const { return hits_.Accepts(item, hit); }
+  // A NaN key is a miss, and changes nothing.
   void Add(uint32_t item, const ShapeHit& hit) {
+    if (!Accepts(item, hit)) return;
     hits_.Add(item, hit);
     AddUpperBound(item, static_cast<float>(hit.key));
   }
 
-  void Write(const ResultView& out) const {
+  void Write(const ResultView out) const {
+    static_assert(Outcome::Hit(UINT32_MAX) == Outcome::Miss());
     for (size_t item = 0; item < item_count_; ++item) {
       const ShapeHit& hit = hits_.best(item);
-      out.outcomes[item] = hit.key < kInfinity ? Outcome::Hit(hit.id) : Outcome::Miss();
+      out.outcomes[item] = Outcome::Hit(hit.id);
       out.distances[item] = hit.value;
     }
   }

@@ -100,7 +100,7 @@ class Refiner {
                                                                            : LineCrossing::kBeside;
     const KeyAndValue hit =
         shape_.Refine(shape_.items[found.item], found.leaf.corners(lane), crossing);
-    if (!std::isnan(hit.key)) collector_.Add(found.item, {hit.key, hit.value, id});
+    collector_.Add(found.item, {hit.key, hit.value, id});
   }
 
   Search& search_;
