@@ -1,7 +1,6 @@
 // Everything that the command line can say. Each command reads its own part.
 
-#ifndef TRIHIT_CLIENT_CLI_ARGUMENTS_H_
-#define TRIHIT_CLIENT_CLI_ARGUMENTS_H_
+#pragma once
 
 #include <array>
 #include <chrono>
@@ -49,5 +48,3 @@ struct Arguments {
 };
 
 }  // namespace trihit::cli
-
-#endif  // TRIHIT_CLIENT_CLI_ARGUMENTS_H_

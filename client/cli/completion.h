@@ -1,5 +1,4 @@
-#ifndef TRIHIT_CLIENT_CLI_COMPLETION_H_
-#define TRIHIT_CLIENT_CLI_COMPLETION_H_
+#pragma once
 
 #include <string>
 #include <vector>
@@ -23,5 +22,3 @@ std::string BashCompletion(const std::vector<CommandWords>& commands,
                            const std::vector<FlagChoices>& choices);
 
 }  // namespace trihit::cli
-
-#endif  // TRIHIT_CLIENT_CLI_COMPLETION_H_

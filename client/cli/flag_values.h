@@ -1,7 +1,6 @@
 // The values of flags that only trihit has.
 
-#ifndef TRIHIT_CLIENT_CLI_FLAG_VALUES_H_
-#define TRIHIT_CLIENT_CLI_FLAG_VALUES_H_
+#pragma once
 
 #include <array>
 #include <span>
@@ -23,5 +22,3 @@ StatusOr<int> ParsePictureSize(std::string_view text);
 StatusOr<std::array<Vec2, 2>> ParseRegion(std::string_view text);
 
 }  // namespace trihit::cli
-
-#endif  // TRIHIT_CLIENT_CLI_FLAG_VALUES_H_

@@ -1,5 +1,4 @@
-#ifndef TRIHIT_CLIENT_COMMON_AREA_VECTOR_H_
-#define TRIHIT_CLIENT_COMMON_AREA_VECTOR_H_
+#pragma once
 
 #include <array>
 
@@ -20,5 +19,3 @@ inline std::array<double, 3> AreaVector(const Mesh& mesh, const Triangle& triang
 }
 
 }  // namespace trihit
-
-#endif  // TRIHIT_CLIENT_COMMON_AREA_VECTOR_H_

@@ -1,7 +1,6 @@
 // The programs' exit statuses. Scripts depend on these numbers.
 
-#ifndef TRIHIT_CLIENT_COMMON_EXIT_STATUS_H_
-#define TRIHIT_CLIENT_COMMON_EXIT_STATUS_H_
+#pragma once
 
 #include <string_view>
 
@@ -22,5 +21,3 @@ int ReportFailure(const Status& failure);
 int ReportUsageError(std::string_view message);
 
 }  // namespace trihit
-
-#endif  // TRIHIT_CLIENT_COMMON_EXIT_STATUS_H_

@@ -1,8 +1,7 @@
 // The flags that trihit and trihit-load share. Each Add function keeps a reference to its target,
 // which parsing fills.
 
-#ifndef TRIHIT_CLIENT_COMMON_FLAGS_H_
-#define TRIHIT_CLIENT_COMMON_FLAGS_H_
+#pragma once
 
 #include <chrono>
 #include <functional>
@@ -54,5 +53,3 @@ void AddConnectionFlags(CLI::App& app, ClientOptions& options);
 void AddQueryFlags(CLI::App& app, std::span<const Kind> kinds, QueryFlags& flags);
 
 }  // namespace trihit
-
-#endif  // TRIHIT_CLIENT_COMMON_FLAGS_H_

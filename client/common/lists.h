@@ -1,5 +1,4 @@
-#ifndef TRIHIT_CLIENT_COMMON_LISTS_H_
-#define TRIHIT_CLIENT_COMMON_LISTS_H_
+#pragma once
 
 #include <algorithm>
 #include <string_view>
@@ -21,5 +20,3 @@ inline std::vector<std::string_view> SplitList(std::string_view text) {
 }
 
 }  // namespace trihit
-
-#endif  // TRIHIT_CLIENT_COMMON_LISTS_H_

@@ -1,5 +1,4 @@
-#ifndef TRIHIT_CLIENT_COMMON_PROGRESS_LINE_H_
-#define TRIHIT_CLIENT_COMMON_PROGRESS_LINE_H_
+#pragma once
 
 #include <unistd.h>
 
@@ -36,5 +35,3 @@ class ProgressLine {
 };
 
 }  // namespace trihit
-
-#endif  // TRIHIT_CLIENT_COMMON_PROGRESS_LINE_H_

@@ -1,7 +1,6 @@
 // Reads and writes numbers and durations as people type them.
 
-#ifndef TRIHIT_CLIENT_COMMON_QUANTITIES_H_
-#define TRIHIT_CLIENT_COMMON_QUANTITIES_H_
+#pragma once
 
 #include <chrono>
 #include <cstdint>
@@ -26,5 +25,3 @@ std::string FormatCount(uint64_t count);
 std::string Counted(uint64_t count, std::string_view noun);
 
 }  // namespace trihit
-
-#endif  // TRIHIT_CLIENT_COMMON_QUANTITIES_H_

@@ -1,7 +1,6 @@
 // Makes a Query from the values of flags.
 
-#ifndef TRIHIT_CLIENT_COMMON_QUERY_FLAGS_H_
-#define TRIHIT_CLIENT_COMMON_QUERY_FLAGS_H_
+#pragma once
 
 #include <array>
 #include <string>
@@ -48,5 +47,3 @@ StatusOr<Details> ParseDetails(std::string_view text, ColumnSet offered = kAllDe
 StatusOr<Query> MakeQuery(Kind kind, const QueryFlags& flags);
 
 }  // namespace trihit
-
-#endif  // TRIHIT_CLIENT_COMMON_QUERY_FLAGS_H_

@@ -1,7 +1,6 @@
 // Suggests the name that the user may have meant.
 
-#ifndef TRIHIT_CLIENT_COMMON_SUGGESTIONS_H_
-#define TRIHIT_CLIENT_COMMON_SUGGESTIONS_H_
+#pragma once
 
 #include <span>
 #include <string>
@@ -23,5 +22,3 @@ Status SuggestMesh(const Client& client, const std::string& name, const Status& 
 Status CheckGroups(const MeshInfo& info, const Filter& filter);
 
 }  // namespace trihit
-
-#endif  // TRIHIT_CLIENT_COMMON_SUGGESTIONS_H_

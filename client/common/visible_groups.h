@@ -1,5 +1,4 @@
-#ifndef TRIHIT_CLIENT_COMMON_VISIBLE_GROUPS_H_
-#define TRIHIT_CLIENT_COMMON_VISIBLE_GROUPS_H_
+#pragma once
 
 #include <algorithm>
 #include <set>
@@ -26,5 +25,3 @@ inline std::vector<bool> VisibleGroups(const Mesh& mesh, const Filter& filter) {
 }
 
 }  // namespace trihit
-
-#endif  // TRIHIT_CLIENT_COMMON_VISIBLE_GROUPS_H_

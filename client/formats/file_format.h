@@ -1,5 +1,4 @@
-#ifndef TRIHIT_CLIENT_FORMATS_FILE_FORMAT_H_
-#define TRIHIT_CLIENT_FORMATS_FILE_FORMAT_H_
+#pragma once
 
 #include <string_view>
 
@@ -15,5 +14,3 @@ Status RefuseExtension(std::string_view extension);
 Status RefuseWrappedFile(std::string_view first_bytes);
 
 }  // namespace trihit::formats
-
-#endif  // TRIHIT_CLIENT_FORMATS_FILE_FORMAT_H_

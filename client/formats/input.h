@@ -1,5 +1,4 @@
-#ifndef TRIHIT_CLIENT_FORMATS_INPUT_H_
-#define TRIHIT_CLIENT_FORMATS_INPUT_H_
+#pragma once
 
 #include <cstdint>
 #include <filesystem>
@@ -70,5 +69,3 @@ class Input {
 };
 
 }  // namespace trihit::formats
-
-#endif  // TRIHIT_CLIENT_FORMATS_INPUT_H_

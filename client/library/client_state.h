@@ -1,5 +1,4 @@
-#ifndef TRIHIT_CLIENT_LIBRARY_CLIENT_STATE_H_
-#define TRIHIT_CLIENT_LIBRARY_CLIENT_STATE_H_
+#pragma once
 
 #include <memory>
 #include <string>
@@ -36,5 +35,3 @@ struct Client::State {
 };
 
 }  // namespace trihit
-
-#endif  // TRIHIT_CLIENT_LIBRARY_CLIENT_STATE_H_

@@ -1,5 +1,4 @@
-#ifndef TRIHIT_CLIENT_LOAD_COMMAND_LINE_H_
-#define TRIHIT_CLIENT_LOAD_COMMAND_LINE_H_
+#pragma once
 
 #include <optional>
 #include <string_view>
@@ -17,5 +16,3 @@ StatusOr<std::vector<KindShare>> ParseMix(std::string_view text);
 std::optional<int> ReadCommandLine(int argc, const char* const* argv, Settings& settings);
 
 }  // namespace trihit::load
-
-#endif  // TRIHIT_CLIENT_LOAD_COMMAND_LINE_H_

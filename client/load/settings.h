@@ -1,7 +1,6 @@
 // What the user asked for.
 
-#ifndef TRIHIT_CLIENT_LOAD_SETTINGS_H_
-#define TRIHIT_CLIENT_LOAD_SETTINGS_H_
+#pragma once
 
 #include <array>
 #include <cstdint>
@@ -84,5 +83,3 @@ struct Settings {
 };
 
 }  // namespace trihit::load
-
-#endif  // TRIHIT_CLIENT_LOAD_SETTINGS_H_

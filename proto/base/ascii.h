@@ -1,7 +1,6 @@
 // Reads ASCII letters, digits and white space. Unlike <cctype>, these ignore the locale.
 
-#ifndef TRIHIT_PROTO_BASE_ASCII_H_
-#define TRIHIT_PROTO_BASE_ASCII_H_
+#pragma once
 
 #include <charconv>
 #include <cstdint>
@@ -42,5 +41,3 @@ std::optional<Integer> ParseInteger(std::string_view word) {
 }
 
 }  // namespace trihit
-
-#endif  // TRIHIT_PROTO_BASE_ASCII_H_

@@ -1,5 +1,4 @@
-#ifndef TRIHIT_PROTO_BASE_DURATION_H_
-#define TRIHIT_PROTO_BASE_DURATION_H_
+#pragma once
 
 #include <chrono>
 #include <string_view>
@@ -12,5 +11,3 @@ namespace trihit {
 StatusOr<std::chrono::nanoseconds> ParseDuration(std::string_view text);
 
 }  // namespace trihit
-
-#endif  // TRIHIT_PROTO_BASE_DURATION_H_

@@ -1,7 +1,6 @@
 // Helpers that make a Status or pass one on.
 
-#ifndef TRIHIT_PROTO_BASE_ERRORS_H_
-#define TRIHIT_PROTO_BASE_ERRORS_H_
+#pragma once
 
 #include <fmt/format.h>
 
@@ -43,5 +42,3 @@ inline Status WithContext(std::string_view context, const Status& status) {
 }
 
 }  // namespace trihit
-
-#endif  // TRIHIT_PROTO_BASE_ERRORS_H_

@@ -1,7 +1,6 @@
 // std::mutex with the annotations that clang's -Wthread-safety checks, which libstdc++'s lacks.
 
-#ifndef TRIHIT_PROTO_BASE_MUTEX_H_
-#define TRIHIT_PROTO_BASE_MUTEX_H_
+#pragma once
 
 #include <condition_variable>
 #include <mutex>
@@ -52,5 +51,3 @@ class TRIHIT_ANNOTATION(scoped_lockable) MutexUnlock {
 };
 
 }  // namespace trihit
-
-#endif  // TRIHIT_PROTO_BASE_MUTEX_H_

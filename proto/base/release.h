@@ -1,5 +1,4 @@
-#ifndef TRIHIT_PROTO_BASE_RELEASE_H_
-#define TRIHIT_PROTO_BASE_RELEASE_H_
+#pragma once
 
 #include <string_view>
 
@@ -9,5 +8,3 @@ namespace trihit {
 std::string_view Release();
 
 }  // namespace trihit
-
-#endif  // TRIHIT_PROTO_BASE_RELEASE_H_

@@ -1,7 +1,6 @@
 // Prepares users' text and sizes for use in messages.
 
-#ifndef TRIHIT_PROTO_BASE_TEXT_H_
-#define TRIHIT_PROTO_BASE_TEXT_H_
+#pragma once
 
 #include <cstdint>
 #include <string>
@@ -25,5 +24,3 @@ std::string Quoted(std::string_view text);
 std::string FormatBytes(uint64_t bytes);
 
 }  // namespace trihit
-
-#endif  // TRIHIT_PROTO_BASE_TEXT_H_

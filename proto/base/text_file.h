@@ -1,5 +1,4 @@
-#ifndef TRIHIT_PROTO_BASE_TEXT_FILE_H_
-#define TRIHIT_PROTO_BASE_TEXT_FILE_H_
+#pragma once
 
 #include <filesystem>
 #include <string>
@@ -13,5 +12,3 @@ namespace trihit {
 StatusOr<std::string> ReadTextFile(const std::filesystem::path& path);
 
 }  // namespace trihit
-
-#endif  // TRIHIT_PROTO_BASE_TEXT_FILE_H_

@@ -1,5 +1,4 @@
-#ifndef TRIHIT_PROTO_BASE_WORD_LIST_H_
-#define TRIHIT_PROTO_BASE_WORD_LIST_H_
+#pragma once
 
 #include <string>
 #include <string_view>
@@ -19,5 +18,3 @@ std::string JoinWords(const std::vector<Word>& words, std::string_view conjuncti
 }
 
 }  // namespace trihit
-
-#endif  // TRIHIT_PROTO_BASE_WORD_LIST_H_

@@ -1,8 +1,7 @@
 // Asking the standard gRPC health service, in plain bytes. Generated messages would collide with
 // those of a game that links its own copy of health.proto.
 
-#ifndef TRIHIT_PROTO_CHANNEL_HEALTH_H_
-#define TRIHIT_PROTO_CHANNEL_HEALTH_H_
+#pragma once
 
 #include <string_view>
 
@@ -16,5 +15,3 @@ inline constexpr const char* kHealthWatchMethod = "/grpc.health.v1.Health/Watch"
 inline bool SaysServing(std::string_view response) { return response.starts_with("\x08\x01"); }
 
 }  // namespace trihit
-
-#endif  // TRIHIT_PROTO_CHANNEL_HEALTH_H_

@@ -1,8 +1,7 @@
 // The gRPC settings of both ends, side by side because each must suit the other: a server hangs up
 // on a client that pings more often than it allows.
 
-#ifndef TRIHIT_PROTO_CHANNEL_SETTINGS_H_
-#define TRIHIT_PROTO_CHANNEL_SETTINGS_H_
+#pragma once
 
 #include "trihit/status.h"
 
@@ -26,5 +25,3 @@ Status FromGrpcStatus(const grpc::Status& status);
 grpc::Status ToGrpcStatus(const Status& status);
 
 }  // namespace trihit
-
-#endif  // TRIHIT_PROTO_CHANNEL_SETTINGS_H_

@@ -1,8 +1,7 @@
 // TLS credentials from PEM files. gRPC would only log a bad file and go on, so each is checked here
 // first.
 
-#ifndef TRIHIT_PROTO_CHANNEL_TLS_H_
-#define TRIHIT_PROTO_CHANNEL_TLS_H_
+#pragma once
 
 #include <functional>
 #include <memory>
@@ -41,5 +40,3 @@ StatusOr<std::shared_ptr<grpc::ServerCredentials>> TlsServerCredentials(
     const TlsFiles& files, std::function<void(const Status&)> on_reload);
 
 }  // namespace trihit
-
-#endif  // TRIHIT_PROTO_CHANNEL_TLS_H_

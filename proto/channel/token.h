@@ -1,7 +1,6 @@
 // Tokens travel as `authorization: Bearer TOKEN`. No error here quotes one.
 
-#ifndef TRIHIT_PROTO_CHANNEL_TOKEN_H_
-#define TRIHIT_PROTO_CHANNEL_TOKEN_H_
+#pragma once
 
 #include <filesystem>
 #include <optional>
@@ -27,5 +26,3 @@ std::string BearerValue(std::string_view token);
 std::optional<std::string_view> ParseBearerValue(std::string_view value);
 
 }  // namespace trihit
-
-#endif  // TRIHIT_PROTO_CHANNEL_TOKEN_H_

@@ -1,5 +1,4 @@
-#ifndef TRIHIT_PROTO_CHANNEL_UNIX_ADDRESS_H_
-#define TRIHIT_PROTO_CHANNEL_UNIX_ADDRESS_H_
+#pragma once
 
 #include <sys/un.h>
 
@@ -19,5 +18,3 @@ inline StatusOr<std::string> UnixSocketPath(std::string_view address) {
 }
 
 }  // namespace trihit
-
-#endif  // TRIHIT_PROTO_CHANNEL_UNIX_ADDRESS_H_

@@ -1,7 +1,6 @@
 // Replaces and removes files so that a crash at any moment leaves the old state or the new one.
 
-#ifndef TRIHIT_PROTO_CODEC_DURABLE_FILE_H_
-#define TRIHIT_PROTO_CODEC_DURABLE_FILE_H_
+#pragma once
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -58,5 +57,3 @@ Status SyncParent(const std::filesystem::path& path, Disk& disk);
 bool IsUnfinishedFile(const std::filesystem::path& path);
 
 }  // namespace trihit
-
-#endif  // TRIHIT_PROTO_CODEC_DURABLE_FILE_H_

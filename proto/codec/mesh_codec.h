@@ -1,8 +1,7 @@
 // Converts meshes and their descriptions to and from messages. An upload, a download and a .trimesh
 // file all carry a mesh as a header followed by chunks.
 
-#ifndef TRIHIT_PROTO_CODEC_MESH_CODEC_H_
-#define TRIHIT_PROTO_CODEC_MESH_CODEC_H_
+#pragma once
 
 #include <string_view>
 
@@ -66,5 +65,3 @@ void EncodeMeshInfo(std::string_view name, const MeshInfo& info, WithGroups with
 MeshInfo DecodeMeshInfo(const v1::MeshInfo& message);
 
 }  // namespace trihit
-
-#endif  // TRIHIT_PROTO_CODEC_MESH_CODEC_H_

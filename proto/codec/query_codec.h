@@ -1,8 +1,7 @@
 // Converts queries, results and errors to and from their messages. A function that fills a message
 // expects an empty one, unless it says otherwise.
 
-#ifndef TRIHIT_PROTO_CODEC_QUERY_CODEC_H_
-#define TRIHIT_PROTO_CODEC_QUERY_CODEC_H_
+#pragma once
 
 #include <optional>
 #include <string_view>
@@ -44,5 +43,3 @@ void EncodeError(const Status& failure, v1::Error& out);
 Status DecodeError(const v1::Error& message);
 
 }  // namespace trihit
-
-#endif  // TRIHIT_PROTO_CODEC_QUERY_CODEC_H_

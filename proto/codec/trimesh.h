@@ -1,7 +1,6 @@
 // The .trimesh file: one mesh, without its name or index. docs/trimesh-format.md defines it.
 
-#ifndef TRIHIT_PROTO_CODEC_TRIMESH_H_
-#define TRIHIT_PROTO_CODEC_TRIMESH_H_
+#pragma once
 
 #include <filesystem>
 #include <functional>
@@ -32,5 +31,3 @@ Status WriteTrimesh(const std::filesystem::path& path, const Mesh& mesh, Disk& d
 Status EncodeTrimesh(const Mesh& mesh, const ByteSink& sink);
 
 }  // namespace trihit
-
-#endif  // TRIHIT_PROTO_CODEC_TRIMESH_H_

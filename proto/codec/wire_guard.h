@@ -1,8 +1,7 @@
 // Parses untrusted messages. Four megabytes of empty submessages would expand to forty times that,
 // so a large message's parts are counted before protobuf sees it.
 
-#ifndef TRIHIT_PROTO_CODEC_WIRE_GUARD_H_
-#define TRIHIT_PROTO_CODEC_WIRE_GUARD_H_
+#pragma once
 
 #include <cstdint>
 #include <string_view>
@@ -26,5 +25,3 @@ Status ParseGuarded(std::string_view bytes, google::protobuf::Message& out);
 uint64_t PeekRequestId(std::string_view bytes);
 
 }  // namespace trihit
-
-#endif  // TRIHIT_PROTO_CODEC_WIRE_GUARD_H_

@@ -1,7 +1,6 @@
 // The limits of the contract. Those that an operator can change are flags of trihitd.
 
-#ifndef TRIHIT_PROTO_MODEL_CONTRACT_LIMITS_H_
-#define TRIHIT_PROTO_MODEL_CONTRACT_LIMITS_H_
+#pragma once
 
 #include <cstddef>
 
@@ -30,5 +29,3 @@ constexpr bool IsValidCoordinate(float value) {
 }
 
 }  // namespace trihit
-
-#endif  // TRIHIT_PROTO_MODEL_CONTRACT_LIMITS_H_

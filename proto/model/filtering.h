@@ -1,7 +1,6 @@
 // The rules of a filter that the engine shares with the programs that must see the same triangles.
 
-#ifndef TRIHIT_PROTO_MODEL_FILTERING_H_
-#define TRIHIT_PROTO_MODEL_FILTERING_H_
+#pragma once
 
 #include <cstddef>
 #include <cstdint>
@@ -18,5 +17,3 @@ inline uint32_t GroupOf(const Mesh& mesh, size_t triangle) {
 }
 
 }  // namespace trihit
-
-#endif  // TRIHIT_PROTO_MODEL_FILTERING_H_

@@ -1,8 +1,7 @@
 // Validates untrusted meshes. Code that runs after these checks relies on a mesh's indices and
 // coordinates being in range.
 
-#ifndef TRIHIT_PROTO_MODEL_MESH_VALIDATION_H_
-#define TRIHIT_PROTO_MODEL_MESH_VALIDATION_H_
+#pragma once
 
 #include <span>
 #include <string>
@@ -25,5 +24,3 @@ Status ValidateMeshShape(size_t vertex_count, size_t triangle_count,
 Status ValidateMesh(const Mesh& mesh);
 
 }  // namespace trihit
-
-#endif  // TRIHIT_PROTO_MODEL_MESH_VALIDATION_H_

@@ -1,5 +1,4 @@
-#ifndef TRIHIT_PROTO_MODEL_MESH_VERSION_H_
-#define TRIHIT_PROTO_MODEL_MESH_VERSION_H_
+#pragma once
 
 #include <cstdint>
 #include <string>
@@ -17,5 +16,3 @@ uint64_t MeshVersion(const Mesh& mesh);
 std::string FormatVersion(uint64_t version);
 
 }  // namespace trihit
-
-#endif  // TRIHIT_PROTO_MODEL_MESH_VERSION_H_

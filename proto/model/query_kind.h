@@ -1,7 +1,6 @@
 // Handles a query of any kind through its KindTraits. An item is one point or one segment.
 
-#ifndef TRIHIT_PROTO_MODEL_QUERY_KIND_H_
-#define TRIHIT_PROTO_MODEL_QUERY_KIND_H_
+#pragma once
 
 #include <array>
 #include <optional>
@@ -125,5 +124,3 @@ inline size_t EntryCount(const Query& query) { return ItemCount(query); }
 bool SameExceptItems(const Query& a, const Query& b);
 
 }  // namespace trihit
-
-#endif  // TRIHIT_PROTO_MODEL_QUERY_KIND_H_

@@ -1,5 +1,4 @@
-#ifndef TRIHIT_PROTO_MODEL_QUERY_VALIDATION_H_
-#define TRIHIT_PROTO_MODEL_QUERY_VALIDATION_H_
+#pragma once
 
 #include "trihit/query.h"
 #include "trihit/status.h"
@@ -11,5 +10,3 @@ namespace trihit {
 Status ValidateQuery(const Query& query);
 
 }  // namespace trihit
-
-#endif  // TRIHIT_PROTO_MODEL_QUERY_VALIDATION_H_

@@ -1,8 +1,7 @@
 // The columns of a result. They are described once, in kResultColumns, and all code that sizes,
 // copies or prints a result loops over that table.
 
-#ifndef TRIHIT_PROTO_MODEL_RESULT_VIEW_H_
-#define TRIHIT_PROTO_MODEL_RESULT_VIEW_H_
+#pragma once
 
 #include <bit>
 #include <string_view>
@@ -118,5 +117,3 @@ inline void WriteNoHit(const ResultView& out, size_t entry, Outcome outcome) {
 ResultView ShapeResult(const Query& query, Result& result);
 
 }  // namespace trihit
-
-#endif  // TRIHIT_PROTO_MODEL_RESULT_VIEW_H_

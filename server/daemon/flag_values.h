@@ -1,7 +1,6 @@
 // The values that flags take. Each failure says what would have worked.
 
-#ifndef TRIHIT_SERVER_DAEMON_FLAG_VALUES_H_
-#define TRIHIT_SERVER_DAEMON_FLAG_VALUES_H_
+#pragma once
 
 #include <chrono>
 #include <cstdint>
@@ -37,5 +36,3 @@ struct ConfigLine {
 StatusOr<std::vector<ConfigLine>> ParseConfig(std::string_view text);
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_DAEMON_FLAG_VALUES_H_

@@ -1,5 +1,4 @@
-#ifndef TRIHIT_SERVER_DAEMON_FLAGS_H_
-#define TRIHIT_SERVER_DAEMON_FLAGS_H_
+#pragma once
 
 #include <string>
 
@@ -19,5 +18,3 @@ struct Invocation {
 StatusOr<Invocation> ParseInvocation(int argc, const char* const* argv);
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_DAEMON_FLAGS_H_

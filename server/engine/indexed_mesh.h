@@ -1,5 +1,4 @@
-#ifndef TRIHIT_SERVER_ENGINE_INDEXED_MESH_H_
-#define TRIHIT_SERVER_ENGINE_INDEXED_MESH_H_
+#pragma once
 
 #include <atomic>
 #include <cstdint>
@@ -52,5 +51,3 @@ class IndexedMesh {
 };
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_ENGINE_INDEXED_MESH_H_

@@ -1,5 +1,4 @@
-#ifndef TRIHIT_SERVER_ENGINE_PREPARED_QUERY_H_
-#define TRIHIT_SERVER_ENGINE_PREPARED_QUERY_H_
+#pragma once
 
 #include <cstdint>
 #include <optional>
@@ -49,5 +48,3 @@ class PreparedQuery {
 };
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_ENGINE_PREPARED_QUERY_H_

@@ -1,5 +1,4 @@
-#ifndef TRIHIT_SERVER_GEOMETRY_CORNERS_H_
-#define TRIHIT_SERVER_GEOMETRY_CORNERS_H_
+#pragma once
 
 #include "server/geometry/vector.h"
 #include "trihit/mesh.h"
@@ -35,5 +34,3 @@ inline Vector<double> Divided(const Vector<double>& v, double divisor) {
 }
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_GEOMETRY_CORNERS_H_

@@ -1,5 +1,4 @@
-#ifndef TRIHIT_SERVER_GEOMETRY_ESTIMATE_H_
-#define TRIHIT_SERVER_GEOMETRY_ESTIMATE_H_
+#pragma once
 
 #include <algorithm>
 #include <cmath>
@@ -56,5 +55,3 @@ template <int kA, int kB, typename Pair>
 }
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_GEOMETRY_ESTIMATE_H_

@@ -7,8 +7,7 @@
 //
 // Its terms all have one degree, at most six, and its floats lie within +-2^32.
 
-#ifndef TRIHIT_SERVER_GEOMETRY_EVALUATE_H_
-#define TRIHIT_SERVER_GEOMETRY_EVALUATE_H_
+#pragma once
 
 #include <bit>
 #include <cmath>
@@ -158,5 +157,3 @@ template <typename Formula>
 }
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_GEOMETRY_EVALUATE_H_

@@ -1,5 +1,4 @@
-#ifndef TRIHIT_SERVER_GEOMETRY_FLOAT_MODE_H_
-#define TRIHIT_SERVER_GEOMETRY_FLOAT_MODE_H_
+#pragma once
 
 #ifdef __x86_64__
 #include <xmmintrin.h>
@@ -45,5 +44,3 @@ class StandardFloatMode {
 };
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_GEOMETRY_FLOAT_MODE_H_

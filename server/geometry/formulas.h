@@ -2,8 +2,7 @@
 // the origin, so a point on a corner or in an axis-aligned plane gives terms that are exactly 0. A
 // formula refers to its arguments, and must not outlive them.
 
-#ifndef TRIHIT_SERVER_GEOMETRY_FORMULAS_H_
-#define TRIHIT_SERVER_GEOMETRY_FORMULAS_H_
+#pragma once
 
 #include "server/geometry/corners.h"
 #include "server/geometry/evaluate.h"
@@ -79,5 +78,3 @@ Vector<double> Weights(const Corners& t, const Side& side) {
 }
 
 }  // namespace trihit::formula
-
-#endif  // TRIHIT_SERVER_GEOMETRY_FORMULAS_H_

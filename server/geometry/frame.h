@@ -1,5 +1,4 @@
-#ifndef TRIHIT_SERVER_GEOMETRY_FRAME_H_
-#define TRIHIT_SERVER_GEOMETRY_FRAME_H_
+#pragma once
 
 #include "server/geometry/corners.h"
 #include "trihit/mesh.h"
@@ -33,5 +32,3 @@ inline Corners CornersOf(const Mesh& mesh, size_t triangle) {
 }
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_GEOMETRY_FRAME_H_

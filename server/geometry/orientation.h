@@ -1,7 +1,6 @@
 // Which way a triangle faces.
 
-#ifndef TRIHIT_SERVER_GEOMETRY_ORIENTATION_H_
-#define TRIHIT_SERVER_GEOMETRY_ORIENTATION_H_
+#pragma once
 
 #include "server/geometry/corners.h"
 
@@ -19,5 +18,3 @@ bool HasArea(const Corners& t);
 int Facing(const Corners& t);
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_GEOMETRY_ORIENTATION_H_

@@ -2,8 +2,7 @@
 // float's rounding, so a distance is 0 only for a point on the triangle. `crossing` refers to the
 // line through p along the normal.
 
-#ifndef TRIHIT_SERVER_GEOMETRY_PROXIMITY_H_
-#define TRIHIT_SERVER_GEOMETRY_PROXIMITY_H_
+#pragma once
 
 #include <optional>
 
@@ -37,5 +36,3 @@ inline bool IsWellWithin(double distance, float half_thickness) {
 SurfacePoint NearestPoint(const Corners& t, const Vec3& p);
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_GEOMETRY_PROXIMITY_H_

@@ -1,7 +1,6 @@
 // The intersection of a segment and a triangle.
 
-#ifndef TRIHIT_SERVER_GEOMETRY_SEGMENT_H_
-#define TRIHIT_SERVER_GEOMETRY_SEGMENT_H_
+#pragma once
 
 #include <optional>
 
@@ -33,5 +32,3 @@ inline double PlaneFraction(double start, double end) {
 SurfacePoint SegmentHitPoint(const Corners& t, const Segment& segment);
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_GEOMETRY_SEGMENT_H_

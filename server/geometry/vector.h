@@ -1,7 +1,6 @@
 // Vector algebra over any kind of number. A product may have another type than its factors.
 
-#ifndef TRIHIT_SERVER_GEOMETRY_VECTOR_H_
-#define TRIHIT_SERVER_GEOMETRY_VECTOR_H_
+#pragma once
 
 namespace trihit {
 
@@ -29,5 +28,3 @@ template <typename T, typename U>
 }
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_GEOMETRY_VECTOR_H_

@@ -1,7 +1,6 @@
 // The intersection of a triangle and the vertical line through a point.
 
-#ifndef TRIHIT_SERVER_GEOMETRY_VERTICAL_LINE_H_
-#define TRIHIT_SERVER_GEOMETRY_VERTICAL_LINE_H_
+#pragma once
 
 #include <algorithm>
 #include <cmath>
@@ -56,5 +55,3 @@ struct WindingTerm {
 WindingTerm WindingAbove(const Corners& t, const Vec3& p);
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_GEOMETRY_VERTICAL_LINE_H_

@@ -2,8 +2,7 @@
 // nothing is allocated and every loop unrolls. Sums do not widen; the caller leaves spare bits for
 // them.
 
-#ifndef TRIHIT_SERVER_GEOMETRY_WIDE_INT_H_
-#define TRIHIT_SERVER_GEOMETRY_WIDE_INT_H_
+#pragma once
 
 #include <array>
 #include <cstdint>
@@ -76,5 +75,3 @@ double ToDouble(const WideInt<kLimbs>& number, double unit) {
 }
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_GEOMETRY_WIDE_INT_H_

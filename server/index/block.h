@@ -5,8 +5,7 @@
 // memory goes to padding. A kernel always loads 16 lanes and masks the surplus, which comes from
 // the following rows.
 
-#ifndef TRIHIT_SERVER_INDEX_BLOCK_H_
-#define TRIHIT_SERVER_INDEX_BLOCK_H_
+#pragma once
 
 #include <array>
 #include <bit>
@@ -83,5 +82,3 @@ inline void WriteFlatLane(float* lane, size_t count, uint32_t id, const Corners&
 }
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_INDEX_BLOCK_H_

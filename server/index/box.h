@@ -1,5 +1,4 @@
-#ifndef TRIHIT_SERVER_INDEX_BOX_H_
-#define TRIHIT_SERVER_INDEX_BOX_H_
+#pragma once
 
 #include <cstdint>
 #include <limits>
@@ -48,5 +47,3 @@ struct Box {
 };
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_INDEX_BOX_H_

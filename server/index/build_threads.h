@@ -1,5 +1,4 @@
-#ifndef TRIHIT_SERVER_INDEX_BUILD_THREADS_H_
-#define TRIHIT_SERVER_INDEX_BUILD_THREADS_H_
+#pragma once
 
 #include <atomic>
 #include <functional>
@@ -29,5 +28,3 @@ class BuildThreads {
 };
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_INDEX_BUILD_THREADS_H_

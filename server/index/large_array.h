@@ -1,5 +1,4 @@
-#ifndef TRIHIT_SERVER_INDEX_LARGE_ARRAY_H_
-#define TRIHIT_SERVER_INDEX_LARGE_ARRAY_H_
+#pragma once
 
 #include <cstddef>
 #include <memory>
@@ -46,5 +45,3 @@ class LargeArray {
 };
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_INDEX_LARGE_ARRAY_H_

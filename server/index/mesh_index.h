@@ -1,5 +1,4 @@
-#ifndef TRIHIT_SERVER_INDEX_MESH_INDEX_H_
-#define TRIHIT_SERVER_INDEX_MESH_INDEX_H_
+#pragma once
 
 #include <cstdint>
 #include <vector>
@@ -34,5 +33,3 @@ MeshIndex BuildMeshIndex(const Mesh& mesh, const MeshStats& stats, BuildThreads&
 size_t PeakIndexBytes(size_t vertex_count, size_t triangle_count);
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_INDEX_MESH_INDEX_H_

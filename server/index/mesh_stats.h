@@ -1,7 +1,6 @@
 // Classifies every triangle once, for all the builders.
 
-#ifndef TRIHIT_SERVER_INDEX_MESH_STATS_H_
-#define TRIHIT_SERVER_INDEX_MESH_STATS_H_
+#pragma once
 
 #include <cstdint>
 #include <vector>
@@ -40,5 +39,3 @@ void ForEachNonVertical(const Mesh& mesh, const MeshStats& stats, const Visit& v
 }
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_INDEX_MESH_STATS_H_

@@ -1,5 +1,4 @@
-#ifndef TRIHIT_SERVER_INDEX_SOLIDS_H_
-#define TRIHIT_SERVER_INDEX_SOLIDS_H_
+#pragma once
 
 #include <cstdint>
 #include <vector>
@@ -19,5 +18,3 @@ std::vector<uint32_t> FindSolids(const Mesh& mesh, const MeshStats& stats);
 size_t PeakSolidsBytes(size_t vertex_count, size_t triangle_count);
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_INDEX_SOLIDS_H_

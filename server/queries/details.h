@@ -1,7 +1,6 @@
 // The optional columns of a result. They are computed after the search, for the hits only.
 
-#ifndef TRIHIT_SERVER_QUERIES_DETAILS_H_
-#define TRIHIT_SERVER_QUERIES_DETAILS_H_
+#pragma once
 
 #include <algorithm>
 #include <span>
@@ -37,5 +36,3 @@ void WriteDetails(Search& search, std::span<const Item> items, const PointOf& po
 }
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_QUERIES_DETAILS_H_

@@ -1,8 +1,7 @@
 // The kernel of each kind of query. It answers a batch of at most kBatchItems valid items, which
 // are given in the mesh's Frame, and fills every column that `search.out` has.
 
-#ifndef TRIHIT_SERVER_QUERIES_QUERIES_H_
-#define TRIHIT_SERVER_QUERIES_QUERIES_H_
+#pragma once
 
 #include <span>
 
@@ -24,5 +23,3 @@ Status CheckMesh(const MeshIndex& /*index*/, const auto& /*kind*/) { return {}; 
 Status CheckMesh(const MeshIndex& index, const Inside& inside);
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_QUERIES_QUERIES_H_

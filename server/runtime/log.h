@@ -1,8 +1,7 @@
 // The server's log, on standard error. A separate thread writes it, so a slow reader loses old
 // lines and never delays a query.
 
-#ifndef TRIHIT_SERVER_RUNTIME_LOG_H_
-#define TRIHIT_SERVER_RUNTIME_LOG_H_
+#pragma once
 
 #include <fmt/format.h>
 
@@ -39,5 +38,3 @@ void LogRateLimited(LogLevel level, std::string_view topic, std::string_view tex
 void LogSuppressedCounts();
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_RUNTIME_LOG_H_

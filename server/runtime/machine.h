@@ -1,8 +1,7 @@
 // The CPUs and memory that this process may use, which in a container are often far less than the
 // host has. `root` is the folder that holds proc/ and sys/.
 
-#ifndef TRIHIT_SERVER_RUNTIME_MACHINE_H_
-#define TRIHIT_SERVER_RUNTIME_MACHINE_H_
+#pragma once
 
 #include <cstdint>
 #include <filesystem>
@@ -16,5 +15,3 @@ int UsableCpus(const std::filesystem::path& root = "/");
 uint64_t UsableMemory(const std::filesystem::path& root = "/");
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_RUNTIME_MACHINE_H_

@@ -1,5 +1,4 @@
-#ifndef TRIHIT_SERVER_RUNTIME_MEMORY_BUDGET_H_
-#define TRIHIT_SERVER_RUNTIME_MEMORY_BUDGET_H_
+#pragma once
 
 #include <algorithm>
 #include <atomic>
@@ -45,5 +44,3 @@ class MemoryBudget {
 };
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_RUNTIME_MEMORY_BUDGET_H_

@@ -1,5 +1,4 @@
-#ifndef TRIHIT_SERVER_RUNTIME_TASK_POOL_H_
-#define TRIHIT_SERVER_RUNTIME_TASK_POOL_H_
+#pragma once
 
 #include <atomic>
 #include <deque>
@@ -43,5 +42,3 @@ class TaskPool {
 };
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_RUNTIME_TASK_POOL_H_

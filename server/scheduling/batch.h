@@ -1,5 +1,4 @@
-#ifndef TRIHIT_SERVER_SCHEDULING_BATCH_H_
-#define TRIHIT_SERVER_SCHEDULING_BATCH_H_
+#pragma once
 
 #include <array>
 #include <cstdint>
@@ -50,5 +49,3 @@ class Batch {
 };
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_SCHEDULING_BATCH_H_

@@ -1,8 +1,7 @@
 // Merges the small queries of one request that differ only in their items, and answers them as one.
 // The engine hides memory latency by interleaving the items of a query, so it needs many at once.
 
-#ifndef TRIHIT_SERVER_SCHEDULING_QUERY_POOL_H_
-#define TRIHIT_SERVER_SCHEDULING_QUERY_POOL_H_
+#pragma once
 
 #include <optional>
 #include <vector>
@@ -48,5 +47,3 @@ class QueryPool {
 };
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_SCHEDULING_QUERY_POOL_H_

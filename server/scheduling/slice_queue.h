@@ -1,5 +1,4 @@
-#ifndef TRIHIT_SERVER_SCHEDULING_SLICE_QUEUE_H_
-#define TRIHIT_SERVER_SCHEDULING_SLICE_QUEUE_H_
+#pragma once
 
 #include <atomic>
 #include <cstdint>
@@ -65,5 +64,3 @@ class SliceQueue {
 };
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_SCHEDULING_SLICE_QUEUE_H_

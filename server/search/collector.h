@@ -1,8 +1,7 @@
 // A collector decides which hits of each item are kept. Hits are totally ordered, with ties broken
 // by index, so the answer does not depend on the order in which a traversal finds them.
 
-#ifndef TRIHIT_SERVER_SEARCH_COLLECTOR_H_
-#define TRIHIT_SERVER_SEARCH_COLLECTOR_H_
+#pragma once
 
 #include <algorithm>
 #include <array>
@@ -81,5 +80,3 @@ class ClosestCollector {
 };
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_SEARCH_COLLECTOR_H_

@@ -1,7 +1,6 @@
 // A structure of arrays, with one row for each float of T, so that a loop over it vectorizes.
 
-#ifndef TRIHIT_SERVER_SEARCH_ROWS_H_
-#define TRIHIT_SERVER_SEARCH_ROWS_H_
+#pragma once
 
 #include <array>
 #include <cstddef>
@@ -50,5 +49,3 @@ struct Rows<Corners, kSize> {
 };
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_SEARCH_ROWS_H_

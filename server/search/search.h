@@ -1,5 +1,4 @@
-#ifndef TRIHIT_SERVER_SEARCH_SEARCH_H_
-#define TRIHIT_SERVER_SEARCH_SEARCH_H_
+#pragma once
 
 #include <cstdint>
 
@@ -26,5 +25,3 @@ struct Search {
 };
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_SEARCH_SEARCH_H_

@@ -1,7 +1,6 @@
 // Chooses the vector instructions that the kernels use. The answers are the same bits with each.
 
-#ifndef TRIHIT_SERVER_SEARCH_SIMD_TARGET_H_
-#define TRIHIT_SERVER_SEARCH_SIMD_TARGET_H_
+#pragma once
 
 #include <optional>
 #include <string_view>
@@ -20,5 +19,3 @@ void LimitSimd(SimdLevel most);
 std::string_view SimdTargetName();
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_SEARCH_SIMD_TARGET_H_

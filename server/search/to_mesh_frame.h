@@ -1,5 +1,4 @@
-#ifndef TRIHIT_SERVER_SEARCH_TO_MESH_FRAME_H_
-#define TRIHIT_SERVER_SEARCH_TO_MESH_FRAME_H_
+#pragma once
 
 #include <span>
 
@@ -13,5 +12,3 @@ bool ToMeshFrame(std::span<const Vec3> given, UpAxis up, Vec3* out);
 bool ToMeshFrame(std::span<const Segment> given, UpAxis up, Segment* out);
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_SEARCH_TO_MESH_FRAME_H_

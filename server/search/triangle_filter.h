@@ -1,5 +1,4 @@
-#ifndef TRIHIT_SERVER_SEARCH_TRIANGLE_FILTER_H_
-#define TRIHIT_SERVER_SEARCH_TRIANGLE_FILTER_H_
+#pragma once
 
 #include <algorithm>
 #include <optional>
@@ -60,5 +59,3 @@ class TriangleFilter {
 };
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_SEARCH_TRIANGLE_FILTER_H_

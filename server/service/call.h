@@ -5,8 +5,7 @@
 // Keep each await_suspend out of line: clang 16 would put its locals in the frame, which another
 // thread may by then have resumed or freed.
 
-#ifndef TRIHIT_SERVER_SERVICE_CALL_H_
-#define TRIHIT_SERVER_SERVICE_CALL_H_
+#pragma once
 
 #include <atomic>
 #include <coroutine>
@@ -116,5 +115,3 @@ class [[nodiscard]] Handler {
 Status CallIsOver();
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_SERVICE_CALL_H_

@@ -1,5 +1,4 @@
-#ifndef TRIHIT_SERVER_SERVICE_COUNTERS_H_
-#define TRIHIT_SERVER_SERVICE_COUNTERS_H_
+#pragma once
 
 #include <array>
 #include <atomic>
@@ -50,5 +49,3 @@ struct Counters {
 };
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_SERVICE_COUNTERS_H_

@@ -1,7 +1,6 @@
 // A handler for each RPC. One runs only after its caller has been authorized.
 
-#ifndef TRIHIT_SERVER_SERVICE_HANDLERS_H_
-#define TRIHIT_SERVER_SERVICE_HANDLERS_H_
+#pragma once
 
 #include "proto/codec/wire_guard.h"
 #include "server/service/call.h"
@@ -41,5 +40,3 @@ struct ReadRequest : Call::Awaitable {
 };
 
 }  // namespace trihit::handlers
-
-#endif  // TRIHIT_SERVER_SERVICE_HANDLERS_H_

@@ -1,5 +1,4 @@
-#ifndef TRIHIT_SERVER_SERVICE_QUERY_EXCHANGE_H_
-#define TRIHIT_SERVER_SERVICE_QUERY_EXCHANGE_H_
+#pragma once
 
 #include <google/protobuf/arena.h>
 
@@ -69,5 +68,3 @@ class QueryExchange {
 };
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_SERVICE_QUERY_EXCHANGE_H_

@@ -1,7 +1,6 @@
 // What the handlers share.
 
-#ifndef TRIHIT_SERVER_SERVICE_SERVICE_H_
-#define TRIHIT_SERVER_SERVICE_SERVICE_H_
+#pragma once
 
 #include <atomic>
 #include <memory>
@@ -66,5 +65,3 @@ struct Service {
 };
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_SERVICE_SERVICE_H_

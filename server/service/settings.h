@@ -1,5 +1,4 @@
-#ifndef TRIHIT_SERVER_SERVICE_SETTINGS_H_
-#define TRIHIT_SERVER_SERVICE_SETTINGS_H_
+#pragma once
 
 #include <chrono>
 #include <string>
@@ -40,5 +39,3 @@ struct Settings {
 };
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_SERVICE_SETTINGS_H_

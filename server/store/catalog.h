@@ -1,5 +1,4 @@
-#ifndef TRIHIT_SERVER_STORE_CATALOG_H_
-#define TRIHIT_SERVER_STORE_CATALOG_H_
+#pragma once
 
 #include <atomic>
 #include <map>
@@ -61,5 +60,3 @@ class Catalog {
 };
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_STORE_CATALOG_H_

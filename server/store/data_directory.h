@@ -1,5 +1,4 @@
-#ifndef TRIHIT_SERVER_STORE_DATA_DIRECTORY_H_
-#define TRIHIT_SERVER_STORE_DATA_DIRECTORY_H_
+#pragma once
 
 #include <cstdint>
 #include <filesystem>
@@ -60,5 +59,3 @@ class DataDirectory {
 };
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_STORE_DATA_DIRECTORY_H_

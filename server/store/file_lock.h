@@ -1,5 +1,4 @@
-#ifndef TRIHIT_SERVER_STORE_FILE_LOCK_H_
-#define TRIHIT_SERVER_STORE_FILE_LOCK_H_
+#pragma once
 
 #include <unistd.h>
 
@@ -36,5 +35,3 @@ class Descriptor {
 StatusOr<Descriptor> LockFile(const std::filesystem::path& path);
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_STORE_FILE_LOCK_H_

@@ -1,5 +1,4 @@
-#ifndef TRIHIT_SERVER_STORE_MESH_STORE_H_
-#define TRIHIT_SERVER_STORE_MESH_STORE_H_
+#pragma once
 
 #include <atomic>
 #include <filesystem>
@@ -120,5 +119,3 @@ class MeshStore {
 };
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_STORE_MESH_STORE_H_

@@ -1,5 +1,4 @@
-#ifndef TRIHIT_SERVER_TRANSPORT_ACCESS_H_
-#define TRIHIT_SERVER_TRANSPORT_ACCESS_H_
+#pragma once
 
 #include <array>
 #include <optional>
@@ -36,5 +35,3 @@ class Access {
 };
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_TRANSPORT_ACCESS_H_

@@ -1,5 +1,4 @@
-#ifndef TRIHIT_SERVER_TRANSPORT_EVENT_LOOP_H_
-#define TRIHIT_SERVER_TRANSPORT_EVENT_LOOP_H_
+#pragma once
 
 #include <grpcpp/alarm.h>
 #include <grpcpp/completion_queue.h>
@@ -51,5 +50,3 @@ class EventLoop {
 };
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_TRANSPORT_EVENT_LOOP_H_

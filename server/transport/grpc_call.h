@@ -1,5 +1,4 @@
-#ifndef TRIHIT_SERVER_TRANSPORT_GRPC_CALL_H_
-#define TRIHIT_SERVER_TRANSPORT_GRPC_CALL_H_
+#pragma once
 
 #include <grpcpp/generic/async_generic_service.h>
 
@@ -49,5 +48,3 @@ class CallTable {
 };
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_TRANSPORT_GRPC_CALL_H_

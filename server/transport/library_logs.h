@@ -1,5 +1,4 @@
-#ifndef TRIHIT_SERVER_TRANSPORT_LIBRARY_LOGS_H_
-#define TRIHIT_SERVER_TRANSPORT_LIBRARY_LOGS_H_
+#pragma once
 
 namespace trihit {
 
@@ -7,5 +6,3 @@ namespace trihit {
 void CaptureLibraryLogs();
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_TRANSPORT_LIBRARY_LOGS_H_

@@ -1,8 +1,7 @@
 // The server's sockets. gRPC's own listener dies for good if it once runs out of descriptors, takes
 // over a unix socket that is in use, and does not say why an address cannot be bound.
 
-#ifndef TRIHIT_SERVER_TRANSPORT_LISTENER_H_
-#define TRIHIT_SERVER_TRANSPORT_LISTENER_H_
+#pragma once
 
 #include <functional>
 #include <memory>
@@ -62,5 +61,3 @@ class Listener {
 };
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_TRANSPORT_LISTENER_H_

@@ -1,5 +1,4 @@
-#ifndef TRIHIT_SERVER_TRANSPORT_METRICS_H_
-#define TRIHIT_SERVER_TRANSPORT_METRICS_H_
+#pragma once
 
 #include <memory>
 #include <string>
@@ -34,5 +33,3 @@ class MetricsEndpoint {
 };
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_TRANSPORT_METRICS_H_

@@ -1,5 +1,4 @@
-#ifndef TRIHIT_SERVER_TRANSPORT_ROUTES_H_
-#define TRIHIT_SERVER_TRANSPORT_ROUTES_H_
+#pragma once
 
 #include <array>
 #include <atomic>
@@ -54,5 +53,3 @@ class Routes {
 };
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_TRANSPORT_ROUTES_H_

@@ -1,5 +1,4 @@
-#ifndef TRIHIT_SERVER_TRANSPORT_SERVER_H_
-#define TRIHIT_SERVER_TRANSPORT_SERVER_H_
+#pragma once
 
 #include <memory>
 #include <string>
@@ -29,5 +28,3 @@ class Server {
 };
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_TRANSPORT_SERVER_H_

@@ -1,7 +1,6 @@
 // Each command reports its own failures, and returns the program's exit status.
 
-#ifndef TRIHIT_CLIENT_CLI_COMMANDS_COMMANDS_H_
-#define TRIHIT_CLIENT_CLI_COMMANDS_COMMANDS_H_
+#pragma once
 
 #include "client/cli/arguments.h"
 #include "client/cli/output/output.h"
@@ -31,5 +30,3 @@ int Ask(const Arguments& arguments, Output& out);
 int Plot(const Arguments& arguments, Output& out);
 
 }  // namespace trihit::cli
-
-#endif  // TRIHIT_CLIENT_CLI_COMMANDS_COMMANDS_H_

@@ -1,7 +1,6 @@
 // Describes a mesh without asking a server.
 
-#ifndef TRIHIT_CLIENT_CLI_COMMANDS_MESH_SUMMARY_H_
-#define TRIHIT_CLIENT_CLI_COMMANDS_MESH_SUMMARY_H_
+#pragma once
 
 #include <optional>
 #include <string>
@@ -17,5 +16,3 @@ MeshInfo SummarizeMesh(const std::string& name, const Mesh& mesh);
 std::optional<std::string> OrientationHint(const Mesh& mesh);
 
 }  // namespace trihit::cli
-
-#endif  // TRIHIT_CLIENT_CLI_COMMANDS_MESH_SUMMARY_H_

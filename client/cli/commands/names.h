@@ -1,7 +1,6 @@
 // Makes a mesh's name from a file's.
 
-#ifndef TRIHIT_CLIENT_CLI_COMMANDS_NAMES_H_
-#define TRIHIT_CLIENT_CLI_COMMANDS_NAMES_H_
+#pragma once
 
 #include <filesystem>
 #include <string>
@@ -13,5 +12,3 @@ namespace trihit::cli {
 std::string MeshNameFor(const std::filesystem::path& file);
 
 }  // namespace trihit::cli
-
-#endif  // TRIHIT_CLIENT_CLI_COMMANDS_NAMES_H_

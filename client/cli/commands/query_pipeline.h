@@ -1,5 +1,4 @@
-#ifndef TRIHIT_CLIENT_CLI_COMMANDS_QUERY_PIPELINE_H_
-#define TRIHIT_CLIENT_CLI_COMMANDS_QUERY_PIPELINE_H_
+#pragma once
 
 #include <chrono>
 #include <deque>
@@ -77,5 +76,3 @@ class QueryPipeline {
 };
 
 }  // namespace trihit::cli
-
-#endif  // TRIHIT_CLIENT_CLI_COMMANDS_QUERY_PIPELINE_H_

@@ -1,7 +1,6 @@
 // What a query command or a plot asks, and about which points.
 
-#ifndef TRIHIT_CLIENT_CLI_COMMANDS_QUERY_SPEC_H_
-#define TRIHIT_CLIENT_CLI_COMMANDS_QUERY_SPEC_H_
+#pragma once
 
 #include <vector>
 
@@ -27,5 +26,3 @@ Status RunQuerySpec(const Arguments& arguments, const QuerySpec& spec, const Ser
                     AnswerSink& sink);
 
 }  // namespace trihit::cli
-
-#endif  // TRIHIT_CLIENT_CLI_COMMANDS_QUERY_SPEC_H_

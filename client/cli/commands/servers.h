@@ -1,7 +1,6 @@
 // Connects to servers, and reports their failures in words that say what to do next.
 
-#ifndef TRIHIT_CLIENT_CLI_COMMANDS_SERVERS_H_
-#define TRIHIT_CLIENT_CLI_COMMANDS_SERVERS_H_
+#pragma once
 
 #include <future>
 #include <span>
@@ -43,5 +42,3 @@ auto CallEach(std::span<const Client> replicas, const Call& call) {
 int ReportReplicas(std::span<const Client> replicas, std::span<const Status> outcomes);
 
 }  // namespace trihit::cli
-
-#endif  // TRIHIT_CLIENT_CLI_COMMANDS_SERVERS_H_

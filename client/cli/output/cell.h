@@ -1,7 +1,6 @@
 // One value of the output, and how each format writes it so that text stays text.
 
-#ifndef TRIHIT_CLIENT_CLI_OUTPUT_CELL_H_
-#define TRIHIT_CLIENT_CLI_OUTPUT_CELL_H_
+#pragma once
 
 #include <cstdint>
 #include <string>
@@ -24,5 +23,3 @@ void AppendCsv(const Cell& cell, std::string& line);
 void AppendJson(const Cell& cell, std::string& line);
 
 }  // namespace trihit::cli
-
-#endif  // TRIHIT_CLIENT_CLI_OUTPUT_CELL_H_

@@ -1,7 +1,6 @@
 // Formats a MeshInfo for people and for programs.
 
-#ifndef TRIHIT_CLIENT_CLI_OUTPUT_MESH_REPORT_H_
-#define TRIHIT_CLIENT_CLI_OUTPUT_MESH_REPORT_H_
+#pragma once
 
 #include <string>
 #include <vector>
@@ -32,5 +31,3 @@ class MeshRecord {
 };
 
 }  // namespace trihit::cli
-
-#endif  // TRIHIT_CLIENT_CLI_OUTPUT_MESH_REPORT_H_

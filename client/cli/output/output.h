@@ -1,5 +1,4 @@
-#ifndef TRIHIT_CLIENT_CLI_OUTPUT_OUTPUT_H_
-#define TRIHIT_CLIENT_CLI_OUTPUT_OUTPUT_H_
+#pragma once
 
 #include <string>
 #include <string_view>
@@ -26,5 +25,3 @@ class Output {
 };
 
 }  // namespace trihit::cli
-
-#endif  // TRIHIT_CLIENT_CLI_OUTPUT_OUTPUT_H_

@@ -1,5 +1,4 @@
-#ifndef TRIHIT_CLIENT_CLI_OUTPUT_RECORD_WRITER_H_
-#define TRIHIT_CLIENT_CLI_OUTPUT_RECORD_WRITER_H_
+#pragma once
 
 #include <span>
 #include <string>
@@ -47,5 +46,3 @@ void WriteOneRecord(Format format, std::string_view sentence, const std::vector<
                     std::span<const Cell> cells, Output& out);
 
 }  // namespace trihit::cli
-
-#endif  // TRIHIT_CLIENT_CLI_OUTPUT_RECORD_WRITER_H_

@@ -1,7 +1,6 @@
 // Lays out a map with its title, scales, marks and legend.
 
-#ifndef TRIHIT_CLIENT_CLI_PLOT_CHART_H_
-#define TRIHIT_CLIENT_CLI_PLOT_CHART_H_
+#pragma once
 
 #include "client/cli/arguments.h"
 #include "client/cli/plot/marks.h"
@@ -19,5 +18,3 @@ struct Chart {
 StatusOr<Chart> DrawChart(const Arguments& arguments, const Mesh& mesh, const Marks& marks);
 
 }  // namespace trihit::cli
-
-#endif  // TRIHIT_CLIENT_CLI_PLOT_CHART_H_

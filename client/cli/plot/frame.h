@@ -1,5 +1,4 @@
-#ifndef TRIHIT_CLIENT_CLI_PLOT_FRAME_H_
-#define TRIHIT_CLIENT_CLI_PLOT_FRAME_H_
+#pragma once
 
 #include <array>
 #include <optional>
@@ -49,5 +48,3 @@ class Frame {
 };
 
 }  // namespace trihit::cli
-
-#endif  // TRIHIT_CLIENT_CLI_PLOT_FRAME_H_

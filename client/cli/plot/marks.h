@@ -1,7 +1,6 @@
 // The hits and misses that a plot shows.
 
-#ifndef TRIHIT_CLIENT_CLI_PLOT_MARKS_H_
-#define TRIHIT_CLIENT_CLI_PLOT_MARKS_H_
+#pragma once
 
 #include <random>
 #include <vector>
@@ -61,5 +60,3 @@ class MarkCollector : public AnswerSink {
 };
 
 }  // namespace trihit::cli
-
-#endif  // TRIHIT_CLIENT_CLI_PLOT_MARKS_H_

@@ -1,7 +1,6 @@
 // A drawing that can become a PNG or an SVG file. Lengths are in pixels, and y runs down.
 
-#ifndef TRIHIT_CLIENT_CLI_PLOT_PICTURE_H_
-#define TRIHIT_CLIENT_CLI_PLOT_PICTURE_H_
+#pragma once
 
 #include <cmath>
 #include <cstdint>
@@ -95,5 +94,3 @@ struct Picture {
 };
 
 }  // namespace trihit::cli
-
-#endif  // TRIHIT_CLIENT_CLI_PLOT_PICTURE_H_

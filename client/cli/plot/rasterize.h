@@ -1,7 +1,6 @@
 // Draws pictures and measures their text, with Cairo.
 
-#ifndef TRIHIT_CLIENT_CLI_PLOT_RASTERIZE_H_
-#define TRIHIT_CLIENT_CLI_PLOT_RASTERIZE_H_
+#pragma once
 
 #include <string>
 #include <string_view>
@@ -19,5 +18,3 @@ double TextWidth(std::string_view text);
 Image Rasterize(const Picture& picture);
 
 }  // namespace trihit::cli
-
-#endif  // TRIHIT_CLIENT_CLI_PLOT_RASTERIZE_H_

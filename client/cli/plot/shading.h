@@ -1,7 +1,6 @@
 // Colours the top view of a mesh.
 
-#ifndef TRIHIT_CLIENT_CLI_PLOT_SHADING_H_
-#define TRIHIT_CLIENT_CLI_PLOT_SHADING_H_
+#pragma once
 
 #include <array>
 #include <optional>
@@ -35,5 +34,3 @@ StatusOr<ShadedMap> ShadeMap(const Mesh& mesh, const Frame& frame, const Filter&
                              const PlotOptions& options);
 
 }  // namespace trihit::cli
-
-#endif  // TRIHIT_CLIENT_CLI_PLOT_SHADING_H_

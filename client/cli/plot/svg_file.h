@@ -1,5 +1,4 @@
-#ifndef TRIHIT_CLIENT_CLI_PLOT_SVG_FILE_H_
-#define TRIHIT_CLIENT_CLI_PLOT_SVG_FILE_H_
+#pragma once
 
 #include <string>
 
@@ -11,5 +10,3 @@ namespace trihit::cli {
 std::string EncodeSvg(const Picture& picture);
 
 }  // namespace trihit::cli
-
-#endif  // TRIHIT_CLIENT_CLI_PLOT_SVG_FILE_H_

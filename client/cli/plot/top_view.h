@@ -1,7 +1,6 @@
 // Finds the triangle that is visible at each pixel of a map, with a depth buffer.
 
-#ifndef TRIHIT_CLIENT_CLI_PLOT_TOP_VIEW_H_
-#define TRIHIT_CLIENT_CLI_PLOT_TOP_VIEW_H_
+#pragma once
 
 #include <cstdint>
 #include <vector>
@@ -29,5 +28,3 @@ StatusOr<std::vector<Fragment>> LookFromAbove(const Mesh& mesh, const Frame& fra
                                               const Filter& filter, float below);
 
 }  // namespace trihit::cli
-
-#endif  // TRIHIT_CLIENT_CLI_PLOT_TOP_VIEW_H_

@@ -1,8 +1,7 @@
 // The game's rules. Agents wander the keep's courtyard. Once the hall's door opens, those who catch
 // sight of the banner inside walk to it.
 
-#ifndef TRIHIT_CLIENT_EXAMPLES_GAME_CROWD_H_
-#define TRIHIT_CLIENT_EXAMPLES_GAME_CROWD_H_
+#pragma once
 
 #include <trihit/client.h>
 #include <trihit/engine.h>
@@ -49,5 +48,3 @@ class Crowd {
 };
 
 }  // namespace game
-
-#endif  // TRIHIT_CLIENT_EXAMPLES_GAME_CROWD_H_

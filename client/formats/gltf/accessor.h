@@ -1,7 +1,6 @@
 // Checked access to a glTF model's tables and buffers.
 
-#ifndef TRIHIT_CLIENT_FORMATS_GLTF_ACCESSOR_H_
-#define TRIHIT_CLIENT_FORMATS_GLTF_ACCESSOR_H_
+#pragma once
 
 #include <string_view>
 #include <vector>
@@ -25,5 +24,3 @@ Status CheckIndex(const std::vector<T>& table, int index, std::string_view what)
 StatusOr<std::vector<double>> ReadAccessor(const tinygltf::Model& model, int index, size_t width);
 
 }  // namespace trihit::formats
-
-#endif  // TRIHIT_CLIENT_FORMATS_GLTF_ACCESSOR_H_

@@ -1,5 +1,4 @@
-#ifndef TRIHIT_CLIENT_FORMATS_GLTF_LOADER_H_
-#define TRIHIT_CLIENT_FORMATS_GLTF_LOADER_H_
+#pragma once
 
 #include <filesystem>
 
@@ -17,5 +16,3 @@ namespace trihit::formats {
 Status LoadGltf(Input& input, const std::filesystem::path& folder, tinygltf::Model& model);
 
 }  // namespace trihit::formats
-
-#endif  // TRIHIT_CLIENT_FORMATS_GLTF_LOADER_H_

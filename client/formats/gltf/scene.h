@@ -1,7 +1,6 @@
 // Finds where a glTF scene puts its meshes.
 
-#ifndef TRIHIT_CLIENT_FORMATS_GLTF_SCENE_H_
-#define TRIHIT_CLIENT_FORMATS_GLTF_SCENE_H_
+#pragma once
 
 #include <string_view>
 #include <vector>
@@ -39,5 +38,3 @@ StatusOr<std::vector<Transform>> CopyTransforms(const tinygltf::Model& model,
                                                 const GltfInstance& instance);
 
 }  // namespace trihit::formats
-
-#endif  // TRIHIT_CLIENT_FORMATS_GLTF_SCENE_H_

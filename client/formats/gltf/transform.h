@@ -1,5 +1,4 @@
-#ifndef TRIHIT_CLIENT_FORMATS_GLTF_TRANSFORM_H_
-#define TRIHIT_CLIENT_FORMATS_GLTF_TRANSFORM_H_
+#pragma once
 
 #include <array>
 #include <span>
@@ -76,5 +75,3 @@ class Transform {
 };
 
 }  // namespace trihit::formats
-
-#endif  // TRIHIT_CLIENT_FORMATS_GLTF_TRANSFORM_H_

@@ -1,7 +1,6 @@
 // Reads numbers from binary files.
 
-#ifndef TRIHIT_CLIENT_FORMATS_MESH_BINARY_H_
-#define TRIHIT_CLIENT_FORMATS_MESH_BINARY_H_
+#pragma once
 
 #include <algorithm>
 #include <array>
@@ -36,5 +35,3 @@ inline Status AtByte(uint64_t offset, const Status& problem) {
 }
 
 }  // namespace trihit::formats
-
-#endif  // TRIHIT_CLIENT_FORMATS_MESH_BINARY_H_

@@ -1,5 +1,4 @@
-#ifndef TRIHIT_CLIENT_FORMATS_MESH_MESH_BUILDER_H_
-#define TRIHIT_CLIENT_FORMATS_MESH_MESH_BUILDER_H_
+#pragma once
 
 #include <cstdint>
 #include <optional>
@@ -70,5 +69,3 @@ class MeshBuilder {
 };
 
 }  // namespace trihit::formats
-
-#endif  // TRIHIT_CLIENT_FORMATS_MESH_MESH_BUILDER_H_

@@ -1,7 +1,6 @@
 // The reader of each format. All take untrusted bytes, and their errors give the line or byte.
 
-#ifndef TRIHIT_CLIENT_FORMATS_MESH_MESH_READERS_H_
-#define TRIHIT_CLIENT_FORMATS_MESH_MESH_READERS_H_
+#pragma once
 
 #include <filesystem>
 
@@ -20,5 +19,3 @@ Status ReadTriangleTable(Input& input, MeshBuilder& mesh);
 Status ReadGltf(Input& input, const std::filesystem::path& folder, MeshBuilder& mesh);
 
 }  // namespace trihit::formats
-
-#endif  // TRIHIT_CLIENT_FORMATS_MESH_MESH_READERS_H_

@@ -5,8 +5,7 @@
 //
 // Groups are listed in order. In their names, here and after `o`, %XX stands for a byte.
 
-#ifndef TRIHIT_CLIENT_FORMATS_MESH_OBJ_NOTES_H_
-#define TRIHIT_CLIENT_FORMATS_MESH_OBJ_NOTES_H_
+#pragma once
 
 #include <string_view>
 
@@ -16,5 +15,3 @@ inline constexpr std::string_view kObjUpNote = "# trihit up ";
 inline constexpr std::string_view kObjGroupNote = "# trihit group ";
 
 }  // namespace trihit::formats
-
-#endif  // TRIHIT_CLIENT_FORMATS_MESH_OBJ_NOTES_H_

@@ -1,5 +1,4 @@
-#ifndef TRIHIT_CLIENT_FORMATS_MESH_PLY_HEADER_H_
-#define TRIHIT_CLIENT_FORMATS_MESH_PLY_HEADER_H_
+#pragma once
 
 #include <bit>
 #include <optional>
@@ -40,5 +39,3 @@ struct PlyHeader {
 StatusOr<PlyHeader> ReadPlyHeader(LineReader& lines);
 
 }  // namespace trihit::formats
-
-#endif  // TRIHIT_CLIENT_FORMATS_MESH_PLY_HEADER_H_

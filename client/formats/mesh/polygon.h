@@ -1,5 +1,4 @@
-#ifndef TRIHIT_CLIENT_FORMATS_MESH_POLYGON_H_
-#define TRIHIT_CLIENT_FORMATS_MESH_POLYGON_H_
+#pragma once
 
 #include <cstdint>
 #include <span>
@@ -23,5 +22,3 @@ Cut CutPolygon(std::span<const Vec3> vertices, std::span<const uint32_t> corners
                std::vector<Triangle>& triangles);
 
 }  // namespace trihit::formats
-
-#endif  // TRIHIT_CLIENT_FORMATS_MESH_POLYGON_H_

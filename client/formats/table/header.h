@@ -1,7 +1,6 @@
 // Finds a table's coordinates by the names of their columns.
 
-#ifndef TRIHIT_CLIENT_FORMATS_TABLE_HEADER_H_
-#define TRIHIT_CLIENT_FORMATS_TABLE_HEADER_H_
+#pragma once
 
 #include <span>
 #include <string>
@@ -38,5 +37,3 @@ StatusOr<std::vector<size_t>> FindColumns(std::span<const std::string_view> name
                                           const RowShape& shape);
 
 }  // namespace trihit::formats
-
-#endif  // TRIHIT_CLIENT_FORMATS_TABLE_HEADER_H_

@@ -1,8 +1,7 @@
 // Works out a table's layout from its first lines. It never looks past the first row of data, so
 // that a row typed alone can be answered.
 
-#ifndef TRIHIT_CLIENT_FORMATS_TABLE_LAYOUT_H_
-#define TRIHIT_CLIENT_FORMATS_TABLE_LAYOUT_H_
+#pragma once
 
 #include <cstdint>
 #include <optional>
@@ -67,5 +66,3 @@ class LayoutFinder {
 };
 
 }  // namespace trihit::formats
-
-#endif  // TRIHIT_CLIENT_FORMATS_TABLE_LAYOUT_H_

@@ -1,5 +1,4 @@
-#ifndef TRIHIT_CLIENT_FORMATS_TABLE_READER_H_
-#define TRIHIT_CLIENT_FORMATS_TABLE_READER_H_
+#pragma once
 
 #include <optional>
 #include <span>
@@ -56,5 +55,3 @@ class TableReader {
 };
 
 }  // namespace trihit::formats
-
-#endif  // TRIHIT_CLIENT_FORMATS_TABLE_READER_H_

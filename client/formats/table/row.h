@@ -1,5 +1,4 @@
-#ifndef TRIHIT_CLIENT_FORMATS_TABLE_ROW_H_
-#define TRIHIT_CLIENT_FORMATS_TABLE_ROW_H_
+#pragma once
 
 #include <span>
 #include <string>
@@ -52,5 +51,3 @@ bool IsBlankRow(std::string_view line);
 bool IsComment(std::string_view line);
 
 }  // namespace trihit::formats
-
-#endif  // TRIHIT_CLIENT_FORMATS_TABLE_ROW_H_

@@ -1,7 +1,6 @@
 // Converts text from the encodings of mesh files and tables to UTF-8.
 
-#ifndef TRIHIT_CLIENT_FORMATS_TEXT_ENCODING_H_
-#define TRIHIT_CLIENT_FORMATS_TEXT_ENCODING_H_
+#pragma once
 
 #include <optional>
 #include <string>
@@ -28,5 +27,3 @@ std::u32string CodePoints(std::string_view text);
 std::string PercentDecode(std::string_view text);
 
 }  // namespace trihit::formats
-
-#endif  // TRIHIT_CLIENT_FORMATS_TEXT_ENCODING_H_

@@ -1,5 +1,4 @@
-#ifndef TRIHIT_CLIENT_FORMATS_TEXT_LINE_READER_H_
-#define TRIHIT_CLIENT_FORMATS_TEXT_LINE_READER_H_
+#pragma once
 
 #include <cstdint>
 #include <optional>
@@ -46,5 +45,3 @@ class LineReader {
 };
 
 }  // namespace trihit::formats
-
-#endif  // TRIHIT_CLIENT_FORMATS_TEXT_LINE_READER_H_

@@ -1,5 +1,4 @@
-#ifndef TRIHIT_CLIENT_FORMATS_TEXT_NUMBER_READER_H_
-#define TRIHIT_CLIENT_FORMATS_TEXT_NUMBER_READER_H_
+#pragma once
 
 #include <functional>
 #include <optional>
@@ -56,5 +55,3 @@ class NumberReader {
 };
 
 }  // namespace trihit::formats
-
-#endif  // TRIHIT_CLIENT_FORMATS_TEXT_NUMBER_READER_H_

@@ -1,7 +1,6 @@
 // Splits a line into words.
 
-#ifndef TRIHIT_CLIENT_FORMATS_TEXT_WORDS_H_
-#define TRIHIT_CLIENT_FORMATS_TEXT_WORDS_H_
+#pragma once
 
 #include <algorithm>
 #include <string_view>
@@ -26,5 +25,3 @@ inline std::string_view TakeWord(std::string_view& text) {
 }
 
 }  // namespace trihit::formats
-
-#endif  // TRIHIT_CLIENT_FORMATS_TEXT_WORDS_H_

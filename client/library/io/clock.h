@@ -1,5 +1,4 @@
-#ifndef TRIHIT_CLIENT_LIBRARY_IO_CLOCK_H_
-#define TRIHIT_CLIENT_LIBRARY_IO_CLOCK_H_
+#pragma once
 
 #include <grpc/support/time.h>
 
@@ -29,5 +28,3 @@ inline gpr_timespec ToGrpcDeadline(TimePoint time) {
 }
 
 }  // namespace trihit::internal
-
-#endif  // TRIHIT_CLIENT_LIBRARY_IO_CLOCK_H_

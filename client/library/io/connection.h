@@ -1,5 +1,4 @@
-#ifndef TRIHIT_CLIENT_LIBRARY_IO_CONNECTION_H_
-#define TRIHIT_CLIENT_LIBRARY_IO_CONNECTION_H_
+#pragma once
 
 #include <memory>
 #include <string>
@@ -50,5 +49,3 @@ class Dialer {
 Status Explain(const grpc::Status& status);
 
 }  // namespace trihit::internal
-
-#endif  // TRIHIT_CLIENT_LIBRARY_IO_CONNECTION_H_

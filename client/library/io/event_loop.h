@@ -2,8 +2,7 @@
 // is waiting anyway or, if there is none, the I/O thread. Only the driver uses streams and pools,
 // so they need no locks.
 
-#ifndef TRIHIT_CLIENT_LIBRARY_IO_EVENT_LOOP_H_
-#define TRIHIT_CLIENT_LIBRARY_IO_EVENT_LOOP_H_
+#pragma once
 
 #include <atomic>
 #include <functional>
@@ -128,5 +127,3 @@ class EventLoop : public std::enable_shared_from_this<EventLoop> {
 };
 
 }  // namespace trihit::internal
-
-#endif  // TRIHIT_CLIENT_LIBRARY_IO_EVENT_LOOP_H_

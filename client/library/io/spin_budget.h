@@ -3,8 +3,7 @@
 // backs off exponentially after several spins in a row get no answer. One miss is not enough, since
 // an idle server is slow to wake.
 
-#ifndef TRIHIT_CLIENT_LIBRARY_IO_SPIN_BUDGET_H_
-#define TRIHIT_CLIENT_LIBRARY_IO_SPIN_BUDGET_H_
+#pragma once
 
 #include <algorithm>
 
@@ -44,5 +43,3 @@ class SpinBudget {
 };
 
 }  // namespace trihit::internal
-
-#endif  // TRIHIT_CLIENT_LIBRARY_IO_SPIN_BUDGET_H_

@@ -1,5 +1,4 @@
-#ifndef TRIHIT_CLIENT_LIBRARY_IO_WORKER_H_
-#define TRIHIT_CLIENT_LIBRARY_IO_WORKER_H_
+#pragma once
 
 #include <functional>
 #include <memory>
@@ -28,5 +27,3 @@ class Worker {
 };
 
 }  // namespace trihit::internal
-
-#endif  // TRIHIT_CLIENT_LIBRARY_IO_WORKER_H_

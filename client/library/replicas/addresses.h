@@ -1,7 +1,6 @@
 // Parses ClientOptions::servers, and resolves it to the replicas that gRPC can dial.
 
-#ifndef TRIHIT_CLIENT_LIBRARY_REPLICAS_ADDRESSES_H_
-#define TRIHIT_CLIENT_LIBRARY_REPLICAS_ADDRESSES_H_
+#pragma once
 
 #include <optional>
 #include <string>
@@ -46,5 +45,3 @@ struct Replica {
 std::vector<Replica> FindReplicas(const std::vector<Address>& addresses);
 
 }  // namespace trihit::internal
-
-#endif  // TRIHIT_CLIENT_LIBRARY_REPLICAS_ADDRESSES_H_

@@ -1,5 +1,4 @@
-#ifndef TRIHIT_CLIENT_LIBRARY_REPLICAS_QUERY_STREAM_H_
-#define TRIHIT_CLIENT_LIBRARY_REPLICAS_QUERY_STREAM_H_
+#pragma once
 
 #include <deque>
 #include <memory>
@@ -47,5 +46,3 @@ class QueryStream {
 };
 
 }  // namespace trihit::internal
-
-#endif  // TRIHIT_CLIENT_LIBRARY_REPLICAS_QUERY_STREAM_H_

@@ -1,5 +1,4 @@
-#ifndef TRIHIT_CLIENT_LIBRARY_REPLICAS_REPLICA_LINK_H_
-#define TRIHIT_CLIENT_LIBRARY_REPLICAS_REPLICA_LINK_H_
+#pragma once
 
 #include <memory>
 
@@ -48,5 +47,3 @@ class ReplicaLink : public std::enable_shared_from_this<ReplicaLink> {
 };
 
 }  // namespace trihit::internal
-
-#endif  // TRIHIT_CLIENT_LIBRARY_REPLICAS_REPLICA_LINK_H_

@@ -1,5 +1,4 @@
-#ifndef TRIHIT_CLIENT_LIBRARY_REPLICAS_REPLICA_POOL_H_
-#define TRIHIT_CLIENT_LIBRARY_REPLICAS_REPLICA_POOL_H_
+#pragma once
 
 #include <memory>
 #include <optional>
@@ -64,5 +63,3 @@ class ReplicaPool : public std::enable_shared_from_this<ReplicaPool> {
 };
 
 }  // namespace trihit::internal
-
-#endif  // TRIHIT_CLIENT_LIBRARY_REPLICAS_REPLICA_POOL_H_

@@ -1,5 +1,4 @@
-#ifndef TRIHIT_CLIENT_LIBRARY_REQUESTS_CALL_H_
-#define TRIHIT_CLIENT_LIBRARY_REQUESTS_CALL_H_
+#pragma once
 
 #include <atomic>
 #include <functional>
@@ -72,5 +71,3 @@ class Call : public std::enable_shared_from_this<Call> {
 };
 
 }  // namespace trihit::internal
-
-#endif  // TRIHIT_CLIENT_LIBRARY_REQUESTS_CALL_H_

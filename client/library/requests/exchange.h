@@ -1,5 +1,4 @@
-#ifndef TRIHIT_CLIENT_LIBRARY_REQUESTS_EXCHANGE_H_
-#define TRIHIT_CLIENT_LIBRARY_REQUESTS_EXCHANGE_H_
+#pragma once
 
 #include <map>
 #include <memory>
@@ -82,5 +81,3 @@ class Exchange {
 };
 
 }  // namespace trihit::internal
-
-#endif  // TRIHIT_CLIENT_LIBRARY_REQUESTS_EXCHANGE_H_

@@ -1,5 +1,4 @@
-#ifndef TRIHIT_CLIENT_LIBRARY_REQUESTS_IN_FLIGHT_H_
-#define TRIHIT_CLIENT_LIBRARY_REQUESTS_IN_FLIGHT_H_
+#pragma once
 
 #include <atomic>
 #include <memory>
@@ -49,5 +48,3 @@ class InFlight {
 };
 
 }  // namespace trihit::internal
-
-#endif  // TRIHIT_CLIENT_LIBRARY_REQUESTS_IN_FLIGHT_H_

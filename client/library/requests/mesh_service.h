@@ -1,5 +1,4 @@
-#ifndef TRIHIT_CLIENT_LIBRARY_REQUESTS_MESH_SERVICE_H_
-#define TRIHIT_CLIENT_LIBRARY_REQUESTS_MESH_SERVICE_H_
+#pragma once
 
 #include <string_view>
 #include <vector>
@@ -35,5 +34,3 @@ class MeshService {
 };
 
 }  // namespace trihit::internal
-
-#endif  // TRIHIT_CLIENT_LIBRARY_REQUESTS_MESH_SERVICE_H_

@@ -1,7 +1,6 @@
 // Line charts as inline SVG, styled by the page's classes.
 
-#ifndef TRIHIT_CLIENT_LOAD_REPORT_CHART_H_
-#define TRIHIT_CLIENT_LOAD_REPORT_CHART_H_
+#pragma once
 
 #include <string>
 #include <string_view>
@@ -50,5 +49,3 @@ struct Chart {
 std::string RenderChart(const Chart& chart);
 
 }  // namespace trihit::load
-
-#endif  // TRIHIT_CLIENT_LOAD_REPORT_CHART_H_

@@ -1,7 +1,6 @@
 // Everything that one invocation measured. The text, JSON and HTML are made from this alone.
 
-#ifndef TRIHIT_CLIENT_LOAD_REPORT_REPORT_H_
-#define TRIHIT_CLIENT_LOAD_REPORT_REPORT_H_
+#pragma once
 
 #include <string>
 #include <vector>
@@ -67,5 +66,3 @@ Status CheckOutputs(const Settings& settings);
 Status WriteReports(const Report& report);
 
 }  // namespace trihit::load
-
-#endif  // TRIHIT_CLIENT_LOAD_REPORT_REPORT_H_

@@ -1,7 +1,6 @@
 // A report in words and tables, which the text and the page each lay out in their own way.
 
-#ifndef TRIHIT_CLIENT_LOAD_REPORT_SUMMARY_H_
-#define TRIHIT_CLIENT_LOAD_REPORT_SUMMARY_H_
+#pragma once
 
 #include <string>
 #include <vector>
@@ -38,5 +37,3 @@ Summary Summarize(const Report& report);
 std::vector<Table> Tabulate(const Report& report);
 
 }  // namespace trihit::load
-
-#endif  // TRIHIT_CLIENT_LOAD_REPORT_SUMMARY_H_

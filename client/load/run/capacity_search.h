@@ -1,5 +1,4 @@
-#ifndef TRIHIT_CLIENT_LOAD_RUN_CAPACITY_SEARCH_H_
-#define TRIHIT_CLIENT_LOAD_RUN_CAPACITY_SEARCH_H_
+#pragma once
 
 #include <algorithm>
 #include <cstdint>
@@ -51,5 +50,3 @@ class CapacitySearch {
 };
 
 }  // namespace trihit::load
-
-#endif  // TRIHIT_CLIENT_LOAD_RUN_CAPACITY_SEARCH_H_

@@ -1,7 +1,6 @@
 // An experiment is the series of runs that one invocation makes.
 
-#ifndef TRIHIT_CLIENT_LOAD_RUN_EXPERIMENT_H_
-#define TRIHIT_CLIENT_LOAD_RUN_EXPERIMENT_H_
+#pragma once
 
 #include <atomic>
 
@@ -16,5 +15,3 @@ namespace trihit::load {
 Status RunExperiment(Workload workload, const std::atomic<bool>& interrupted, Report& report);
 
 }  // namespace trihit::load
-
-#endif  // TRIHIT_CLIENT_LOAD_RUN_EXPERIMENT_H_

@@ -1,5 +1,4 @@
-#ifndef TRIHIT_CLIENT_LOAD_RUN_HISTOGRAM_H_
-#define TRIHIT_CLIENT_LOAD_RUN_HISTOGRAM_H_
+#pragma once
 
 #include <array>
 #include <chrono>
@@ -63,5 +62,3 @@ class Histogram {
 };
 
 }  // namespace trihit::load
-
-#endif  // TRIHIT_CLIENT_LOAD_RUN_HISTOGRAM_H_

@@ -1,7 +1,6 @@
 // What happened in one run at one load.
 
-#ifndef TRIHIT_CLIENT_LOAD_RUN_MEASUREMENT_H_
-#define TRIHIT_CLIENT_LOAD_RUN_MEASUREMENT_H_
+#pragma once
 
 #include <cstdint>
 #include <map>
@@ -88,5 +87,3 @@ struct Measurement {
 };
 
 }  // namespace trihit::load
-
-#endif  // TRIHIT_CLIENT_LOAD_RUN_MEASUREMENT_H_

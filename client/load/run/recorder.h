@@ -1,5 +1,4 @@
-#ifndef TRIHIT_CLIENT_LOAD_RUN_RECORDER_H_
-#define TRIHIT_CLIENT_LOAD_RUN_RECORDER_H_
+#pragma once
 
 #include <cstdint>
 #include <deque>
@@ -75,5 +74,3 @@ class Recorder {
 };
 
 }  // namespace trihit::load
-
-#endif  // TRIHIT_CLIENT_LOAD_RUN_RECORDER_H_

@@ -1,7 +1,6 @@
 // Puts one load on the servers, through the client library, as that many game servers would.
 
-#ifndef TRIHIT_CLIENT_LOAD_RUN_RUN_H_
-#define TRIHIT_CLIENT_LOAD_RUN_RUN_H_
+#pragma once
 
 #include <functional>
 
@@ -28,5 +27,3 @@ StatusOr<Measurement> RunLoad(const ClientOptions& connection, const Workload& w
                               const std::function<bool(const Progress&)>& carry_on);
 
 }  // namespace trihit::load
-
-#endif  // TRIHIT_CLIENT_LOAD_RUN_RUN_H_

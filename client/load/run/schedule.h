@@ -1,5 +1,4 @@
-#ifndef TRIHIT_CLIENT_LOAD_RUN_SCHEDULE_H_
-#define TRIHIT_CLIENT_LOAD_RUN_SCHEDULE_H_
+#pragma once
 
 #include <cmath>
 #include <cstdint>
@@ -32,5 +31,3 @@ class Schedule {
 };
 
 }  // namespace trihit::load
-
-#endif  // TRIHIT_CLIENT_LOAD_RUN_SCHEDULE_H_

@@ -1,7 +1,6 @@
 // Judges whether a measurement can be trusted, and whether it meets the thresholds.
 
-#ifndef TRIHIT_CLIENT_LOAD_RUN_VERDICT_H_
-#define TRIHIT_CLIENT_LOAD_RUN_VERDICT_H_
+#pragma once
 
 #include <optional>
 #include <string>
@@ -33,5 +32,3 @@ Verdict Judge(const Load& load, const Thresholds& thresholds, const Measurement&
 std::string FormatPercent(double share);
 
 }  // namespace trihit::load
-
-#endif  // TRIHIT_CLIENT_LOAD_RUN_VERDICT_H_

@@ -1,8 +1,7 @@
 // Makes items whose answers follow from their construction, so that checking them needs no second
 // collision engine. They are corners and centres of triangles, points clear of the mesh, and NaNs.
 
-#ifndef TRIHIT_CLIENT_LOAD_WORKLOAD_KNOWN_ANSWERS_H_
-#define TRIHIT_CLIENT_LOAD_WORKLOAD_KNOWN_ANSWERS_H_
+#pragma once
 
 #include <cstdint>
 #include <limits>
@@ -43,5 +42,3 @@ std::optional<std::string> FindFault(const KnownAnswer& known, const Mesh& mesh,
                                      const Result& result, size_t index);
 
 }  // namespace trihit::load
-
-#endif  // TRIHIT_CLIENT_LOAD_WORKLOAD_KNOWN_ANSWERS_H_

@@ -1,7 +1,6 @@
 // Makes a workload from the settings and a served mesh.
 
-#ifndef TRIHIT_CLIENT_LOAD_WORKLOAD_PREPARATION_H_
-#define TRIHIT_CLIENT_LOAD_WORKLOAD_PREPARATION_H_
+#pragma once
 
 #include "client/load/report/report.h"
 #include "client/load/workload/request_generator.h"
@@ -14,5 +13,3 @@ namespace trihit::load {
 StatusOr<Workload> PrepareWorkload(Report& report);
 
 }  // namespace trihit::load
-
-#endif  // TRIHIT_CLIENT_LOAD_WORKLOAD_PREPARATION_H_

@@ -1,5 +1,4 @@
-#ifndef TRIHIT_CLIENT_LOAD_WORKLOAD_REPLAY_H_
-#define TRIHIT_CLIENT_LOAD_WORKLOAD_REPLAY_H_
+#pragma once
 
 #include <string>
 #include <vector>
@@ -17,5 +16,3 @@ inline constexpr size_t kMaxReplayRows = 10'000'000;
 StatusOr<std::vector<Segment>> ReadReplay(const std::string& path, Kind kind, UpAxis up_axis);
 
 }  // namespace trihit::load
-
-#endif  // TRIHIT_CLIENT_LOAD_WORKLOAD_REPLAY_H_

@@ -1,7 +1,6 @@
 // Makes each tick's request, and counts its answers.
 
-#ifndef TRIHIT_CLIENT_LOAD_WORKLOAD_REQUEST_GENERATOR_H_
-#define TRIHIT_CLIENT_LOAD_WORKLOAD_REQUEST_GENERATOR_H_
+#pragma once
 
 #include <array>
 #include <cstdint>
@@ -87,5 +86,3 @@ class RequestGenerator {
 };
 
 }  // namespace trihit::load
-
-#endif  // TRIHIT_CLIENT_LOAD_WORKLOAD_REQUEST_GENERATOR_H_

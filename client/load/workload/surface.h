@@ -1,7 +1,6 @@
 // The part of a mesh that a query sees, and seeded points on it.
 
-#ifndef TRIHIT_CLIENT_LOAD_WORKLOAD_SURFACE_H_
-#define TRIHIT_CLIENT_LOAD_WORKLOAD_SURFACE_H_
+#pragma once
 
 #include <array>
 #include <cstdint>
@@ -76,5 +75,3 @@ StatusOr<std::vector<Segment>> DrawSegments(const Mesh& mesh, const Filter& filt
                                             const Drawing& drawing);
 
 }  // namespace trihit::load
-
-#endif  // TRIHIT_CLIENT_LOAD_WORKLOAD_SURFACE_H_

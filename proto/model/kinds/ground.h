@@ -1,5 +1,4 @@
-#ifndef TRIHIT_PROTO_MODEL_KINDS_GROUND_H_
-#define TRIHIT_PROTO_MODEL_KINDS_GROUND_H_
+#pragma once
 
 #include "proto/model/kinds/kind_traits.h"
 
@@ -24,5 +23,3 @@ struct KindTraits<Ground> : DefaultKindTraits {
 };
 
 }  // namespace trihit
-
-#endif  // TRIHIT_PROTO_MODEL_KINDS_GROUND_H_

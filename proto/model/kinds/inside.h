@@ -1,5 +1,4 @@
-#ifndef TRIHIT_PROTO_MODEL_KINDS_INSIDE_H_
-#define TRIHIT_PROTO_MODEL_KINDS_INSIDE_H_
+#pragma once
 
 #include "proto/model/kinds/kind_traits.h"
 
@@ -19,5 +18,3 @@ struct KindTraits<Inside> : DefaultKindTraits {
 };
 
 }  // namespace trihit
-
-#endif  // TRIHIT_PROTO_MODEL_KINDS_INSIDE_H_

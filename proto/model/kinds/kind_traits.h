@@ -1,8 +1,7 @@
 // Each kind of query is described once, by a specialization of KindTraits in this folder.
 // Validation, pooling, flags, help, output columns and load reports all follow from it.
 
-#ifndef TRIHIT_PROTO_MODEL_KINDS_KIND_TRAITS_H_
-#define TRIHIT_PROTO_MODEL_KINDS_KIND_TRAITS_H_
+#pragma once
 
 #include "proto/model/result_view.h"
 #include "trihit/status.h"
@@ -54,5 +53,3 @@ struct DefaultKindTraits {
 };
 
 }  // namespace trihit
-
-#endif  // TRIHIT_PROTO_MODEL_KINDS_KIND_TRAITS_H_

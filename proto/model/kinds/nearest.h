@@ -1,5 +1,4 @@
-#ifndef TRIHIT_PROTO_MODEL_KINDS_NEAREST_H_
-#define TRIHIT_PROTO_MODEL_KINDS_NEAREST_H_
+#pragma once
 
 #include "proto/model/kinds/kind_traits.h"
 
@@ -18,5 +17,3 @@ struct KindTraits<Nearest> : DefaultKindTraits {
 };
 
 }  // namespace trihit
-
-#endif  // TRIHIT_PROTO_MODEL_KINDS_NEAREST_H_

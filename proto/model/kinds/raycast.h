@@ -1,5 +1,4 @@
-#ifndef TRIHIT_PROTO_MODEL_KINDS_RAYCAST_H_
-#define TRIHIT_PROTO_MODEL_KINDS_RAYCAST_H_
+#pragma once
 
 #include "proto/model/kinds/kind_traits.h"
 
@@ -17,5 +16,3 @@ struct KindTraits<Raycast> : DefaultKindTraits {
 };
 
 }  // namespace trihit
-
-#endif  // TRIHIT_PROTO_MODEL_KINDS_RAYCAST_H_

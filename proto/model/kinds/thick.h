@@ -1,5 +1,4 @@
-#ifndef TRIHIT_PROTO_MODEL_KINDS_THICK_H_
-#define TRIHIT_PROTO_MODEL_KINDS_THICK_H_
+#pragma once
 
 #include "proto/model/kinds/kind_traits.h"
 
@@ -22,5 +21,3 @@ struct KindTraits<Thick> : DefaultKindTraits {
 };
 
 }  // namespace trihit
-
-#endif  // TRIHIT_PROTO_MODEL_KINDS_THICK_H_

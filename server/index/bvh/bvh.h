@@ -1,7 +1,6 @@
 // A bounding volume hierarchy with 16 children to a node and up to 16 triangles to a leaf.
 
-#ifndef TRIHIT_SERVER_INDEX_BVH_BVH_H_
-#define TRIHIT_SERVER_INDEX_BVH_BVH_H_
+#pragma once
 
 #include <array>
 #include <cstdint>
@@ -54,5 +53,3 @@ Bvh BuildBvh(const Mesh& mesh, const MeshStats& stats, BuildThreads& threads);
 size_t PeakBvhBytes(size_t triangle_count);
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_INDEX_BVH_BVH_H_

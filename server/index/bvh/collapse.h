@@ -2,8 +2,7 @@
 // (Ylitie, Karras and Laine, "Efficient incoherent ray traversal on GPUs through compressed wide
 // BVHs", 2017).
 
-#ifndef TRIHIT_SERVER_INDEX_BVH_COLLAPSE_H_
-#define TRIHIT_SERVER_INDEX_BVH_COLLAPSE_H_
+#pragma once
 
 #include <array>
 #include <memory>
@@ -48,5 +47,3 @@ struct SubtreeWithCosts {
 LargeArray<BvhNode> Collapse(const Subtree* tree);
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_INDEX_BVH_COLLAPSE_H_

@@ -1,8 +1,7 @@
 // Divides triangles in two by the surface area heuristic, over bins (Wald, "On fast construction of
 // SAH-based bounding volume hierarchies", 2007).
 
-#ifndef TRIHIT_SERVER_INDEX_BVH_SPLIT_H_
-#define TRIHIT_SERVER_INDEX_BVH_SPLIT_H_
+#pragma once
 
 #include <bit>
 #include <cstdint>
@@ -42,5 +41,3 @@ inline constexpr size_t kMinPartSize = 4;
 std::pair<TriangleRange, TriangleRange> Split(const TriangleRange& range, int depth);
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_INDEX_BVH_SPLIT_H_

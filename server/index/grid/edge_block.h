@@ -5,8 +5,7 @@
 // outside a triangle if the least of the three is at most 0, and inside if that is over
 // kMaxEdgeError. The band between is about a sixtieth of the cell's width, and needs the corners.
 
-#ifndef TRIHIT_SERVER_INDEX_GRID_EDGE_BLOCK_H_
-#define TRIHIT_SERVER_INDEX_GRID_EDGE_BLOCK_H_
+#pragma once
 
 #include <algorithm>
 #include <array>
@@ -66,5 +65,3 @@ struct alignas(128) EdgeBlock {
 static_assert(sizeof(EdgeBlock) == 128);
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_INDEX_GRID_EDGE_BLOCK_H_

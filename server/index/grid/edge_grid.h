@@ -1,8 +1,7 @@
 // The grid for the exact queries about a vertical line. A cell holds a chain of EdgeBlocks with the
 // triangles that overlap it.
 
-#ifndef TRIHIT_SERVER_INDEX_GRID_EDGE_GRID_H_
-#define TRIHIT_SERVER_INDEX_GRID_EDGE_GRID_H_
+#pragma once
 
 #include "server/index/build_threads.h"
 #include "server/index/grid/edge_block.h"
@@ -25,5 +24,3 @@ EdgeGrid BuildEdgeGrid(const Mesh& mesh, const MeshStats& stats, const GridLayou
                        size_t max_bytes, const BuildThreads& threads);
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_INDEX_GRID_EDGE_GRID_H_

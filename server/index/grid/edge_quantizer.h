@@ -1,8 +1,7 @@
 // Quantizes one triangle's edge functions for the cells of one tile. Each vector has a lane for
 // each edge.
 
-#ifndef TRIHIT_SERVER_INDEX_GRID_EDGE_QUANTIZER_H_
-#define TRIHIT_SERVER_INDEX_GRID_EDGE_QUANTIZER_H_
+#pragma once
 
 #include <array>
 #include <bit>
@@ -115,5 +114,3 @@ class EdgeQuantizer {
 };
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_INDEX_GRID_EDGE_QUANTIZER_H_

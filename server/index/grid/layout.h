@@ -1,8 +1,7 @@
 // The layout of a two-level grid over the mesh seen from above. Each tile is divided into as many
 // cells as it needs and the memory allows. A step is the unit of the grid's integer coordinates.
 
-#ifndef TRIHIT_SERVER_INDEX_GRID_LAYOUT_H_
-#define TRIHIT_SERVER_INDEX_GRID_LAYOUT_H_
+#pragma once
 
 #include <algorithm>
 #include <cstdint>
@@ -132,5 +131,3 @@ void SubdivideTiles(std::span<const TileLoad> loads, const CellCosts& costs, siz
                     GridLayout& layout);
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_INDEX_GRID_LAYOUT_H_

@@ -1,8 +1,7 @@
 // The grid for Locate's classic tests. They can accept a point outside a triangle, so a cell holds
 // every triangle whose bounding rectangle touches it, as flat Blocks in order of index.
 
-#ifndef TRIHIT_SERVER_INDEX_GRID_RECTANGLE_GRID_H_
-#define TRIHIT_SERVER_INDEX_GRID_RECTANGLE_GRID_H_
+#pragma once
 
 #include <cstdint>
 
@@ -30,5 +29,3 @@ RectangleGrid BuildRectangleGrid(const Mesh& mesh, const MeshStats& stats, const
                                  size_t max_bytes, const BuildThreads& threads);
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_INDEX_GRID_RECTANGLE_GRID_H_

@@ -2,8 +2,7 @@
 // conservative rasterizer. The overlap test allows for the error with which a kernel places a
 // point. The roundings here are in double, and far within the margin of position_error().
 
-#ifndef TRIHIT_SERVER_INDEX_GRID_TRIANGLE_SETUP_H_
-#define TRIHIT_SERVER_INDEX_GRID_TRIANGLE_SETUP_H_
+#pragma once
 
 #include <algorithm>
 #include <array>
@@ -66,5 +65,3 @@ class TriangleSetup {
 };
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_INDEX_GRID_TRIANGLE_SETUP_H_

@@ -1,7 +1,6 @@
 // Locate finds the triangle with the lowest index that contains a point, seen from above.
 
-#ifndef TRIHIT_SERVER_QUERIES_LOCATE_LOCATE_H_
-#define TRIHIT_SERVER_QUERIES_LOCATE_LOCATE_H_
+#pragma once
 
 #include <span>
 
@@ -18,5 +17,3 @@ void LocateClassically(Search& search, std::span<const Vec3> points, Algorithm a
                        LocateCollector& hits);
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_QUERIES_LOCATE_LOCATE_H_

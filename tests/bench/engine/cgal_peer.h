@@ -1,5 +1,4 @@
-#ifndef TRIHIT_TESTS_BENCH_ENGINE_CGAL_PEER_H_
-#define TRIHIT_TESTS_BENCH_ENGINE_CGAL_PEER_H_
+#pragma once
 
 #include <functional>
 #include <span>
@@ -17,5 +16,3 @@ using InsideTest =
 InsideTest MakeCgalPeer(const Mesh& mesh);
 
 }  // namespace trihit::bench
-
-#endif  // TRIHIT_TESTS_BENCH_ENGINE_CGAL_PEER_H_

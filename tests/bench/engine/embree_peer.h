@@ -1,5 +1,4 @@
-#ifndef TRIHIT_TESTS_BENCH_ENGINE_EMBREE_PEER_H_
-#define TRIHIT_TESTS_BENCH_ENGINE_EMBREE_PEER_H_
+#pragma once
 
 #include <vector>
 
@@ -45,5 +44,3 @@ class EmbreePeer {
 };
 
 }  // namespace trihit::bench
-
-#endif  // TRIHIT_TESTS_BENCH_ENGINE_EMBREE_PEER_H_

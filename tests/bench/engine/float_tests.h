@@ -1,7 +1,6 @@
 // Point and triangle tests as a game would write them, in plain float and with early exits.
 
-#ifndef TRIHIT_TESTS_BENCH_ENGINE_FLOAT_TESTS_H_
-#define TRIHIT_TESTS_BENCH_ENGINE_FLOAT_TESTS_H_
+#pragma once
 
 #include <cmath>
 
@@ -54,5 +53,3 @@ inline float SquaredDistance(const Corners& t, const Vec3& p) {
 }
 
 }  // namespace trihit::bench
-
-#endif  // TRIHIT_TESTS_BENCH_ENGINE_FLOAT_TESTS_H_

@@ -1,7 +1,6 @@
 // The parts of bench_engine. Each prints Markdown.
 
-#ifndef TRIHIT_TESTS_BENCH_ENGINE_TABLES_H_
-#define TRIHIT_TESTS_BENCH_ENGINE_TABLES_H_
+#pragma once
 
 #include <span>
 #include <string_view>
@@ -23,5 +22,3 @@ void PrintScaleTable();
 void PrintTriangleTable();
 
 }  // namespace trihit::bench
-
-#endif  // TRIHIT_TESTS_BENCH_ENGINE_TABLES_H_

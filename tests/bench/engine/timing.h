@@ -1,5 +1,4 @@
-#ifndef TRIHIT_TESTS_BENCH_ENGINE_TIMING_H_
-#define TRIHIT_TESTS_BENCH_ENGINE_TIMING_H_
+#pragma once
 
 #include <algorithm>
 #include <chrono>
@@ -33,5 +32,3 @@ inline double GeometricMean(std::span<const double> values) {
 }
 
 }  // namespace trihit::bench
-
-#endif  // TRIHIT_TESTS_BENCH_ENGINE_TIMING_H_

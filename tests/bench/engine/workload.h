@@ -1,7 +1,6 @@
 // The meshes and queries that every benchmark shares. docs/performance.md gives the method.
 
-#ifndef TRIHIT_TESTS_BENCH_ENGINE_WORKLOAD_H_
-#define TRIHIT_TESTS_BENCH_ENGINE_WORKLOAD_H_
+#pragma once
 
 #include <span>
 #include <string>
@@ -49,5 +48,3 @@ Items MakeItems(const Subject& subject, size_t count = kQueryCount,
                 Placement placement = Placement::kNearSurface);
 
 }  // namespace trihit::bench
-
-#endif  // TRIHIT_TESTS_BENCH_ENGINE_WORKLOAD_H_

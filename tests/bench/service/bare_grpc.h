@@ -1,7 +1,6 @@
 // Plain gRPC with trihit's settings and message sizes. No round trip to trihitd can be faster.
 
-#ifndef TRIHIT_TESTS_BENCH_SERVICE_BARE_GRPC_H_
-#define TRIHIT_TESTS_BENCH_SERVICE_BARE_GRPC_H_
+#pragma once
 
 #include <memory>
 #include <string>
@@ -39,5 +38,3 @@ class BareStub {
 };
 
 }  // namespace trihit::bench
-
-#endif  // TRIHIT_TESTS_BENCH_SERVICE_BARE_GRPC_H_

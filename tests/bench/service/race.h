@@ -1,5 +1,4 @@
-#ifndef TRIHIT_TESTS_BENCH_SERVICE_RACE_H_
-#define TRIHIT_TESTS_BENCH_SERVICE_RACE_H_
+#pragma once
 
 #include <algorithm>
 #include <chrono>
@@ -61,5 +60,3 @@ inline std::vector<Times> Race(const std::vector<std::function<void()>>& rivals,
 }
 
 }  // namespace trihit::bench
-
-#endif  // TRIHIT_TESTS_BENCH_SERVICE_RACE_H_

@@ -1,5 +1,4 @@
-#ifndef TRIHIT_TESTS_BENCH_SERVICE_SERVED_H_
-#define TRIHIT_TESTS_BENCH_SERVICE_SERVED_H_
+#pragma once
 
 #include <span>
 
@@ -23,5 +22,3 @@ struct Served {
 };
 
 }  // namespace trihit::bench
-
-#endif  // TRIHIT_TESTS_BENCH_SERVICE_SERVED_H_

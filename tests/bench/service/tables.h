@@ -1,7 +1,6 @@
 // The parts of bench_service. Each starts its own trihitd and prints a table.
 
-#ifndef TRIHIT_TESTS_BENCH_SERVICE_TABLES_H_
-#define TRIHIT_TESTS_BENCH_SERVICE_TABLES_H_
+#pragma once
 
 #include <span>
 
@@ -17,5 +16,3 @@ void PrintTwoThreads(const Subject& subject);
 void PrintManyStreams(const Subject& subject);
 
 }  // namespace trihit::bench
-
-#endif  // TRIHIT_TESTS_BENCH_SERVICE_TABLES_H_

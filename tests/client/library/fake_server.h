@@ -1,5 +1,4 @@
-#ifndef TRIHIT_TESTS_CLIENT_LIBRARY_FAKE_SERVER_H_
-#define TRIHIT_TESTS_CLIENT_LIBRARY_FAKE_SERVER_H_
+#pragma once
 
 #include <functional>
 #include <memory>
@@ -43,5 +42,3 @@ class FakeServer {
 };
 
 }  // namespace trihit::testing
-
-#endif  // TRIHIT_TESTS_CLIENT_LIBRARY_FAKE_SERVER_H_

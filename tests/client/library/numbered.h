@@ -1,8 +1,7 @@
 // Requests whose answers show which request they belong to, and small things that client tests
 // share.
 
-#ifndef TRIHIT_TESTS_CLIENT_LIBRARY_NUMBERED_H_
-#define TRIHIT_TESTS_CLIENT_LIBRARY_NUMBERED_H_
+#pragma once
 
 #include <chrono>
 #include <string>
@@ -60,5 +59,3 @@ inline Client Connected(const ClientOptions& options) {
 }
 
 }  // namespace trihit::testing
-
-#endif  // TRIHIT_TESTS_CLIENT_LIBRARY_NUMBERED_H_

@@ -1,5 +1,4 @@
-#ifndef TRIHIT_TESTS_E2E_CLI_CLI_FIXTURE_H_
-#define TRIHIT_TESTS_E2E_CLI_CLI_FIXTURE_H_
+#pragma once
 
 #include <gtest/gtest.h>
 
@@ -60,5 +59,3 @@ class CliTest : public ::testing::Test {
 };
 
 }  // namespace trihit::testing
-
-#endif  // TRIHIT_TESTS_E2E_CLI_CLI_FIXTURE_H_

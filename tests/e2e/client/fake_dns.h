@@ -1,5 +1,4 @@
-#ifndef TRIHIT_TESTS_E2E_CLIENT_FAKE_DNS_H_
-#define TRIHIT_TESTS_E2E_CLIENT_FAKE_DNS_H_
+#pragma once
 
 #include <string>
 #include <vector>
@@ -16,5 +15,3 @@ void SetFakeRecords(std::vector<std::string> addresses);
 void SetFakeDnsHanging(bool hanging);
 
 }  // namespace trihit::testing
-
-#endif  // TRIHIT_TESTS_E2E_CLIENT_FAKE_DNS_H_

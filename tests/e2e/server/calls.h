@@ -1,7 +1,6 @@
 // The calls and messages that the server's tests share.
 
-#ifndef TRIHIT_TESTS_E2E_SERVER_CALLS_H_
-#define TRIHIT_TESTS_E2E_SERVER_CALLS_H_
+#pragma once
 
 #include <ostream>
 
@@ -60,5 +59,3 @@ void StartHeavyRequest(const ServerProcess& server, WireCall& call,
                        const v1::QueryRequest& request);
 
 }  // namespace trihit::testing
-
-#endif  // TRIHIT_TESTS_E2E_SERVER_CALLS_H_

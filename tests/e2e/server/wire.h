@@ -1,7 +1,6 @@
 // A bare gRPC client. Unlike the library, it sends whatever it is told to and mends nothing.
 
-#ifndef TRIHIT_TESTS_E2E_SERVER_WIRE_H_
-#define TRIHIT_TESTS_E2E_SERVER_WIRE_H_
+#pragma once
 
 #include <memory>
 #include <optional>
@@ -62,5 +61,3 @@ class WireCall {
 };
 
 }  // namespace trihit::testing
-
-#endif  // TRIHIT_TESTS_E2E_SERVER_WIRE_H_

@@ -1,5 +1,4 @@
-#ifndef TRIHIT_TESTS_FUZZ_FORMATS_CHECK_READER_H_
-#define TRIHIT_TESTS_FUZZ_FORMATS_CHECK_READER_H_
+#pragma once
 
 #include <cstdint>
 #include <cstdlib>
@@ -33,5 +32,3 @@ int CheckReader(const uint8_t* data, size_t size, Reader read) {
 }
 
 }  // namespace trihit
-
-#endif  // TRIHIT_TESTS_FUZZ_FORMATS_CHECK_READER_H_

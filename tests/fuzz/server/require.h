@@ -1,5 +1,4 @@
-#ifndef TRIHIT_TESTS_FUZZ_SERVER_REQUIRE_H_
-#define TRIHIT_TESTS_FUZZ_SERVER_REQUIRE_H_
+#pragma once
 
 #include <cstdio>
 #include <cstdlib>
@@ -14,5 +13,3 @@ inline void Require(bool holds, const char* claim) {
 }
 
 }  // namespace trihit::testing
-
-#endif  // TRIHIT_TESTS_FUZZ_SERVER_REQUIRE_H_

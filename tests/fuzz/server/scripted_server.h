@@ -1,5 +1,4 @@
-#ifndef TRIHIT_TESTS_FUZZ_SERVER_SCRIPTED_SERVER_H_
-#define TRIHIT_TESTS_FUZZ_SERVER_SCRIPTED_SERVER_H_
+#pragma once
 
 #include <memory>
 #include <string>
@@ -35,5 +34,3 @@ class ScriptedServer {
 };
 
 }  // namespace trihit::testing
-
-#endif  // TRIHIT_TESTS_FUZZ_SERVER_SCRIPTED_SERVER_H_

@@ -1,7 +1,6 @@
 // Seeded meshes and queries on which inexact code goes wrong.
 
-#ifndef TRIHIT_TESTS_SERVER_ENGINE_AWKWARD_H_
-#define TRIHIT_TESTS_SERVER_ENGINE_AWKWARD_H_
+#pragma once
 
 #include <string>
 #include <vector>
@@ -33,5 +32,3 @@ class AwkwardQueries {
 };
 
 }  // namespace trihit::testing
-
-#endif  // TRIHIT_TESTS_SERVER_ENGINE_AWKWARD_H_

@@ -1,7 +1,6 @@
 // Points and triangles over GMP's integers, in units of the smallest float.
 
-#ifndef TRIHIT_TESTS_SERVER_ENGINE_EXACT_GEOMETRY_H_
-#define TRIHIT_TESTS_SERVER_ENGINE_EXACT_GEOMETRY_H_
+#pragma once
 
 #include <gmpxx.h>
 
@@ -85,5 +84,3 @@ inline Spot NearestSpot(const Point& p, const Point& normal, const Corners& t) {
 }
 
 }  // namespace trihit::testing::exact
-
-#endif  // TRIHIT_TESTS_SERVER_ENGINE_EXACT_GEOMETRY_H_

@@ -1,8 +1,7 @@
 // The right answers, from trying every triangle in exact rational arithmetic. Shares no code with
 // the engine.
 
-#ifndef TRIHIT_TESTS_SERVER_ENGINE_EXACT_SCAN_H_
-#define TRIHIT_TESTS_SERVER_ENGINE_EXACT_SCAN_H_
+#pragma once
 
 #include <array>
 #include <map>
@@ -40,5 +39,3 @@ class ExactScan {
 };
 
 }  // namespace trihit::testing
-
-#endif  // TRIHIT_TESTS_SERVER_ENGINE_EXACT_SCAN_H_

@@ -1,5 +1,4 @@
-#ifndef TRIHIT_TESTS_SERVER_ENGINE_JUDGE_H_
-#define TRIHIT_TESTS_SERVER_ENGINE_JUDGE_H_
+#pragma once
 
 #include <string>
 
@@ -15,5 +14,3 @@ std::string FaultIn(const Mesh& mesh, const ExactScan& scan, const Query& query,
 std::string BitsOf(const Result& result);
 
 }  // namespace trihit::testing
-
-#endif  // TRIHIT_TESTS_SERVER_ENGINE_JUDGE_H_

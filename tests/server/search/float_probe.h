@@ -1,7 +1,6 @@
 // Runs the float stage on one triangle, on the SIMD target in use, and returns what it computed.
 
-#ifndef TRIHIT_TESTS_SERVER_SEARCH_FLOAT_PROBE_H_
-#define TRIHIT_TESTS_SERVER_SEARCH_FLOAT_PROBE_H_
+#pragma once
 
 #include <array>
 
@@ -33,5 +32,3 @@ struct FloatProbe {
 FloatProbe ProbeFloatStage(const Block& leaf, const Segment& segment);
 
 }  // namespace trihit::testing
-
-#endif  // TRIHIT_TESTS_SERVER_SEARCH_FLOAT_PROBE_H_

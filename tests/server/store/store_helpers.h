@@ -1,5 +1,4 @@
-#ifndef TRIHIT_TESTS_SERVER_STORE_STORE_HELPERS_H_
-#define TRIHIT_TESTS_SERVER_STORE_STORE_HELPERS_H_
+#pragma once
 
 #include <string>
 
@@ -24,5 +23,3 @@ inline uint64_t VersionOf(const MeshStore& store, const std::string& name) {
 }
 
 }  // namespace trihit::testing
-
-#endif  // TRIHIT_TESTS_SERVER_STORE_STORE_HELPERS_H_

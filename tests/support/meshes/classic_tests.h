@@ -1,7 +1,6 @@
 // The three classic 2D tests in scalar float, as docs/queries.md gives them.
 
-#ifndef TRIHIT_TESTS_SUPPORT_MESHES_CLASSIC_TESTS_H_
-#define TRIHIT_TESTS_SUPPORT_MESHES_CLASSIC_TESTS_H_
+#pragma once
 
 #include "trihit/query.h"
 
@@ -28,5 +27,3 @@ inline bool PassesClassicTest(Algorithm algorithm, Vec2 a, Vec2 b, Vec2 c, Vec2 
 }
 
 }  // namespace trihit::testing
-
-#endif  // TRIHIT_TESTS_SUPPORT_MESHES_CLASSIC_TESTS_H_

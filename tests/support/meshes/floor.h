@@ -1,5 +1,4 @@
-#ifndef TRIHIT_TESTS_SUPPORT_MESHES_FLOOR_H_
-#define TRIHIT_TESTS_SUPPORT_MESHES_FLOOR_H_
+#pragma once
 
 #include "trihit/mesh.h"
 
@@ -12,5 +11,3 @@ inline Mesh Floor(float height) {
 }
 
 }  // namespace trihit::testing
-
-#endif  // TRIHIT_TESTS_SUPPORT_MESHES_FLOOR_H_

@@ -1,7 +1,6 @@
 // Meshes for tests and benchmarks, the same on every machine. All have Y up.
 
-#ifndef TRIHIT_TESTS_SUPPORT_MESHES_GENERATED_H_
-#define TRIHIT_TESTS_SUPPORT_MESHES_GENERATED_H_
+#pragma once
 
 #include <cstdint>
 #include <string>
@@ -29,5 +28,3 @@ void AddGroup(Mesh& whole, const Mesh& part, const std::string& name);
 Mesh Transformed(Mesh mesh, float scale, float offset);
 
 }  // namespace trihit::testing
-
-#endif  // TRIHIT_TESTS_SUPPORT_MESHES_GENERATED_H_

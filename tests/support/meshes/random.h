@@ -1,5 +1,4 @@
-#ifndef TRIHIT_TESTS_SUPPORT_MESHES_RANDOM_H_
-#define TRIHIT_TESTS_SUPPORT_MESHES_RANDOM_H_
+#pragma once
 
 #include <cstdint>
 #include <random>
@@ -29,5 +28,3 @@ class Random {
 };
 
 }  // namespace trihit::testing
-
-#endif  // TRIHIT_TESTS_SUPPORT_MESHES_RANDOM_H_

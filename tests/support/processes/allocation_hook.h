@@ -1,5 +1,4 @@
-#ifndef TRIHIT_TESTS_SUPPORT_PROCESSES_ALLOCATION_HOOK_H_
-#define TRIHIT_TESTS_SUPPORT_PROCESSES_ALLOCATION_HOOK_H_
+#pragma once
 
 #include <cstddef>
 #include <functional>
@@ -24,5 +23,3 @@ class AllocationHook {
 bool FailsALargeAllocation(int failing, const std::function<void()>& action);
 
 }  // namespace trihit::testing
-
-#endif  // TRIHIT_TESTS_SUPPORT_PROCESSES_ALLOCATION_HOOK_H_

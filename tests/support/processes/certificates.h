@@ -1,5 +1,4 @@
-#ifndef TRIHIT_TESTS_SUPPORT_PROCESSES_CERTIFICATES_H_
-#define TRIHIT_TESTS_SUPPORT_PROCESSES_CERTIFICATES_H_
+#pragma once
 
 #include <string>
 
@@ -22,5 +21,3 @@ struct Certificates {
 };
 
 }  // namespace trihit::testing
-
-#endif  // TRIHIT_TESTS_SUPPORT_PROCESSES_CERTIFICATES_H_

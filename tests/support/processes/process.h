@@ -1,7 +1,6 @@
 // Running programs from tests and benchmarks. What cannot be set up throws, which fails the test.
 
-#ifndef TRIHIT_TESTS_SUPPORT_PROCESSES_PROCESS_H_
-#define TRIHIT_TESTS_SUPPORT_PROCESSES_PROCESS_H_
+#pragma once
 
 #include <sys/types.h>
 
@@ -73,5 +72,3 @@ ProcessResult RunProgram(const std::vector<std::string>& arguments,
                          const ProcessOptions& options = {});
 
 }  // namespace trihit::testing
-
-#endif  // TRIHIT_TESTS_SUPPORT_PROCESSES_PROCESS_H_

@@ -1,5 +1,4 @@
-#ifndef TRIHIT_TESTS_SUPPORT_PROCESSES_SERVER_PROCESS_H_
-#define TRIHIT_TESTS_SUPPORT_PROCESSES_SERVER_PROCESS_H_
+#pragma once
 
 #include <string>
 #include <vector>
@@ -31,5 +30,3 @@ class ServerProcess : public Process {
 };
 
 }  // namespace trihit::testing
-
-#endif  // TRIHIT_TESTS_SUPPORT_PROCESSES_SERVER_PROCESS_H_

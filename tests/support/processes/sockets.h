@@ -1,7 +1,6 @@
 // Talking to a test's own server without gRPC.
 
-#ifndef TRIHIT_TESTS_SUPPORT_PROCESSES_SOCKETS_H_
-#define TRIHIT_TESTS_SUPPORT_PROCESSES_SOCKETS_H_
+#pragma once
 
 #include <string>
 
@@ -30,5 +29,3 @@ class ReservedPort {
 double Metric(const ServerProcess& server, const std::string& sample);
 
 }  // namespace trihit::testing
-
-#endif  // TRIHIT_TESTS_SUPPORT_PROCESSES_SOCKETS_H_

@@ -1,5 +1,4 @@
-#ifndef TRIHIT_TESTS_SUPPORT_PROCESSES_TEMP_DIR_H_
-#define TRIHIT_TESTS_SUPPORT_PROCESSES_TEMP_DIR_H_
+#pragma once
 
 #include <filesystem>
 #include <string>
@@ -31,5 +30,3 @@ class TempDir {
 std::string ReadFile(const std::filesystem::path& path);
 
 }  // namespace trihit::testing
-
-#endif  // TRIHIT_TESTS_SUPPORT_PROCESSES_TEMP_DIR_H_
