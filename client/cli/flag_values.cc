@@ -6,7 +6,6 @@
 #include <cmath>
 #include <filesystem>
 
-#include "client/common/lists.h"
 #include "client/common/quantities.h"
 #include "client/formats/text/number_reader.h"
 #include "proto/base/ascii.h"

@@ -12,7 +12,6 @@
 #include "proto/base/errors.h"
 #include "proto/base/release.h"
 #include "proto/base/text.h"
-#include "proto/base/word_list.h"
 
 namespace trihit {
 namespace {

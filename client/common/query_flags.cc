@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "client/common/lists.h"
+#include "proto/base/ascii.h"
 #include "proto/base/errors.h"
 #include "proto/base/text.h"
 #include "proto/model/query_validation.h"

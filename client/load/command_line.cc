@@ -9,12 +9,11 @@
 
 #include "client/common/exit_status.h"
 #include "client/common/flags.h"
-#include "client/common/lists.h"
 #include "client/common/quantities.h"
+#include "proto/base/ascii.h"
 #include "proto/base/duration.h"
 #include "proto/base/errors.h"
 #include "proto/base/text.h"
-#include "proto/base/word_list.h"
 #include "proto/model/contract_limits.h"
 
 namespace trihit::load {

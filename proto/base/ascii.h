@@ -2,11 +2,13 @@
 
 #pragma once
 
+#include <algorithm>
 #include <charconv>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace trihit {
 
@@ -38,6 +40,17 @@ std::optional<Integer> ParseInteger(std::string_view word) {
   const char* end = word.data() + word.size();
   const auto [stop, error] = std::from_chars(word.data(), end, value);
   return error == std::errc() && stop == end ? std::optional(value) : std::nullopt;
+}
+
+// Splits at commas, trims each item, and leaves out the empty ones.
+inline std::vector<std::string_view> SplitList(std::string_view text) {
+  std::vector<std::string_view> items;
+  while (!text.empty()) {
+    const std::string_view item = text.substr(0, text.find(','));
+    text.remove_prefix(std::min(item.size() + 1, text.size()));
+    if (!Trim(item).empty()) items.push_back(Trim(item));
+  }
+  return items;
 }
 
 }  // namespace trihit

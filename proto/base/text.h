@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace trihit {
 
@@ -22,5 +23,16 @@ std::string Quoted(std::string_view text);
 
 // Returns a size such as "1.5 MiB".
 std::string FormatBytes(uint64_t bytes);
+
+// Lists words as a sentence does, such as "a, b or c".
+template <typename Word>
+std::string JoinWords(const std::vector<Word>& words, std::string_view conjunction) {
+  std::string text;
+  for (size_t i = 0; i < words.size(); ++i) {
+    if (i > 0) text += i + 1 < words.size() ? ", " : " " + std::string(conjunction) + " ";
+    text += words[i];
+  }
+  return text;
+}
 
 }  // namespace trihit

@@ -5,7 +5,6 @@
 
 #include "proto/base/errors.h"
 #include "proto/base/text.h"
-#include "proto/base/word_list.h"
 #include "proto/model/contract_limits.h"
 #include "proto/model/query_kind.h"
 #include "trihit/v1/collision.pb.h"

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "proto/base/errors.h"
-#include "proto/base/word_list.h"
+#include "proto/base/text.h"
 #include "proto/model/query_kind.h"
 
 namespace trihit {

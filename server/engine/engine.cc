@@ -17,9 +17,9 @@ StatusOr<Engine> Engine::Create(Mesh mesh, const Options& options) {
   if (options.build_threads < 1) {
     return InvalidArgument("build_threads is {}; give 1 or more", options.build_threads);
   }
-  auto indexed = IndexedMesh::Build(std::move(mesh), {.threads = options.build_threads});
-  if (!indexed.ok()) return indexed.status();
-  return Engine(std::move(*indexed));
+  TRIHIT_ASSIGN_OR_RETURN(auto indexed,
+                          IndexedMesh::Build(std::move(mesh), {.threads = options.build_threads}));
+  return Engine(std::move(indexed));
 }
 
 const Mesh& Engine::mesh() const { return indexed_->mesh(); }

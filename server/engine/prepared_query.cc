@@ -13,7 +13,7 @@
 #include "server/geometry/float_mode.h"
 
 #include "server/queries/queries.h"
-#include "server/search/to_mesh_frame.h"
+#include "server/search/search.h"
 
 namespace trihit {
 namespace {

@@ -26,12 +26,6 @@ double SquaredEdgeDistance(const Vec3& m, const Vec3& n, const Vec3& p) {
   return Dot(from_m, edge) * Dot(from_n, edge) < 0 ? to_line : to_end;
 }
 
-// The edges are those opposite a, b and c.
-Vector<double> SquaredEdgeDistances(const Corners& t, const Vec3& p) {
-  return {SquaredEdgeDistance(t.b, t.c, p), SquaredEdgeDistance(t.c, t.a, p),
-          SquaredEdgeDistance(t.a, t.b, p)};
-}
-
 // How far along m->n its nearest point lies, from 0 to 1.
 double EdgeFraction(const Vec3& m, const Vec3& n, const Vec3& p) {
   const Vector<double> edge = Between(m, n);
@@ -59,8 +53,8 @@ std::optional<double> SlabDistance(const Corners& t, const Vec3& p, float half_t
 
 double Distance(const Corners& t, const Vec3& p, LineCrossing crossing) {
   if (IsOverFace(t, p, crossing)) return std::abs(PlaneDistance(t, p));
-  const Vector<double> edges = SquaredEdgeDistances(t, p);
-  return std::sqrt(std::min(std::min(edges.x, edges.y), edges.z));
+  return std::sqrt(std::min({SquaredEdgeDistance(t.b, t.c, p), SquaredEdgeDistance(t.c, t.a, p),
+                             SquaredEdgeDistance(t.a, t.b, p)}));
 }
 
 SurfacePoint NearestPoint(const Corners& t, const Vec3& p) {

@@ -1,7 +1,5 @@
 #include "server/geometry/vertical_line.h"
 
-#include <algorithm>
-
 #include "server/geometry/formulas.h"
 
 namespace trihit {
@@ -19,21 +17,18 @@ bool ContainsFromAbove(const Corners& t, const Vec3& p) {
   return formula::PassesThrough(formula::SideSigns(t, formula::SideFromAbove(p)));
 }
 
-Vector<double> WeightsFromAbove(const Corners& t, const Vec3& p) {
-  return formula::SideValues(t, formula::SideFromAbove(p));
-}
-
 float HeightAt(const Corners& t, const Vec3& p) {
   const float height = QuickHeightAt(t, p);
-  return std::isnan(height) ? MeanHeight(t, WeightsFromAbove(t, p)) : height;
+  return std::isnan(height) ? MeanHeight(t, formula::SideValues(t, formula::SideFromAbove(p)))
+                            : height;
 }
 
 SurfacePoint VerticalLinePoint(const Corners& t, const Vec3& p) {
   if (ContainsFromAbove(t, p)) {
     return {{p.x, p.y, HeightAt(t, p)}, formula::Weights(t, formula::SideFromAbove(p))};
   }
-  const Vector<double> weights =
-      Divided(WeightsFromAbove(t, p), Accurate(formula::AreaFromAbove(t)));
+  const Vector<double> weights = Divided(formula::SideValues(t, formula::SideFromAbove(p)),
+                                         Accurate(formula::AreaFromAbove(t)));
   const double rise = weights.y * (double{t.b.z} - t.a.z) + weights.z * (double{t.c.z} - t.a.z);
   return {{p.x, p.y, t.a.z + rise}, weights};
 }

@@ -12,9 +12,6 @@ namespace trihit {
 // Decides exactly whether the closed triangle, seen from above, contains p. A wall never does.
 bool ContainsFromAbove(const Corners& t, const Vec3& p);
 
-// Returns p's unnormalized barycentric weights seen from above. They are accurate on any sliver.
-Vector<double> WeightsFromAbove(const Corners& t, const Vec3& p);
-
 // Returns the height at p of a triangle that contains it. It lies between those of the corners.
 float HeightAt(const Corners& t, const Vec3& p);
 

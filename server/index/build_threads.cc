@@ -4,16 +4,10 @@
 
 namespace trihit {
 
-bool BuildThreads::TakeThread() {
-  int spare = spare_threads_.load();
-  while (spare > 0 && !spare_threads_.compare_exchange_weak(spare, spare - 1)) {
-  }
-  return spare > 0;
-}
-
 void BuildThreads::RunBoth(const std::function<void()>& first,
                            const std::function<void()>& second) {
-  if (!TakeThread()) {
+  if (--spare_threads_ < 0) {
+    ++spare_threads_;
     first();
     second();
     return;

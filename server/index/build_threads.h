@@ -21,8 +21,6 @@ class BuildThreads {
   }
 
  private:
-  bool TakeThread();
-
   std::atomic<int> spare_threads_;
   const std::atomic<bool>* cancelled_;
 };

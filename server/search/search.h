@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 
 #include "proto/model/result_view.h"
 #include "server/index/mesh_index.h"
 #include "server/search/triangle_filter.h"
+#include "trihit/query.h"
 
 namespace trihit {
 
@@ -23,5 +25,10 @@ struct Search {
   // has written means nothing.
   int64_t work_left;
 };
+
+// These copy one or more items into the Frame for `up`, and return whether all are valid.
+bool ToMeshFrame(std::span<const Vec2> given, UpAxis up, Vec3* out);
+bool ToMeshFrame(std::span<const Vec3> given, UpAxis up, Vec3* out);
+bool ToMeshFrame(std::span<const Segment> given, UpAxis up, Segment* out);
 
 }  // namespace trihit

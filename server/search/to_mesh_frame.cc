@@ -4,7 +4,7 @@
 
 #include "proto/model/contract_limits.h"
 #include "server/geometry/frame.h"
-#include "server/search/to_mesh_frame.h"
+#include "server/search/search.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "server/search/to_mesh_frame.cc"

@@ -26,7 +26,6 @@
 #endif
 
 #include <bit>
-#include <numeric>
 #include <span>
 #include <utility>
 #include <vector>

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <tuple>
 
-#include "client/common/area_vector.h"
+#include "proto/model/filtering.h"
 #include "proto/model/mesh_validation.h"
 #include "proto/model/mesh_version.h"
 

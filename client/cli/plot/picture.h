@@ -93,4 +93,10 @@ struct Picture {
   std::vector<Shape> shapes;
 };
 
+// Returns the bytes of a PNG file.
+std::string EncodePng(const Image& image);
+
+// Returns the text of an SVG file. Insets are embedded as PNG.
+std::string EncodeSvg(const Picture& picture);
+
 }  // namespace trihit::cli

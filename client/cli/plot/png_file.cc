@@ -1,4 +1,4 @@
-#include "client/cli/plot/png_file.h"
+#include "client/cli/plot/picture.h"
 
 #include <png.h>
 

@@ -4,7 +4,6 @@
 #include <numeric>
 
 #include "client/cli/plot/top_view.h"
-#include "client/common/area_vector.h"
 #include "proto/base/errors.h"
 #include "proto/model/filtering.h"
 #include "proto/model/mesh_validation.h"

@@ -1,4 +1,3 @@
-#include "client/cli/plot/svg_file.h"
 
 #include <absl/strings/escaping.h>
 #include <absl/strings/str_replace.h>
@@ -6,7 +5,7 @@
 
 #include <array>
 
-#include "client/cli/plot/png_file.h"
+#include "client/cli/plot/picture.h"
 #include "client/cli/plot/rasterize.h"
 
 namespace trihit::cli {

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <numbers>
 
-#include "client/common/area_vector.h"
-#include "client/common/visible_groups.h"
 #include "proto/base/errors.h"
 #include "proto/model/filtering.h"
 

@@ -4,10 +4,9 @@
 #include <cmath>
 #include <numbers>
 
-#include "client/common/area_vector.h"
-#include "client/common/visible_groups.h"
 #include "proto/base/errors.h"
 #include "proto/model/contract_limits.h"
+#include "proto/model/filtering.h"
 #include "proto/model/mesh_validation.h"
 
 namespace trihit::load {

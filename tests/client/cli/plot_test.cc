@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "client/cli/plot/chart.h"
+#include "client/cli/plot/picture.h"
 #include "client/cli/plot/rasterize.h"
-#include "client/cli/plot/svg_file.h"
 #include "client/cli/plot/top_view.h"
 
 namespace trihit::cli {
