@@ -86,6 +86,53 @@ struct Inside {
   std::span<const Vec3> points;
 };
 
+// What does this sphere or capsule touch first, as its centre moves along this segment? A shape
+// that touches the mesh at the start hits at 0, so a segment of zero length is an overlap test.
+// Fills Result::distances, from the segment's start.
+struct Sweep {
+  std::span<const Segment> segments;
+  // Required; above 0.
+  float radius = std::numeric_limits<float>::quiet_NaN();
+  // A capsule's axis runs from centre - half_axis to centre + half_axis. Zero makes a sphere.
+  Vec3 half_axis = {};
+};
+
+// Moves a character: an upright capsule that slides along walls, climbs steps and follows the
+// ground. Fills Result::ends and Result::contacts. The outcome and the details describe the ground
+// on which the character stands at the end, so a miss means that it is in the air.
+struct Move {
+  // From the feet, which are the capsule's lowest point, to where they are wanted. The caller adds
+  // gravity.
+  std::span<const Segment> segments;
+  // Both are required and above 0. The height is the whole capsule's, and at least twice the
+  // radius.
+  float radius = std::numeric_limits<float>::quiet_NaN();
+  float height = std::numeric_limits<float>::quiet_NaN();
+  // The tallest step that the character climbs. Required; finite; may be 0.
+  float step_up = std::numeric_limits<float>::quiet_NaN();
+  // How far the character is lowered to stay on the ground. It is `step_up` if absent.
+  std::optional<float> step_down = {};
+  // The steepest ground on which the character stands. Below 90.
+  float max_slope_degrees = 45;
+  // The gap that the character keeps to what it meets. Above 0 and at most the radius; a twentieth
+  // of the radius if absent.
+  std::optional<float> skin = {};
+};
+
+// The bits of Result::contacts. A later release may add more.
+enum Contact : uint32_t {
+  // A wall or a steep slope shortened or turned the move.
+  kContactWall = 1,
+  // Something overhead stopped a rise.
+  kContactCeiling = 2,
+  // The capsule started in something, and was pushed out.
+  kContactPushed = 4,
+  // It started in something, and no way out was found. It ends where it started.
+  kContactStuck = 8,
+  // A limit on work, or rounding, ended the move early. The end is still clear.
+  kContactCutShort = 16,
+};
+
 // Hides triangles from one query. A hidden triangle never masks one behind it.
 struct Filter {
   // If not empty, only these groups are seen. A name that the mesh lacks is an error.
@@ -103,6 +150,8 @@ struct Details {
   bool normals = false;
   bool weights = false;
   bool groups = false;
+  // Only for Sweep.
+  bool contact_normals = false;
 };
 
 struct Query {
@@ -161,6 +210,13 @@ struct Result {
   std::vector<Vec3> weights;
   // An index into MeshInfo::groups.
   std::vector<int32_t> groups;
+  // The unit vector from the position toward a swept shape's axis, along which to bounce or slide.
+  // It is zero where the axis itself touches the triangle.
+  std::vector<Vec3> contact_normals;
+  // Where a character's feet arrive. It is NaN only for an invalid segment.
+  std::vector<Vec3> ends;
+  // What a character met on its way, as a sum of Contact bits.
+  std::vector<uint32_t> contacts;
 };
 
 }  // namespace trihit
