@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "client/common/exit_status.h"
+#include "client/common/lists.h"
 #include "client/common/quantities.h"
 #include "proto/base/duration.h"
 #include "proto/base/errors.h"
@@ -15,6 +16,11 @@
 
 namespace trihit {
 namespace {
+
+// CLI11 puts the flag's name before what a validator throws.
+void ThrowIfFailed(const Status& status) {
+  if (!status.ok()) throw CLI::ValidationError(status.message());
+}
 
 // Returns the innermost command that was named, such as "trihit thick".
 std::string NamedCommand(const CLI::App& app) {
@@ -28,19 +34,56 @@ StatusOr<float> ParseAmount(std::string_view text) {
   return amount;
 }
 
-// Each AddParameterFlag is for the parameters of one type.
-
-void AddParameterFlag(CLI::App& app, const ParameterInfo& parameter, float& target, QueryFlags&) {
-  AddParsedFlag(app, FlagOf(parameter), "LENGTH", std::string(parameter.help),
-                ParseInto(target, ParseAmount))
-      ->group("Query");
+StatusOr<Vec3> ParseVector(std::string_view text) {
+  const std::vector<std::string_view> parts = SplitList(text);
+  if (parts.size() != 3) return InvalidArgument("{} is not a vector; write X,Y,Z", Quoted(text));
+  std::array<float, 3> numbers = {};
+  for (size_t i = 0; i < parts.size(); ++i) {
+    TRIHIT_RETURN_IF_ERROR(ParseInto(numbers[i], ParseNumber<float>)(parts[i]));
+  }
+  return Vec3{numbers[0], numbers[1], numbers[2]};
 }
 
-void AddParameterFlag(CLI::App& app, const ParameterInfo& parameter, bool& target, QueryFlags&) {
+// Kinds share some flags, such as --step-up. The first to add one declares it. Each later one gets
+// the value too, and a line in the help under the name `user` if it means something else by it.
+void AddSharedFlag(CLI::App& app, std::string_view user, const std::string& name,
+                   const std::string& value_name, std::string_view help,
+                   const std::function<Status(std::string_view)>& take) {
+  CLI::Option* const option = app.get_option_no_throw(name);
+  if (option == nullptr) {
+    AddParsedFlag(app, name, value_name, std::string(help), take)->group("Query");
+    return;
+  }
+  option->each([take](const std::string& text) { ThrowIfFailed(take(text)); });
+  if (option->get_description() != help) {
+    option->description(fmt::format("{}\nFor {}: {}", option->get_description(), user, help));
+  }
+}
+
+// There is one AddParameterFlag for each type of parameter.
+
+// This one is for a float and for an optional one.
+template <typename Number>
+  requires std::is_same_v<Number, float> || std::is_same_v<Number, std::optional<float>>
+void AddParameterFlag(CLI::App& app, Kind kind, const ParameterInfo& parameter, Number& target,
+                      QueryFlags&) {
+  AddSharedFlag(app, KindName(kind), FlagOf(parameter),
+                parameter.range == ParameterRange::kSlope ? "DEGREES" : "LENGTH", parameter.help,
+                ParseInto(target, ParseAmount));
+}
+
+void AddParameterFlag(CLI::App& app, Kind kind, const ParameterInfo& parameter, Vec3& target,
+                      QueryFlags&) {
+  AddSharedFlag(app, KindName(kind), FlagOf(parameter), "X,Y,Z", parameter.help,
+                ParseInto(target, ParseVector));
+}
+
+void AddParameterFlag(CLI::App& app, Kind, const ParameterInfo& parameter, bool& target,
+                      QueryFlags&) {
   app.add_flag(FlagOf(parameter), target, std::string(parameter.help))->group("Query");
 }
 
-void AddParameterFlag(CLI::App& app, const ParameterInfo& parameter, Algorithm& target,
+void AddParameterFlag(CLI::App& app, Kind, const ParameterInfo& parameter, Algorithm& target,
                       QueryFlags& flags) {
   const auto take = [&](std::string_view name) {
     flags.all_algorithms = name == "all";
@@ -58,7 +101,7 @@ void AddDetailsFlag(CLI::App& app, ColumnSet offered, Details& details) {
     // CLI11 gives a bare flag the value "true".
     const StatusOr<Details> parsed =
         ParseDetails(text == "true" ? "all" : text, offered | kSurfaceDetails);
-    if (!parsed.ok()) throw CLI::ValidationError(parsed.status().message());
+    ThrowIfFailed(parsed.status());
     details = *parsed;
   };
   const std::string help =
@@ -154,7 +197,7 @@ void AddQueryFlags(CLI::App& app, std::span<const Kind> kinds, QueryFlags& flags
   bool takes_slope_filter = false;
   for (const Kind kind : kinds) {
     ForEachParameter(flags.Of(kind), [&](const ParameterInfo& parameter, auto& value) {
-      AddParameterFlag(app, parameter, value, flags);
+      AddParameterFlag(app, kind, parameter, value, flags);
     });
     offered |= InfoOf(kind).on_request;
     takes_slope_filter |= InfoOf(kind).takes_slope_filter;
@@ -171,10 +214,9 @@ void AddQueryFlags(CLI::App& app, std::span<const Kind> kinds, QueryFlags& flags
   add_groups("--only-group", "See only this group; repeat for more", flags.filter.only_groups);
   add_groups("--skip-group", "Do not see this group; repeat for more", flags.filter.skip_groups);
   if (takes_slope_filter) {
-    AddParsedFlag(app, "--max-slope", "DEGREES",
+    AddSharedFlag(app, "other kinds", "--max-slope", "DEGREES",
                   "See only triangles this close to level: 45 is walkable, 90 hides ceilings",
-                  ParseInto(flags.filter.max_slope_degrees, ParseAmount))
-        ->group("Query");
+                  ParseInto(flags.filter.max_slope_degrees, ParseAmount));
   }
   AddDetailsFlag(app, offered, flags.details);
 }

@@ -19,7 +19,9 @@ std::string WithDashes(std::string_view name) {
 
 }  // namespace
 
-std::string FlagOf(const ParameterInfo& parameter) { return "--" + WithDashes(parameter.name); }
+std::string FlagOf(const ParameterInfo& parameter) {
+  return "--" + WithDashes(parameter.name.substr(0, parameter.name.find("_degrees")));
+}
 
 std::vector<std::string> DetailNames(ColumnSet columns) {
   std::vector<std::string> names;
@@ -31,7 +33,7 @@ StatusOr<Details> ParseDetails(std::string_view text, ColumnSet offered) {
   ColumnSet chosen = 0;
   for (const std::string_view name : SplitList(text)) {
     const ColumnSet named = offered & ColumnsWhere([&](const auto& column) {
-                              return name == "all" || name == WithDashes(column.name);
+                              return name == "all" || WithDashes(name) == WithDashes(column.name);
                             });
     if (named == 0) {
       return InvalidArgument("{} is none of {} and all", Quoted(name),

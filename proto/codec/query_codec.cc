@@ -61,6 +61,27 @@ RepeatedField<float>* EncodeKind(const Inside&, v1::Query& out) {
   return Cleared(out.mutable_inside()).mutable_points();
 }
 
+RepeatedField<float>* EncodeKind(const Sweep& kind, v1::Query& out) {
+  v1::Sweep& message = Cleared(out.mutable_sweep());
+  message.set_radius(kind.radius);
+  if (kind.half_axis != Vec3()) {
+    for (const float part : {kind.half_axis.x, kind.half_axis.y, kind.half_axis.z})
+      message.add_half_axis(part);
+  }
+  return message.mutable_segments();
+}
+
+RepeatedField<float>* EncodeKind(const Move& kind, v1::Query& out) {
+  v1::Move& message = Cleared(out.mutable_move());
+  message.set_radius(kind.radius);
+  message.set_height(kind.height);
+  message.set_step_up(kind.step_up);
+  if (kind.step_down) message.set_step_down(*kind.step_down);
+  message.set_max_slope_degrees(kind.max_slope_degrees);
+  if (kind.skin) message.set_skin(*kind.skin);
+  return message.mutable_segments();
+}
+
 // The structured bindings here make a new member a compile error until it is sent.
 void EncodeFilter(const Filter& filter, v1::Query& out) {
   const auto& [only_groups, skip_groups, max_slope_degrees] = filter;
@@ -71,12 +92,13 @@ void EncodeFilter(const Filter& filter, v1::Query& out) {
 }
 
 void EncodeDetails(const Details& details, v1::Query& out) {
-  const auto [positions, normals, weights, groups] = details;
+  const auto [positions, normals, weights, groups, contact_normals] = details;
   out.clear_details();
   if (positions) out.mutable_details()->set_positions(true);
   if (normals) out.mutable_details()->set_normals(true);
   if (weights) out.mutable_details()->set_weights(true);
   if (groups) out.mutable_details()->set_groups(true);
+  if (contact_normals) out.mutable_details()->set_contact_normals(true);
 }
 
 template <typename Message>
@@ -87,6 +109,17 @@ Status RejectUnknownFields(const Message& message) {
   return MakeError(StatusCode::kUnimplemented,
                    "this server does not know field {} of {}; leave it out, or upgrade the server",
                    unknown.field(0).number(), Message::GetDescriptor()->name());
+}
+
+// The contract has these fields, but this release does not act on them.
+Status RejectUnimplementedFields(const v1::Query& query) {
+  const char* const field = query.has_scene()                          ? "scene"
+                            : query.max_hits() > 1                     ? "max_hits above 1"
+                            : query.filter().skip_instances_size() > 0 ? "skip_instances"
+                                                                       : nullptr;
+  if (field == nullptr) return {};
+  return MakeError(StatusCode::kUnimplemented,
+                   "this server does not implement {}; leave it out, or upgrade the server", field);
 }
 
 // Calls `visit` with the message of the query's kind, the kind without its items, and their
@@ -119,6 +152,25 @@ void VisitKind(const v1::Query& query, const auto& visit) {
     }
     case v1::Query::kInside:
       return visit(query.inside(), Inside{}, query.inside().points());
+    case v1::Query::kSweep: {
+      const v1::Sweep& m = query.sweep();
+      Sweep sweep;
+      if (m.has_radius()) sweep.radius = m.radius();
+      if (m.half_axis_size() == 3)
+        sweep.half_axis = {m.half_axis(0), m.half_axis(1), m.half_axis(2)};
+      return visit(m, sweep, m.segments());
+    }
+    case v1::Query::kMove: {
+      const v1::Move& m = query.move();
+      Move move;
+      if (m.has_radius()) move.radius = m.radius();
+      if (m.has_height()) move.height = m.height();
+      if (m.has_step_up()) move.step_up = m.step_up();
+      if (m.has_step_down()) move.step_down = m.step_down();
+      if (m.has_max_slope_degrees()) move.max_slope_degrees = m.max_slope_degrees();
+      if (m.has_skin()) move.skin = m.skin();
+      return visit(m, move, m.segments());
+    }
     case v1::Query::KIND_NOT_SET:
       return;
   }
@@ -180,7 +232,11 @@ constexpr std::tuple kWireColumns = {
     WireColumn(&ResultView::positions, &v1::Result::positions, &v1::Result::mutable_positions),
     WireColumn(&ResultView::normals, &v1::Result::normals, &v1::Result::mutable_normals),
     WireColumn(&ResultView::weights, &v1::Result::weights, &v1::Result::mutable_weights),
-    WireColumn(&ResultView::groups, &v1::Result::groups, &v1::Result::mutable_groups)};
+    WireColumn(&ResultView::groups, &v1::Result::groups, &v1::Result::mutable_groups),
+    WireColumn(&ResultView::contact_normals, &v1::Result::contact_normals,
+               &v1::Result::mutable_contact_normals),
+    WireColumn(&ResultView::ends, &v1::Result::ends, &v1::Result::mutable_ends),
+    WireColumn(&ResultView::contacts, &v1::Result::contacts, &v1::Result::mutable_contacts)};
 static_assert(std::tuple_size_v<decltype(kWireColumns)> == kResultColumnCount);
 
 }  // namespace
@@ -217,9 +273,18 @@ Status DecodeQuery(const v1::Query& message, Query& out) {
   if (message.kind_case() == v1::Query::KIND_NOT_SET) {
     return InvalidArgument("the query has no kind; set one of {}", JoinWords(KindNames(), "and"));
   }
+  if (message.has_move() && message.max_hits() > 1) {
+    return InvalidArgument("max_hits is {}, but a move has one end; leave it out",
+                           message.max_hits());
+  }
+  TRIHIT_RETURN_IF_ERROR(RejectUnimplementedFields(message));
+  if (const int floats = message.sweep().half_axis_size(); floats != 0 && floats != 3) {
+    return InvalidArgument("half_axis has {} floats; give three, or none for a sphere", floats);
+  }
   DecodeFilter(message.filter(), out.filter);
   const v1::Details& details = message.details();
-  out.details = {details.positions(), details.normals(), details.weights(), details.groups()};
+  out.details = {details.positions(), details.normals(), details.weights(), details.groups(),
+                 details.contact_normals()};
   Status status;
   VisitKind(message, [&](const auto& kind_message, const auto& kind, const auto& floats) {
     out.kind = kind;

@@ -4,6 +4,7 @@
 #include <google/protobuf/io/coded_stream.h>
 #include <google/protobuf/message.h>
 
+#include <algorithm>
 #include <optional>
 
 #include "proto/base/errors.h"
@@ -15,7 +16,7 @@ namespace {
 using google::protobuf::Descriptor;
 using google::protobuf::FieldDescriptor;
 
-// A query is at most 4 messages and, apart from its filter's names, 16 fields.
+// A query is at most 4 messages and, apart from its filter's names, 21 fields.
 constexpr size_t kMaxSubmessages = 8 * kMaxQueriesPerRequest;
 constexpr size_t kMaxFields = kMaxFilterNamesPerRequest + 32 * kMaxQueriesPerRequest;
 // A field takes two bytes or more, so a message this short is within both limits.
@@ -77,6 +78,13 @@ struct Census {
   size_t fields = 0;
 };
 
+// A packed varint of one byte grows to four when it is parsed, so each counts as a field. Its last
+// byte is the one below 0x80.
+size_t PartsOf(const FieldDescriptor* known, const Field& field) {
+  if (known == nullptr || known->type() != FieldDescriptor::TYPE_UINT32) return 1;
+  return 1 + std::ranges::count_if(field.bytes, [](uint8_t byte) { return byte < 0x80; });
+}
+
 // No message of the contract holds one of its own type, so this recurses three deep at most.
 Status CountParts(std::string_view bytes, const Descriptor& type, Census& census) {
   for (FieldReader reader(bytes); !reader.done();) {
@@ -86,7 +94,8 @@ Status CountParts(std::string_view bytes, const Descriptor& type, Census& census
     // A column sent value by value, as some encoders do, shrinks when it is parsed.
     if (known != nullptr && known->is_packable() && field->type == WireType::kFixed32) continue;
     const Descriptor* inner = known != nullptr ? known->message_type() : nullptr;
-    if (++census.fields > kMaxFields ||
+    census.fields += PartsOf(known, *field);
+    if (census.fields > kMaxFields ||
         (inner != nullptr && ++census.submessages > kMaxSubmessages)) {
       return MakeError(StatusCode::kResourceExhausted,
                        "the message has too many parts; a request may hold {} queries and {} "

@@ -9,7 +9,8 @@ namespace trihit {
 // This limit keeps the products in every predicate within a double's range.
 inline constexpr float kMaxCoordinate = 1e9F;
 
-// With every detail, the response to the largest request still fits in kMaxMessageBytes.
+// With every detail, the response to the largest request still fits in kMaxMessageBytes. An
+// item counts as many times as its kind's kWeight says.
 inline constexpr size_t kMaxQueriesPerRequest = 1024;
 inline constexpr size_t kMaxItemsPerRequest = 65536;
 inline constexpr size_t kMaxMessageBytes = size_t{4} << 20;

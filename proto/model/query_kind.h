@@ -11,8 +11,10 @@
 #include "proto/model/kinds/ground.h"
 #include "proto/model/kinds/inside.h"
 #include "proto/model/kinds/locate.h"
+#include "proto/model/kinds/move.h"
 #include "proto/model/kinds/nearest.h"
 #include "proto/model/kinds/raycast.h"
+#include "proto/model/kinds/sweep.h"
 #include "proto/model/kinds/thick.h"
 
 namespace trihit {
@@ -20,8 +22,8 @@ namespace trihit {
 using KindVariant = decltype(Query::kind);
 
 // The index of an alternative of Query::kind.
-enum class Kind { kLocate, kThick, kNearest, kGround, kRaycast, kInside };
-static_assert(static_cast<size_t>(Kind::kInside) + 1 == std::variant_size_v<KindVariant>);
+enum class Kind { kLocate, kThick, kNearest, kGround, kRaycast, kInside, kSweep, kMove };
+static_assert(static_cast<size_t>(Kind::kMove) + 1 == std::variant_size_v<KindVariant>);
 
 template <typename K>
 inline constexpr Kind kKindOf = static_cast<Kind>(KindVariant(K{}).index());
@@ -40,6 +42,7 @@ struct KindInfo {
         summary(Traits::kSummary),
         example(Traits::kExample),
         floats_per_item(sizeof(ItemsOf(kind)[0]) / sizeof(float)),
+        weight(Traits::kWeight),
         filled(Traits::kFilled),
         on_request(Traits::kOnRequest),
         takes_slope_filter(Traits::kSlopeFilterError.empty()) {}
@@ -48,6 +51,7 @@ struct KindInfo {
   std::string_view summary;
   std::string_view example;
   size_t floats_per_item;
+  size_t weight;
   ColumnSet filled;
   ColumnSet on_request;
   bool takes_slope_filter;

@@ -5,18 +5,38 @@
 
 #include "proto/base/errors.h"
 #include "proto/base/text.h"
+#include "proto/model/contract_limits.h"
 #include "proto/model/query_kind.h"
 
 namespace trihit {
 namespace {
 
 Status ValidateParameter(const ParameterInfo& info, float value) {
-  if (info.range == ParameterRange::kFiniteNotNegative && std::isinf(value)) {
-    return InvalidArgument("{} is infinite; give a finite length, 0 or more", info.name);
+  const auto require = [&](bool in_range, std::string_view advice) {
+    if (in_range) return Status();
+    if (std::isnan(value))
+      return InvalidArgument("{} is missing or NaN; give {}", info.name, advice);
+    return InvalidArgument("{} is {}; give {}", info.name, value, advice);
+  };
+  switch (info.range) {
+    case ParameterRange::kSize:
+      return require(value > 0 && value <= kMaxCoordinate, "more than 0 and at most 1e9");
+    case ParameterRange::kSlope:
+      return require(value >= 0 && value < 90, "0 or more, and less than 90");
+    case ParameterRange::kFiniteNotNegative:
+      if (std::isinf(value))
+        return InvalidArgument("{} is infinite; give a finite length, 0 or more", info.name);
+      break;
+    case ParameterRange::kNotNegative:
+      break;
   }
-  if (value >= 0) return {};
-  if (std::isnan(value)) return InvalidArgument("{} is missing or NaN; give 0 or more", info.name);
-  return InvalidArgument("{} is {}; give 0 or more", info.name, value);
+  return require(value >= 0, "0 or more");
+}
+
+Status ValidateParameter(const ParameterInfo& info, const Vec3& value) {
+  const auto [x, y, z] = value;
+  if (IsValidCoordinate(x) && IsValidCoordinate(y) && IsValidCoordinate(z)) return {};
+  return InvalidArgument("{} is {},{},{}; give three numbers within +-1e9", info.name, x, y, z);
 }
 
 Status ValidateParameter(const ParameterInfo& info, const std::optional<float>& value) {

@@ -26,6 +26,9 @@ struct ResultView {
   Vec3* normals = nullptr;
   Vec3* weights = nullptr;
   int32_t* groups = nullptr;
+  Vec3* contact_normals = nullptr;
+  Vec3* ends = nullptr;
+  uint32_t* contacts = nullptr;
 };
 
 template <typename Entry>
@@ -52,7 +55,12 @@ inline constexpr std::tuple kResultColumns = {
                  &Details::normals},
     Column<Vec3>{"weights", &Result::weights, &ResultView::weights, kNoVector, "weight",
                  &Details::weights, "abc"},
-    Column<int32_t>{"groups", &Result::groups, &ResultView::groups, -1, "group", &Details::groups}};
+    Column<int32_t>{"groups", &Result::groups, &ResultView::groups, -1, "group", &Details::groups},
+    Column<Vec3>{"contact_normals", &Result::contact_normals, &ResultView::contact_normals,
+                 kNoVector, "contact_normal", &Details::contact_normals},
+    // A table already calls the wanted position end_x, end_y and end_z.
+    Column<Vec3>{"ends", &Result::ends, &ResultView::ends, kNoVector, "arrival"},
+    Column<uint32_t>{"contacts", &Result::contacts, &ResultView::contacts, 0, "contacts"}};
 
 // A set of columns has one bit for each row of kResultColumns.
 using ColumnSet = uint32_t;

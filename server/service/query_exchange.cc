@@ -90,12 +90,17 @@ void QueryExchange::Reset() {
 Status QueryExchange::CheckLimits() const {
   TRIHIT_RETURN_IF_ERROR(CheckLimit(request_->queries_size(), kMaxQueriesPerRequest, "queries"));
   size_t items = 0;
+  size_t weighted_items = 0;
   size_t names = 0;
   for (const v1::Query& query : request_->queries()) {
-    items += ItemCount(query);
+    const size_t count = ItemCount(query);
+    items += count;
+    if (count > 0) weighted_items += count * InfoOf(*KindOf(query)).weight;
     names += query.filter().only_groups_size() + query.filter().skip_groups_size();
   }
   TRIHIT_RETURN_IF_ERROR(CheckLimit(items, kMaxItemsPerRequest, "points and segments"));
+  TRIHIT_RETURN_IF_ERROR(CheckLimit(weighted_items, kMaxItemsPerRequest,
+                                    "points and segments, counting each sweep and move twice"));
   return CheckLimit(names, kMaxFilterNamesPerRequest, "filter names");
 }
 

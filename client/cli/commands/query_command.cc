@@ -18,6 +18,27 @@ std::string_view OutcomeName(Outcome outcome) {
   return outcome.is_hit() ? "hit" : outcome.is_miss() ? "miss" : "invalid";
 }
 
+// Names each sum of Contact bits, as in "wall+ceiling". Bits of a later release are left out.
+std::string_view ContactNames(uint32_t contacts) {
+  static constexpr std::array<std::pair<Contact, std::string_view>, 5> kNames = {
+      {{kContactWall, "wall"},
+       {kContactCeiling, "ceiling"},
+       {kContactPushed, "pushed"},
+       {kContactStuck, "stuck"},
+       {kContactCutShort, "cut-short"}}};
+  // A Cell does not own its text, so the text of every sum is kept.
+  static const auto texts = [] {
+    std::array<std::string, 1 << kNames.size()> all;
+    for (uint32_t sum = 0; sum < all.size(); ++sum) {
+      for (const auto& [bit, name] : kNames) {
+        if ((sum & bit) != 0) all[sum].append(all[sum].empty() ? "" : "+").append(name);
+      }
+    }
+    return all;
+  }();
+  return texts[contacts % texts.size()];
+}
+
 class AnswerWriter : public AnswerSink {
  public:
   AnswerWriter(Format format, const QuerySpec& spec, UpAxis up_axis, Output& out)
@@ -122,6 +143,7 @@ class AnswerWriter : public AnswerSink {
     const auto index = static_cast<size_t>(group);
     cells_.push_back(index < info.groups.size() ? Cell(info.groups[index].name) : Cell());
   }
+  void AddCells(uint32_t contacts, const MeshInfo&) { cells_.emplace_back(ContactNames(contacts)); }
 
   Format format_;
   Kind kind_;

@@ -76,16 +76,17 @@ void Exchange::Encode(std::span<const MeshQuery> request) {
 
 void Exchange::AddQuery(size_t index, const MeshQuery& query) {
   const size_t items = ItemCount(query.query);
+  const size_t weight = InfoOf(KindOf(query.query)).weight;
   const size_t names = NameCount(query.query.filter);
   size_t first = 0;
   do {
     Part* part = &parts_[part_count_ - 1];
     if (part->pieces.size() == kMaxQueriesPerRequest ||
-        (part->items == kMaxItemsPerRequest && items > 0) ||
+        (part->items + weight > kMaxItemsPerRequest && items > 0) ||
         part->filter_names + names > kMaxFilterNamesPerPart) {
       part = &AddPart();
     }
-    const size_t count = std::min(items - first, kMaxItemsPerRequest - part->items);
+    const size_t count = std::min(items - first, (kMaxItemsPerRequest - part->items) / weight);
     auto& queries = *part->message->mutable_queries();
     const auto place = static_cast<int>(part->pieces.size());
     v1::Query& message = place < queries.size() ? queries[place] : *queries.Add();
@@ -95,7 +96,7 @@ void Exchange::AddQuery(size_t index, const MeshQuery& query) {
       EncodeQuery(query.mesh, query.mesh_version, SliceItems(query.query, first, count), message);
     }
     part->pieces.push_back({index, first, count});
-    part->items += count;
+    part->items += count * weight;
     part->filter_names += names;
     first += count;
   } while (first < items);

@@ -28,6 +28,7 @@ Json ValueJson(std::optional<float> value) {
   return Json::parse(text.begin(), std::to_chars(text.begin(), text.end(), *value).ptr);
 }
 Json ValueJson(float value) { return ValueJson(std::optional(value)); }
+Json ValueJson(Vec3 value) { return {ValueJson(value.x), ValueJson(value.y), ValueJson(value.z)}; }
 Json ValueJson(bool value) { return value; }
 Json ValueJson(Algorithm value) { return AlgorithmName(value); }
 

@@ -104,6 +104,16 @@ std::string DescribeParameter(const ParameterInfo& parameter, float value, const
   return fmt::format(" {} {:.3g}", FlagOf(parameter), value);
 }
 
+std::string DescribeParameter(const ParameterInfo& parameter, std::optional<float> value,
+                              const Report& report) {
+  return value ? DescribeParameter(parameter, *value, report) : "";
+}
+
+std::string DescribeParameter(const ParameterInfo& parameter, Vec3 value, const Report&) {
+  if (value == Vec3()) return "";
+  return fmt::format(" {} {:.3g},{:.3g},{:.3g}", FlagOf(parameter), value.x, value.y, value.z);
+}
+
 std::string DescribeParameter(const ParameterInfo& parameter, bool value, const Report&) {
   return value ? " " + FlagOf(parameter) : "";
 }

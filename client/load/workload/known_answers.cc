@@ -27,6 +27,8 @@ double SideReach(const Nearest& nearest) { return nearest.max_distance; }
 double SideReach(const Ground&) { return 0; }
 double SideReach(const Raycast&) { return 0; }
 double SideReach(const Inside&) { return 0; }
+double SideReach(const Sweep& sweep) { return sweep.radius + std::abs(sweep.half_axis.x); }
+double SideReach(const Move& move) { return move.radius + 2 * move.skin.value_or(move.radius); }
 
 class KnownAnswerMaker {
  public:
@@ -126,6 +128,9 @@ class KnownAnswerMaker {
     known.last_group = GroupOf(mesh_, site.triangle);
     return site.at_corner;
   }
+
+  static bool Expect(const Sweep&, const Site&, KnownAnswer&) { return false; }
+  static bool Expect(const Move&, const Site&, KnownAnswer&) { return false; }
 
   const Mesh& mesh_;
   const Query& query_;

@@ -12,10 +12,12 @@ namespace trihit {
 enum class ParameterRange {
   kNotNegative,  // Infinity is allowed.
   kFiniteNotNegative,
+  kSize,   // Above 0 and at most kMaxCoordinate.
+  kSlope,  // In degrees, from 0 to below 90.
 };
 
 struct ParameterInfo {
-  // The name in the contract. The flag has the same name, with dashes.
+  // The name in the contract. The flag has the same name, with dashes and without a unit.
   std::string_view name;
   std::string_view help;
   ParameterRange range = ParameterRange::kNotNegative;
@@ -46,6 +48,8 @@ inline constexpr ColumnSet kSurfaceDetails =
 struct DefaultKindTraits {
   // The columns that Query::details may ask for.
   static constexpr ColumnSet kOnRequest = kSurfaceDetails;
+  // How many times each item counts toward kMaxItemsPerRequest.
+  static constexpr size_t kWeight = 1;
   // If this is not empty, Filter::max_slope_degrees is refused with it.
   static constexpr std::string_view kSlopeFilterError = {};
   // Checks the rules that join several parameters, each of which is already in its range.

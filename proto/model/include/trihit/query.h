@@ -156,7 +156,7 @@ struct Details {
 
 struct Query {
   // A later release may add kinds at the end.
-  std::variant<Locate, Thick, Nearest, Ground, Raycast, Inside> kind;
+  std::variant<Locate, Thick, Nearest, Ground, Raycast, Inside, Sweep, Move> kind;
   Filter filter = {};
   Details details = {};
 };
