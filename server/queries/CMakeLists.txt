@@ -1,5 +1,5 @@
 trihit_add_library(queries INSTALL
-  SOURCES details.cc ground.cc inside.cc nearest.cc raycast.cc thick.cc
+  SOURCES details.cc ground.cc inside.cc nearest.cc pending.cc raycast.cc sweep.cc thick.cc
     locate/classic.cc locate/exact.cc locate/locate.cc
   PUBLIC trihit::search
   PRIVATE trihit_simd)

@@ -4,15 +4,6 @@
 #include "server/geometry/orientation.h"
 
 namespace trihit {
-namespace {
-
-// Adding 0 turns -0 into 0.
-Vec3 Rounded(const Vector<double>& v) {
-  return {static_cast<float>(v.x) + 0.0F, static_cast<float>(v.y) + 0.0F,
-          static_cast<float>(v.z) + 0.0F};
-}
-
-}  // namespace
 
 void WriteNormalsAndGroups(const Search& search, size_t count) {
   const Mesh& mesh = search.mesh;

@@ -10,6 +10,12 @@
 
 namespace trihit {
 
+// Adding 0 turns -0 into 0.
+inline Vec3 Rounded(const Vector<double>& v) {
+  return {static_cast<float>(v.x) + 0.0F, static_cast<float>(v.y) + 0.0F,
+          static_cast<float>(v.z) + 0.0F};
+}
+
 // These need the outcomes, and fill the columns that `search.out` has.
 void WriteNormalsAndGroups(const Search& search, size_t count);
 void WriteSurfacePoint(const Search& search, size_t entry, const Corners& t,
@@ -22,7 +28,7 @@ void WriteDetails(Search& search, std::span<const Item> items, const PointOf& po
   const ResultView& out = search.out;
   if (search.work_left < 0) return;
   WriteNormalsAndGroups(search, items.size());
-  if (out.positions == nullptr && out.weights == nullptr) return;
+  if (out.positions == nullptr && out.weights == nullptr && out.contact_normals == nullptr) return;
   for (size_t i = 0; i < items.size(); ++i) {
     if (const Outcome outcome = out.outcomes[i]; outcome.is_hit()) {
       const Corners t = CornersOf(search.mesh, outcome.triangle());

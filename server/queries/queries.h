@@ -17,6 +17,8 @@ void Run(Search& search, const Nearest& nearest, std::span<const Vec3> points);
 void Run(Search& search, const Ground& ground, std::span<const Vec3> points);
 void Run(Search& search, const Raycast& raycast, std::span<const Segment> segments);
 void Run(Search& search, const Inside& inside, std::span<const Vec3> points);
+void Run(Search& search, const Sweep& sweep, std::span<const Segment> segments);
+void Run(Search& search, const Move& move, std::span<const Segment> segments);
 
 // Says whether a mesh can answer a kind of query. Only Inside asks anything of it.
 Status CheckMesh(const MeshIndex& /*index*/, const auto& /*kind*/) { return {}; }

@@ -64,6 +64,8 @@ class ClosestCollector {
     AddUpperBound(item, static_cast<float>(hit.key));
   }
 
+  double key(size_t item) const { return hits_.best(item).key; }
+
   void Write(const ResultView out) const {
     static_assert(Outcome::Hit(UINT32_MAX) == Outcome::Miss());
     for (size_t item = 0; item < item_count_; ++item) {

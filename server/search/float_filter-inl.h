@@ -40,6 +40,7 @@ class FloatFilter {
       if (candidate_count_ + passed.size() > kCapacity) Flush();
       KeepCandidates(passed, leaves.subspan(first), items + first);
     }
+    if constexpr (DecidesInDouble<Shape>) Flush();
   }
 
   // Refines the candidates found so far. The later this is, the more the bounds have ruled out.

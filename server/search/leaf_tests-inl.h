@@ -156,6 +156,50 @@ HWY_INLINE KeyInterval SegmentInterval(const RelativeTriangles& t, const Points&
           through};
 }
 
+// The key is the fraction of `direction` at which a sphere or capsule first touches the triangle.
+// It must then reach the plane, and the inner side of the three planes that stand on the edges.
+// That gives a lower bound, and proves no hit.
+//
+// Each of these tests has the error of a side, once for the corner and once for the centre. At any
+// contact the centre has moved by at most R plus `bounding_radius`, so the slack is taken of that
+// sum.
+template <bool kHasAxis>
+HWY_INLINE KeyInterval SweepInterval(const RelativeTriangles& t, const Points& direction,
+                                     const Points& half_axis, float radius, float bounding_radius) {
+  static_assert(2 * kSideError + 8 * kUnitRoundoff < kRelativeSlack);
+  const Floats padded_radius = t.slack + Splat(radius + bounding_radius * kRelativeSlack);
+  const auto support = [&](const Points& normal, Floats of_sphere) HWY_ATTR {
+    return kHasAxis ? of_sphere + hn::Abs(Dot(normal, half_axis)) : of_sphere;
+  };
+  const auto speed_along = [&](const Points& normal) HWY_ATTR {
+    const Floats speed = Dot(normal, direction);
+    return hn::CopySignToAbs(hn::Max(hn::Abs(speed), Splat(FLT_MIN)), speed);
+  };
+
+  const Floats plane = Dot(t.normal, t.to_a);
+  const Floats approach = speed_along(t.normal);
+  const Floats reach = hn::CopySignToAbs(support(t.normal, padded_radius), approach);
+  Floats enter = NotBelowZero((plane - reach) / approach);
+  Floats exit = (plane + reach) / approach;
+
+  const auto clip = [&](const Points& to_corner, const Points& edge) HWY_ATTR {
+    const Points inward = Cross(t.normal, edge);
+    const Floats length = hn::Sqrt(Dot(edge, edge) + Splat(FLT_MIN));
+    const Floats speed = speed_along(inward);
+    const Floats at = (Dot(inward, to_corner) -
+                       support(inward, hn::MulAdd(padded_radius, length, Splat(kMinSideSlack)))) /
+                      speed;
+    const Mask enters = speed > Splat(0);
+    enter = hn::Max(enter, hn::IfThenElseZero(enters, at));
+    exit = hn::IfThenElse(enters, exit, hn::Min(exit, at));
+  };
+  clip(t.to_a, t.ab);
+  clip(t.to_b, t.bc);
+  clip(t.to_c, t.ca);
+  const Mask possible = enter <= exit;
+  return {possible, enter, Splat(kInfinity), {possible, possible}};
+}
+
 }  // namespace trihit::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

@@ -24,6 +24,11 @@ struct KeyAndValue {
   float value;
 };
 
+// A shape without Refine decides every triangle in QuickRefine, where a NaN key is a miss. Its
+// float test proves no hit, so only refined keys tighten the bounds.
+template <typename Shape>
+concept DecidesInDouble = !requires { &Shape::Refine; };
+
 // The triangles of one leaf that passed the float filter for one item.
 template <typename Leaf>
 struct LeafCandidates {
@@ -82,9 +87,10 @@ class Refiner {
     for (size_t i = 0; i < candidates.size(); ++i) {
       const auto& found = leaves[candidates[i] / kLanes];
       const uint32_t lane = candidates[i] % kLanes;
-      if ((found.surely_through >> lane & 1) != 0 && !std::isnan(keys[i])) {
+      if (DecidesInDouble<Shape> ||
+          ((found.surely_through >> lane & 1) != 0 && !std::isnan(keys[i]))) {
         collector_.Add(found.item, {keys[i], values[i], found.leaf.id(lane)});
-      } else {
+      } else if constexpr (!DecidesInDouble<Shape>) {
         RefineAlone(found, lane);
       }
     }

@@ -231,11 +231,18 @@ class BatchTraversal {
   size_t stack_size_ = 0;
 };
 
+// It is not inlined, so that only one traversal's state is on the stack at a time.
+template <typename Source, typename Shape, typename Collector>
+HWY_NOINLINE void TraverseBatch(Search& search, const Source& source, const Shape& shape,
+                                Collector& collector, size_t item_count) {
+  BatchTraversal(search, source, shape, collector).Run(item_count);
+}
+
 // Writes the outcome and the distance of each item's closest hit whose key is at most `max_key`.
 template <typename Shape>
 void FindClosest(Search& search, const Shape& shape, size_t item_count, float max_key) {
   ClosestCollector collector(item_count, max_key);
-  BatchTraversal(search, MeshSource(search), shape, collector).Run(item_count);
+  TraverseBatch(search, MeshSource(search), shape, collector, item_count);
   collector.Write(search.out);
 }
 

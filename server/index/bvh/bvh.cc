@@ -19,7 +19,9 @@ namespace {
 constexpr size_t kMinParallelRange = 8192;
 
 // The margin moves a side out by at least one float, and by at least kBoxMargin.
-float Margin(float side) { return std::abs(side) * 0x1p-22F + 2 * kBoxMargin; }
+float Margin(float side, float size) {
+  return std::abs(side) * 0x1p-22F + size * kRelativeBoxMargin + 2 * kBoxMargin;
+}
 
 class BvhBuilder {
  public:
@@ -90,9 +92,11 @@ class BvhBuilder {
       tags |= GroupTag(GroupOf(mesh_, id)) |
               (stats_.classes[id] == TriangleClass::kWall ? kWallTag : 0);
     }
+    const Float4 extent = box.high - box.low;
+    const float size = extent[0] + extent[1] + extent[2];
     for (int axis = 0; axis < 3; ++axis) {
-      box.low[axis] -= Margin(box.low[axis]);
-      box.high[axis] += Margin(box.high[axis]);
+      box.low[axis] -= Margin(box.low[axis], size);
+      box.high[axis] += Margin(box.high[axis], size);
     }
     return SubtreeWithCosts::OfLeaf(box, tags, kLeafBit + first * kLanes + count - 1);
   }

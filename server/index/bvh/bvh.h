@@ -24,6 +24,9 @@ constexpr Tags GroupTag(uint32_t group) { return 1U << group % 31; }
 // Each box is larger than its triangles by at least this, on every side. So a segment that runs in
 // a box's face is strictly inside it.
 inline constexpr float kBoxMargin = 0x1p-60F;
+// A box is also larger by this fraction of its size, which covers the rounding of a sweep in
+// double.
+inline constexpr float kRelativeBoxMargin = 0x1p-30F;
 
 // An unused lane has an empty box, from +infinity to -infinity.
 struct alignas(64) BvhNode {

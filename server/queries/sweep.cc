@@ -1,0 +1,112 @@
+// Sweep finds the first triangle that a moving sphere or capsule touches.
+
+#include "server/geometry/sweep.h"
+
+#include <cfloat>
+
+#include "server/queries/details.h"
+#include "server/queries/queries.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "server/queries/sweep.cc"
+#include <hwy/foreach_target.h>
+
+#include "server/queries/ray-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace trihit::HWY_NAMESPACE {
+namespace {
+
+// The box around a shape, on its way along a ray.
+struct MovingBox {
+  Ray ray;
+  Float4 leading, trailing;
+
+  HWY_INLINE void Set(const Segment& segment, Float4 extent) {
+    ray.Set(segment);
+    // The first term covers the rounding of the corners. The second covers kMinSweepRadius, along
+    // with the margin of the BVH's boxes, which has the triangle's part of the scale.
+    const float scale = ray.length + extent[0] + extent[1] + extent[2];
+    extent += (Greater(ray.start, -ray.start) + extent) * (8 * kUnitRoundoff) +
+              scale * kRelativeBoxMargin;
+    static_assert(8 * kMinSweepRadius < kRelativeBoxMargin);
+    const Float4 ahead = ray.inverse < 0 ? -extent : extent;
+    leading = ray.start + ahead;
+    trailing = ray.start - ahead;
+  }
+};
+
+template <bool kHasAxis>
+struct SweptShape {
+  using Item = Segment;
+
+  const Segment* items;
+  const MovingBox* moving_boxes;
+  Capsule capsule;
+  // The shape lies within this distance of its centre.
+  float bounding_radius;
+
+  static float MaxLowerBound(float key) { return Ray::MaxLowerBound(key); }
+
+  HWY_INLINE Floats LowerBound(uint32_t item, const auto& boxes) const {
+    const MovingBox& box = moving_boxes[item];
+    return box.ray.Enter(boxes, box.leading, box.trailing);
+  }
+
+  HWY_INLINE KeyInterval TestFloat(uint32_t item, const Triangles& triangles) const {
+    return SweepInterval<kHasAxis>(RelativeTo(items[item].start, triangles),
+                                   Splat(moving_boxes[item].ray.direction),
+                                   Splat(capsule.half_axis), capsule.radius, bounding_radius);
+  }
+
+  // The key keeps all its digits, so that on a seam the face wins against its neighbour's edge.
+  HWY_INLINE KeyAndValue QuickRefine(const Segment& segment, const Corners& t) const {
+    const double fraction = SweepFraction<kHasAxis>(t, segment, capsule);
+    return {fraction <= 1 ? fraction : NAN,
+            static_cast<float>(fraction * Length(Between(segment.start, segment.end)))};
+  }
+};
+
+void SearchSweep(Search& search, const Capsule& capsule, std::span<const Segment> segments,
+                 ClosestCollector& hits) {
+  const Float4 axis = {capsule.half_axis.x, capsule.half_axis.y, capsule.half_axis.z, 0};
+  const Float4 size = Greater(axis, -axis);
+  std::array<MovingBox, kBatchItems> boxes;
+  for (size_t item = 0; item < segments.size(); ++item)
+    boxes[item].Set(segments[item], size + capsule.radius);
+  const float bounding_radius = capsule.radius + size[0] + size[1] + size[2];
+  if (capsule.half_axis == Vec3{}) {
+    const SweptShape<false> sphere{segments.data(), boxes.data(), capsule, bounding_radius};
+    TraverseBatch(search, MeshSource(search), sphere, hits, segments.size());
+  } else {
+    const SweptShape<true> shape{segments.data(), boxes.data(), capsule, bounding_radius};
+    TraverseBatch(search, MeshSource(search), shape, hits, segments.size());
+  }
+}
+
+}  // namespace
+}  // namespace trihit::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace trihit {
+
+HWY_EXPORT(SearchSweep);
+
+void Run(Search& search, const Sweep& sweep, std::span<const Segment> segments) {
+  const Frame frame(search.mesh.up_axis);
+  const Capsule capsule = {sweep.radius, frame.In(sweep.half_axis)};
+  ClosestCollector hits(segments.size(), 1);
+  HWY_DYNAMIC_DISPATCH(SearchSweep)(search, capsule, segments, hits);
+  hits.Write(search.out);
+  WriteDetails(search, segments, [&](const Corners& t, const Segment& segment) {
+    const size_t item = &segment - segments.data();
+    const SweepContact contact = ContactAt(t, segment, capsule, hits.key(item));
+    if (search.out.contact_normals != nullptr)
+      search.out.contact_normals[item] = frame.Out(Rounded(contact.normal));
+    return contact.point;
+  });
+}
+
+}  // namespace trihit
+#endif
