@@ -95,13 +95,9 @@ class FloatFilter {
     for (const uint32_t i : passed) {
       const Leaf leaf = source.LeafAt(leaves[i]);
       const LaneSet lanes = source.VisibleLanes(leaf, possible_[i], search_.work_left);
-      Floats least = Splat(kInfinity);
-      TRIHIT_FOR_EACH_VECTOR(lane) {
-        const Floats upper = hn::Min(least, LoadLanes(&intervals_[i].upper[lane]));
-        least = hn::IfThenElse(FromLanes(lanes, lane), upper, least);
-        StoreLanes(LoadLanes(&intervals_[i].lower[lane]), &found->lower[lane]);
-      }
-      collector.AddUpperBound(items[i], Least(least));
+      collector.AddUpperBound(items[i], LeastOf(intervals_[i].upper, lanes));
+      TRIHIT_FOR_EACH_VECTOR(lane)
+      StoreLanes(LoadLanes(&intervals_[i].lower[lane]), &found->lower[lane]);
       found->leaf = leaf;
       found->item = items[i];
       found->lanes = lanes;

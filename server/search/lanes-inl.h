@@ -53,7 +53,6 @@ HWY_INLINE void StoreLanes(Ints values, uint32_t* to) {
 
 HWY_INLINE Floats Min3(Floats a, Floats b, Floats c) { return hn::Min(hn::Min(a, b), c); }
 HWY_INLINE Floats Max3(Floats a, Floats b, Floats c) { return hn::Max(hn::Max(a, b), c); }
-HWY_INLINE float Least(Floats values) { return hn::GetLane(hn::MinOfLanes(FloatTag(), values)); }
 
 // Converts the mask of the vector that starts at `first_lane` to its part of a block's LaneSet.
 HWY_INLINE LaneSet ToLanes(Mask mask, uint32_t first_lane) {
@@ -75,6 +74,15 @@ HWY_INLINE LaneSet LanesAtMost(const LaneFloats& values, float limit) {
   LaneSet lanes = 0;
   TRIHIT_FOR_EACH_VECTOR(lane) lanes |= ToLanes(LoadLanes(&values[lane]) <= Splat(limit), lane);
   return lanes;
+}
+
+// Returns the least of the values in `lanes`, or infinity.
+HWY_INLINE float LeastOf(const LaneFloats& values, LaneSet lanes) {
+  Floats least = Splat(kInfinity);
+  TRIHIT_FOR_EACH_VECTOR(lane) {
+    least = hn::IfThenElse(FromLanes(lanes, lane), hn::Min(least, LoadLanes(&values[lane])), least);
+  }
+  return hn::GetLane(hn::MinOfLanes(FloatTag(), least));
 }
 
 // Appends tag * 16 + lane for each of `lanes`, with no branch, and returns the new end. May write

@@ -44,42 +44,56 @@ struct LeafCandidates {
 template <typename Leaf, typename Shape, typename Collector>
 class Refiner {
  public:
-  using Leaves = std::span<const LeafCandidates<Leaf>>;
+  using Leaves = std::span<LeafCandidates<Leaf>>;
 
   Refiner(Search& search, const Shape& shape, Collector& collector)
       : search_(search), shape_(shape), collector_(collector) {}
 
-  // Skips the candidates that the collector's bound has ruled out since they were found.
-  HWY_NOINLINE void Refine(Leaves leaves) {
-    std::array<uint32_t, kRoom> candidates;
-    for (uint32_t i = 0; i < leaves.size();) {
-      uint32_t* end = candidates.data();
-      for (; i < leaves.size() && end < candidates.data() + kAtOnce; ++i) {
-        const auto& found = leaves[i];
-        end = AppendLanes(found.lanes & LanesAtMost(found.lower, collector_.Bound(found.item)), i,
-                          end);
-      }
-      RefineTogether(leaves, {candidates.data(), end});
-    }
+  HWY_INLINE void Refine(Leaves leaves) {
+    // With no upper bounds from the float test, each leaf's likeliest hit must supply one.
+    if constexpr (DecidesInDouble<Shape>) RefineSome(leaves, /*only_nearest=*/true);
+    RefineSome(leaves, /*only_nearest=*/false);
   }
 
  private:
   static constexpr size_t kAtOnce = 64;
   static constexpr size_t kRoom = kAtOnce + kLanes;
 
+  // Skips the candidates that the collector's bound has ruled out since they were found.
+  HWY_NOINLINE void RefineSome(Leaves leaves, bool only_nearest) {
+    std::array<uint32_t, kRoom> candidates;
+    for (uint32_t i = 0; i < leaves.size();) {
+      uint32_t* end = candidates.data();
+      for (; i < leaves.size() && end < candidates.data() + kAtOnce; ++i) {
+        auto& found = leaves[i];
+        LaneSet lanes = found.lanes & LanesAtMost(found.lower, collector_.Bound(found.item));
+        if (DecidesInDouble<Shape> && only_nearest) {
+          lanes &= LanesAtMost(found.lower, LeastOf(found.lower, lanes));
+          lanes &= -lanes;
+          found.lanes &= ~lanes;
+        }
+        end = AppendLanes(lanes, i, end);
+      }
+      if (end != candidates.data()) RefineTogether(leaves, {candidates.data(), end});
+    }
+  }
+
   // A candidate is an index into `leaves` times kLanes, plus a lane. The middle loop vectorizes.
   HWY_INLINE void RefineTogether(Leaves leaves, std::span<const uint32_t> candidates) {
     const Shape shape = shape_;
     Rows<Corners, kRoom> corners;
     Rows<typename Shape::Item, kRoom> items;
-    for (size_t i = 0; i < candidates.size(); ++i) {
-      const auto& found = leaves[candidates[i] / kLanes];
-      corners.Set(i, found.leaf.corners(candidates[i] % kLanes));
+    // Repeating the last candidate fills whole vectors, which spares the loop a scalar copy.
+    const size_t padded = (candidates.size() + kWidth - 1) / kWidth * kWidth;
+    for (size_t i = 0; i < padded; ++i) {
+      const uint32_t candidate = candidates[std::min(i, candidates.size() - 1)];
+      const auto& found = leaves[candidate / kLanes];
+      corners.Set(i, found.leaf.corners(candidate % kLanes));
       items.Set(i, shape.items[found.item]);
     }
     std::array<double, kRoom> keys;
     std::array<float, kRoom> values;
-    for (size_t i = 0; i < candidates.size(); ++i) {
+    for (size_t i = 0; i < padded; ++i) {
       const KeyAndValue quick = shape.QuickRefine(items[i], corners[i]);
       keys[i] = quick.key;
       values[i] = quick.value;
