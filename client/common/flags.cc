@@ -7,8 +7,8 @@
 #include <utility>
 
 #include "client/common/exit_status.h"
-#include "client/common/lists.h"
 #include "client/common/quantities.h"
+#include "proto/base/ascii.h"
 #include "proto/base/duration.h"
 #include "proto/base/errors.h"
 #include "proto/base/release.h"

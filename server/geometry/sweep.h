@@ -7,8 +7,7 @@
 // thin the triangle or shallow the approach. The parts overlap by far more than that, so nothing
 // slips between two of them, or between two triangles.
 
-#ifndef TRIHIT_SERVER_GEOMETRY_SWEEP_H_
-#define TRIHIT_SERVER_GEOMETRY_SWEEP_H_
+#pragma once
 
 #include <algorithm>
 #include <cmath>
@@ -208,5 +207,3 @@ SweepContact ContactAt(const Corners& t, const Segment& segment, const Capsule& 
                        double fraction);
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_GEOMETRY_SWEEP_H_

@@ -1,5 +1,4 @@
-#ifndef TRIHIT_PROTO_MODEL_KINDS_MOVE_H_
-#define TRIHIT_PROTO_MODEL_KINDS_MOVE_H_
+#pragma once
 
 #include "proto/base/errors.h"
 #include "proto/model/kinds/kind_traits.h"
@@ -61,5 +60,3 @@ struct KindTraits<Move> : DefaultKindTraits {
 };
 
 }  // namespace trihit
-
-#endif  // TRIHIT_PROTO_MODEL_KINDS_MOVE_H_

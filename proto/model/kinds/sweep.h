@@ -1,5 +1,4 @@
-#ifndef TRIHIT_PROTO_MODEL_KINDS_SWEEP_H_
-#define TRIHIT_PROTO_MODEL_KINDS_SWEEP_H_
+#pragma once
 
 #include "proto/model/kinds/kind_traits.h"
 
@@ -26,5 +25,3 @@ struct KindTraits<Sweep> : DefaultKindTraits {
 };
 
 }  // namespace trihit
-
-#endif  // TRIHIT_PROTO_MODEL_KINDS_SWEEP_H_
