@@ -1,11 +1,11 @@
-// The game's rules. Agents wander the keep's courtyard. Once the hall's door opens, those who catch
-// sight of the banner inside walk to it.
+// The game's rules. Agents run and jump about the keep's courtyard. Guards make for the banner in
+// the hall, and wait at its door until that opens. The others follow once they see the banner.
 
 #pragma once
 
 #include <trihit/client.h>
-#include <trihit/engine.h>
 
+#include <cstdint>
 #include <random>
 #include <span>
 #include <string>
@@ -15,35 +15,47 @@ namespace game {
 
 inline constexpr int kTicksPerSecond = 60;
 
+// The capsule of every agent. Lengths are in metres, and Y is up.
+inline constexpr float kRadius = 0.3F;
+inline constexpr float kHeight = 1.8F;
+
+// The server keeps nothing between ticks, so this is all the state that there is.
+struct Agent {
+  trihit::Vec3 feet;
+  float heading = 0;
+  float upward_speed = 0;
+  bool on_ground = false;
+  bool seeks_banner = false;
+};
+
 class Crowd {
  public:
-  // `level` must be the mesh that the server holds as `mesh_name`.
-  Crowd(const trihit::Engine& level, const std::string& mesh_name, size_t agent_count);
+  // A server that holds another version of the mesh fails the queries, and does not answer them.
+  Crowd(const std::string& mesh_name, uint64_t mesh_version, size_t agent_count);
+  Crowd(const Crowd&) = delete;
+  Crowd& operator=(const Crowd&) = delete;
 
   void OpenDoor();
 
-  // All that this tick needs to know. Valid until the next call.
+  // Decides where each agent wants to go, and returns the tick's one request.
   std::span<const trihit::MeshQuery> Plan();
 
-  // Takes the answers to Plan(), none of which has failed.
-  void Move(std::span<const trihit::StatusOr<trihit::Result>> answers);
+  // Takes the results of that request, none of which may have failed.
+  void Apply(std::span<const trihit::StatusOr<trihit::Result>> results);
 
-  std::span<const trihit::Vec3> feet() const { return feet_; }
-  size_t CountInHall() const;
+  std::span<const Agent> agents() const { return agents_; }
 
  private:
-  enum Question { kFloor, kPath, kSight };
+  enum QueryIndex { kMoves, kSightLines };
 
   float Uniform(float low, float high);
 
   std::minstd_rand random_;
-  // One entry for each agent.
-  std::vector<trihit::Vec3> feet_;
-  std::vector<float> headings_;
-  std::vector<trihit::Vec3> next_feet_;
-  std::vector<trihit::Segment> paths_;
+  std::vector<Agent> agents_;
+  // Each has one entry for each agent.
+  std::vector<trihit::Segment> moves_;
   std::vector<trihit::Segment> sight_lines_;
-  // Refers to the three vectors above, so it is built once.
+  // It refers to the two vectors above, so it is built only once.
   std::vector<trihit::MeshQuery> request_;
 };
 

@@ -14,12 +14,12 @@
 #include <vector>
 
 #include "crowd.h"
+#include "statistics.h"
 
 namespace game {
 namespace {
 
 using Clock = std::chrono::steady_clock;
-using Milliseconds = std::chrono::duration<double, std::milli>;
 
 constexpr size_t kAgents = 1000;
 constexpr const char* kMeshName = "keep";
@@ -42,68 +42,44 @@ trihit::Status Tick(Crowd& crowd, const trihit::Client& client, const trihit::En
 
   // A real game reads its players' input and runs its scripts here.
 
-  const auto& answers = pending.Wait().results;
-  const auto failed = std::ranges::find_if(answers, [](const auto& a) { return !a.ok(); });
-  if (failed == answers.end()) {
-    crowd.Move(answers);
+  const auto& results = pending.Wait().results;
+  const auto failed = std::ranges::find_if(results, [](const auto& each) { return !each.ok(); });
+  if (failed == results.end()) {
+    crowd.Apply(results);
     return {};
   }
-  std::vector<trihit::StatusOr<trihit::Result>> local_answers;
-  local_answers.reserve(request.size());
-  for (const trihit::MeshQuery& question : request) {
-    local_answers.push_back(fallback.Run(question.query));
-  }
-  crowd.Move(local_answers);
+  std::vector<trihit::StatusOr<trihit::Result>> local_results;
+  local_results.reserve(request.size());
+  for (const trihit::MeshQuery& each : request) local_results.push_back(fallback.Run(each.query));
+  crowd.Apply(local_results);
   return failed->status();
-}
-
-void PrintTimes(const char* source, std::vector<Milliseconds>& times) {
-  std::printf("%-14s %5zu ticks", source, times.size());
-  std::ranges::sort(times);
-  if (!times.empty()) {
-    std::printf("   median %.2f ms   p99 %.2f ms   longest %.2f ms",
-                times[times.size() / 2].count(), times[times.size() * 99 / 100].count(),
-                times.back().count());
-  }
-  std::printf("\n");
-}
-
-void PrintOutcome(const Crowd& crowd, const trihit::Engine& level) {
-  const trihit::Result near = *level.Run({trihit::Nearest{crowd.feet(), /*max_distance=*/0.001F}});
-  trihit::Vec3 sum;
-  for (const trihit::Vec3& foot : crowd.feet()) {
-    sum = {sum.x + foot.x, sum.y + foot.y, sum.z + foot.z};
-  }
-  std::printf("at the end: %td of %zu on the floor, %zu in the hall, centre %.6f %.6f %.6f\n",
-              std::ranges::count_if(near.outcomes, &trihit::Outcome::is_hit), kAgents,
-              crowd.CountInHall(), sum.x / kAgents, sum.y / kAgents, sum.z / kAgents);
 }
 
 void Play(const trihit::Client& client, const trihit::Engine& level, int ticks,
           Clock::duration budget) {
-  Crowd crowd(level, kMeshName, kAgents);
-  std::vector<Milliseconds> served;
-  std::vector<Milliseconds> local;
+  Crowd crowd(kMeshName, level.info().version, kAgents);
+  Statistics statistics;
   trihit::StatusCode last_code = trihit::StatusCode::kOk;
   const Clock::time_point start = Clock::now();
   for (int tick = 0; tick < ticks; ++tick) {
     std::this_thread::sleep_until(start + tick * kTick);
     if (tick == ticks / 3) {
-      std::printf("tick %d: the door opens, with %zu in the hall\n", tick, crowd.CountInHall());
+      std::printf("tick %d: the door opens, with ", tick);
+      statistics.PrintCrowd(level);
       crowd.OpenDoor();
     }
     const Clock::time_point began = Clock::now();
     const trihit::Status status = Tick(crowd, client, level, budget);
-    (status.ok() ? served : local).emplace_back(Clock::now() - began);
+    statistics.AddTick(crowd.agents(), Clock::now() - began, status.ok());
     if (std::exchange(last_code, status.code()) != status.code()) {
       std::printf("tick %d: %s\n", tick,
                   status.ok() ? "the server answers again" : status.ToString().c_str());
     }
     std::fflush(stdout);
   }
-  PrintOutcome(crowd, level);
-  PrintTimes("by the server", served);
-  PrintTimes("by the engine", local);
+  std::printf("at the end: ");
+  statistics.PrintCrowd(level);
+  statistics.PrintTotals();
 }
 
 }  // namespace

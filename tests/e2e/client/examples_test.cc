@@ -89,11 +89,15 @@ TEST_F(InstalledPackageTest, TheGamePlaysTheSameWhenItsServerDies) {
   }));
   ASSERT_EQ(served.Wait(), 0) << served.err();
 
-  EXPECT_THAT(served.out(), HasSubstr("the door opens, with 0 in the hall"));
-  EXPECT_THAT(served.out(), ContainsRegex("1000 of 1000 on the floor, [1-9][0-9]+ in the hall"));
+  const std::string safe = " in the hall, 0 in a wall, 0 out of the level";
+  EXPECT_THAT(served.out(), ContainsRegex("opens, with [1-9][0-9]* at the door, 0" + safe));
+  EXPECT_THAT(served.out(), ContainsRegex("at the end: [0-9]+ at the door, [1-9][0-9]+" + safe));
+  // With nothing in its way, an agent would run 9.9 m.
+  EXPECT_THAT(served.out(), ContainsRegex("in all: 9\\.[0-9] m an agent, [1-9][0-9]{2} jumps"));
   EXPECT_THAT(served.out(), ContainsRegex("by the server +150 ticks +median"));
   EXPECT_THAT(orphaned, ContainsRegex("by the engine +[1-9][0-9]* ticks +median"));
-  EXPECT_EQ(LineWith(orphaned, "at the end"), LineWith(served.out(), "at the end"));
+  EXPECT_THAT(served.out(), ContainsRegex("checksum [0-9a-f]{16}"));
+  EXPECT_EQ(LineWith(orphaned, "checksum"), LineWith(served.out(), "checksum"));
 }
 
 class OtherLanguagesTest : public ::testing::Test {
@@ -135,6 +139,7 @@ TEST_F(OtherLanguagesTest, TheGrpcurlLinesOfTheDocs) {
                                        WithPythonModules());
   EXPECT_THAT(replies, HasSubstr("\"triangleCount\": 1"));
   EXPECT_THAT(replies, ContainsRegex("\"triangles\": \\[\\s+0,\\s+-1\\s+\\]"));
+  EXPECT_THAT(replies, ContainsRegex("\"ends\": \\[\\s+2.0,\\s+0.025,\\s+1.0\\s+\\]"));
 }
 
 }  // namespace
