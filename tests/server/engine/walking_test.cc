@@ -1,9 +1,12 @@
-// Agents that follow the recipes of docs/queries.md through the sample level.
+// The recipes of docs/queries.md, followed in the sample level.
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cmath>
 
+#include "tests/support/meshes/floor.h"
+#include "tests/support/meshes/generated.h"
 #include "tests/support/meshes/random.h"
 #include "trihit/engine.h"
 #include "trihit/formats.h"
@@ -11,119 +14,241 @@
 namespace trihit::testing {
 namespace {
 
+constexpr float kTickTime = 1.0F / 60;
+constexpr float kGravity = 9.81F;
+constexpr float kPlayerRadius = 0.4F;
+constexpr float kPlayerHeight = 1.8F;
 constexpr float kStepHeight = 0.35F;
-constexpr float kHeadHeight = 1.8F;
-constexpr float kStride = 0.15F;
-constexpr int kTicks = 3000;
 
-struct Tour {
-  int in_a_solid = 0;
-  int out_of_bounds = 0;
-  int on_a_ceiling = 0;
-  int in_the_hall = 0;
-  int upstairs = 0;
-  int on_the_terrace = 0;
+Vec3 Along(Vec3 from, Vec3 direction, float scale) {
+  return {from.x + scale * direction.x, from.y + scale * direction.y, from.z + scale * direction.z};
+}
+
+float Apart(Vec3 a, Vec3 b) { return std::hypot(a.x - b.x, a.y - b.y, a.z - b.z); }
+
+// The line runs through the middle of the hall's walls and door.
+bool InTheHall(Vec3 p) { return p.x > -19.75 && p.x < -4.25 && p.z > -13.75 && p.z < -2.25; }
+
+// The gate stands a little way back in the south wall.
+bool InTheKeep(Vec3 p) { return std::abs(p.x) < 23 && p.z > -17 && p.z < 17.25 && p.y > -1.5; }
+
+struct Player {
+  Vec3 feet;
+  float heading = 0;
+  float upward_speed = 0;
+  bool on_ground = false;
 };
 
-class Walkers {
- public:
-  Walkers(const std::vector<Vec3>& starts, std::vector<std::string> open_doors)
-      : open_doors_(std::move(open_doors)) {
-    for (int degrees = 0; degrees < 360; degrees += 18) {
-      feet_.insert(feet_.end(), starts.begin(), starts.end());
-      headings_.resize(feet_.size(), static_cast<float>(degrees * M_PI / 180));
-    }
+class Recipes : public ::testing::Test {
+ protected:
+  Result RunMove(std::span<const Segment> moves) const {
+    return *level.Run({Move{moves, kPlayerRadius, kPlayerHeight, kStepHeight}, doors});
   }
 
-  Tour Walk(bool check_moves = true) {
-    Tour tour;
-    for (int tick = 0; tick < kTicks; ++tick) {
-      Step(check_moves);
-      Inspect(tour);
+  // Twenty players at each start, who set off in all directions.
+  static std::vector<Player> PlayersAt(std::initializer_list<Vec3> starts) {
+    std::vector<Player> players;
+    for (const Vec3& start : starts) {
+      for (int i = 0; i < 20; ++i) players.push_back({start, static_cast<float>(i * M_PI / 10)});
     }
-    return tour;
+    return players;
   }
 
- private:
-  void Step(bool check_moves) {
-    std::vector<Vec3> targets;
+  // "Move a player", at 8 m/s. A player who meets a wall turns now and then.
+  void Tick(std::vector<Player>& players) {
     std::vector<Segment> moves;
-    for (size_t i = 0; i < feet_.size(); ++i) {
-      const Vec3 from = feet_[i];
-      const Vec3 to = {from.x + kStride * std::cos(headings_[i]), from.y,
-                       from.z + kStride * std::sin(headings_[i])};
-      targets.push_back(to);
-      for (const float height : {kStepHeight, kHeadHeight}) {
-        moves.push_back({{from.x, from.y + height, from.z}, {to.x, to.y + height, to.z}});
-      }
+    for (Player& p : players) {
+      if (p.on_ground && p.upward_speed <= 0) p.upward_speed = random.Below(200) == 0 ? 4.5F : 0;
+      p.upward_speed -= kGravity * kTickTime;
+      const Vec3 velocity = {8 * std::cos(p.heading), p.upward_speed, 8 * std::sin(p.heading)};
+      moves.push_back({p.feet, Along(p.feet, velocity, kTickTime)});
     }
-    const Result walls = *level_.Run({Raycast{moves, true}, {.skip_groups = open_doors_}});
-    const Result floors = *level_.Run(
-        {Ground{targets, kStepHeight}, {.skip_groups = open_doors_, .max_slope_degrees = 45}});
-    for (size_t i = 0; i < feet_.size(); ++i) {
-      const bool clear =
-          !check_moves || (walls.outcomes[2 * i].is_miss() && walls.outcomes[2 * i + 1].is_miss());
-      if (clear && floors.outcomes[i].is_hit()) {
-        feet_[i] = {targets[i].x, floors.heights[i], targets[i].z};
-      } else {
-        headings_[i] = random_.Within(M_PI);
-      }
+    const Result moved = RunMove(moves);
+    for (size_t i = 0; i < players.size(); ++i) {
+      Player& p = players[i];
+      p.feet = moved.ends[i];
+      p.on_ground = moved.outcomes[i].is_hit();
+      if (moved.contacts[i] & kContactCeiling) p.upward_speed = std::min(p.upward_speed, 0.0F);
+      if ((moved.contacts[i] & kContactWall) && random.Below(8) == 0)
+        p.heading = random.Within(M_PI);
     }
   }
 
-  // By other queries than those that moved the agents.
-  void Inspect(Tour& tour) const {
-    std::vector<Vec3> ankles = feet_;
-    for (Vec3& ankle : ankles) ankle.y += 0.01F;
-    const Result solids = *level_.Run({Inside{ankles}, {.skip_groups = open_doors_}});
-    std::vector<Segment> drops;
-    drops.reserve(ankles.size());
-    for (const Vec3& ankle : ankles) drops.push_back({ankle, {ankle.x, ankle.y - 0.02F, ankle.z}});
-    const Result support =
-        *level_.Run({Raycast{drops}, {.skip_groups = open_doors_, .max_slope_degrees = 90}});
-    for (size_t i = 0; i < feet_.size(); ++i) {
-      const auto [x, y, z] = feet_[i];
-      const bool in_the_hall = x > -19 && x < -5 && z > -13 && z < -3;
-      tour.in_a_solid += solids.outcomes[i].is_hit();
-      // The gate stands a little way back in the south wall.
-      tour.out_of_bounds += std::abs(x) > 23 || z < -17 || z > (std::abs(x) < 2 ? 17.25 : 17);
-      tour.on_a_ceiling += !support.outcomes[i].is_hit() || y > 5;
-      tour.in_the_hall += in_the_hall;
-      tour.upstairs += in_the_hall && y == 3;
-      tour.on_the_terrace += x < 18 && z > 0 && y > 3.5;
+  // Judges by other kinds of query than those that the recipes use to move.
+  int CountBlocked(std::span<const Vec3> centres, float radius) const {
+    const Result near = *level.Run({Nearest{centres, radius}, doors});
+    const Result solid = *level.Run({Inside{centres}, doors});
+    int count = 0;
+    for (size_t i = 0; i < centres.size(); ++i) {
+      count += !near.outcomes[i].is_miss() || !solid.outcomes[i].is_miss() ? 1 : 0;
     }
+    return count;
   }
 
-  const Engine level_ = *Engine::Create(*ReadMeshFile(TRIHIT_SOURCE_DIR "/samples/keep.obj"));
-  std::vector<std::string> open_doors_;
-  Random random_{1};
-  std::vector<Vec3> feet_;
-  std::vector<float> headings_;
+  int CountBlocked(std::span<const Player> players) const {
+    std::vector<Vec3> centres;
+    for (const Player& player : players) {
+      for (const float up : {kPlayerRadius, kPlayerHeight / 2, kPlayerHeight - kPlayerRadius}) {
+        centres.push_back(Along(player.feet, {0, 1, 0}, up));
+      }
+    }
+    return CountBlocked(centres, kPlayerRadius);
+  }
+
+  // Plays, and returns every state that any player was in.
+  std::vector<Player> Play(std::vector<Player> players, int ticks) {
+    std::vector<Player> history;
+    for (int tick = 0; tick < ticks; ++tick) {
+      Tick(players);
+      history.insert(history.end(), players.begin(), players.end());
+    }
+    EXPECT_EQ(CountBlocked(history), 0);
+    EXPECT_TRUE(std::ranges::all_of(history, InTheKeep, &Player::feet));
+    return history;
+  }
+
+  const Engine level = *Engine::Create(*ReadMeshFile(TRIHIT_SOURCE_DIR "/samples/keep.obj"));
+  Filter doors;
+  Random random{1};
 };
 
-void ExpectSafe(const Tour& tour) {
-  EXPECT_EQ(tour.in_a_solid, 0);
-  EXPECT_EQ(tour.out_of_bounds, 0);
-  EXPECT_EQ(tour.on_a_ceiling, 0);
+TEST_F(Recipes, PlayersClimbStairsAndRampsJumpAndLand) {
+  const std::vector<Player> history = Play(PlayersAt({{-18, 0.1F, -3.5F}, {20, 1, -11}}), 900);
+  const auto count = [&](const auto& where) { return std::ranges::count_if(history, where); };
+  EXPECT_GT(count([](const Player& p) { return p.on_ground && p.feet.y > 3 && p.feet.x < -5; }), 0)
+      << "upstairs";
+  EXPECT_GT(count([](const Player& p) { return p.on_ground && p.feet.y > 3.5 && p.feet.z > 8; }), 0)
+      << "on the terrace";
+  EXPECT_GT(count([](const Player& p) { return !p.on_ground && p.upward_speed > 0; }), 0);
+  EXPECT_GT(count([](const Player& p) { return p.on_ground; }), history.size() / 2);
 }
 
-TEST(Walking, AgentsClimbStairsAndRampsAndNeverLeaveTheFloor) {
-  const Tour tour = Walkers({{-18, 0, -3}, {-12, 0, -5}, {20, 0, -10}}, {"door"}).Walk();
-  ExpectSafe(tour);
-  EXPECT_GT(tour.upstairs, 0);
-  EXPECT_GT(tour.on_the_terrace, 0);
+TEST_F(Recipes, OnlyAnOpenDoorLetsPlayersIn) {
+  const std::vector<Player> at_the_door = PlayersAt({{-12, 0.2F, -1}});
+  EXPECT_TRUE(std::ranges::none_of(Play(at_the_door, 300), InTheHall, &Player::feet));
+  doors.skip_groups = {"door"};
+  EXPECT_TRUE(std::ranges::any_of(Play(at_the_door, 300), InTheHall, &Player::feet));
 }
 
-TEST(Walking, OnlyAnOpenDoorLetsAgentsIn) {
-  const std::vector<Vec3> doorstep = {{-12, 0, -1}};
-  const Tour closed = Walkers(doorstep, {}).Walk();
-  ExpectSafe(closed);
-  EXPECT_EQ(closed.in_the_hall, 0);
-  EXPECT_GT(Walkers(doorstep, {"door"}).Walk().in_the_hall, 0);
+TEST_F(Recipes, AClaimedMoveIsAcceptedIfHonestAndNeverThroughAWall) {
+  constexpr float kTolerance = 0.1F;
+  const std::vector<Player> players =
+      PlayersAt({{-18, 0.1F, -3.5F}, {-12, 0.2F, -1}, {20, 1, -11}});
+  const std::vector<Player> history = Play(players, 300);
+  std::vector<Segment> honest;
+  std::vector<Segment> dashes;
+  for (size_t i = players.size(); i < history.size(); ++i) {
+    const Vec3 from = history[i - players.size()].feet;
+    honest.push_back({from, history[i].feet});
+    dashes.push_back({from, {from.x + random.Within(3), from.y, from.z + random.Within(3)}});
+  }
+
+  const Result replayed = RunMove(honest);
+  size_t corrected = 0;
+  for (size_t i = 0; i < honest.size(); ++i) {
+    corrected += Apart(replayed.ends[i], honest[i].end) > kTolerance ? 1 : 0;
+  }
+  EXPECT_LT(corrected, honest.size() / 1000);
+
+  const Result dashed = RunMove(dashes);
+  int illegal = 0;
+  for (size_t i = 0; i < dashes.size(); ++i) {
+    const auto [from, claim] = dashes[i];
+    if (InTheHall(from) == InTheHall(claim) && InTheKeep(claim)) continue;
+    ++illegal;
+    EXPECT_GT(Apart(dashed.ends[i], claim), kTolerance);
+    EXPECT_TRUE(InTheHall(dashed.ends[i]) == InTheHall(from) && InTheKeep(dashed.ends[i]));
+  }
+  EXPECT_GT(illegal, 1000);
 }
 
-TEST(Walking, AgentsThatDoNotCheckTheirMovesEndInWalls) {
-  EXPECT_GT(Walkers({{-12, 0, -1}}, {}).Walk(false).in_a_solid, 0);
+TEST_F(Recipes, ProjectilesBouncePassThroughNothingAndDoNotStick) {
+  constexpr float kRadius = 0.1F;
+  constexpr float kMargin = 0.001F;
+  constexpr float kRestitution = 0.6F;
+  constexpr Vec3 kMuzzle = {-12, 1.5F, -6};
+  std::vector<Vec3> centres(200, kMuzzle);
+  std::vector<Vec3> velocities(centres.size());
+  // The fastest cross more than a wall's thickness in a tick.
+  for (Vec3& velocity : velocities)
+    velocity = {random.Within(40), random.Within(3), random.Within(40)};
+  size_t bounces = 0;
+  size_t hits_at_the_start = 0;
+  for (int tick = 0; tick < 300; ++tick) {
+    std::vector<Segment> paths;
+    for (size_t i = 0; i < centres.size(); ++i) {
+      velocities[i].y -= kGravity * kTickTime;
+      paths.push_back({centres[i], Along(centres[i], velocities[i], kTickTime)});
+    }
+    const Result swept =
+        *level.Run({Sweep{paths, kRadius}, {}, {.positions = true, .contact_normals = true}});
+    for (size_t i = 0; i < centres.size(); ++i) {
+      if (swept.outcomes[i].is_miss()) centres[i] = paths[i].end;
+      if (!swept.outcomes[i].is_hit()) continue;
+      const Vec3 normal = swept.contact_normals[i];
+      Vec3& velocity = velocities[i];
+      centres[i] = Along(swept.positions[i], normal, kRadius + kMargin);
+      const float approach = velocity.x * normal.x + velocity.y * normal.y + velocity.z * normal.z;
+      if (approach < 0) velocity = Along(velocity, normal, -(1 + kRestitution) * approach);
+      bounces += approach < -1 ? 1 : 0;
+      hits_at_the_start += swept.distances[i] == 0 ? 1 : 0;
+      paths[i].end = centres[i];
+    }
+    // In a corner, the margin to one wall can push a projectile that far into the other.
+    ASSERT_EQ(CountBlocked(centres, kRadius - 2 * kMargin), 0) << "tick " << tick;
+    ASSERT_TRUE(std::ranges::all_of(level.Run({Raycast{paths}})->outcomes, &Outcome::is_miss));
+  }
+  EXPECT_GT(bounces, 5 * centres.size());
+  EXPECT_LT(hits_at_the_start, bounces / 20);
+  // Only a bounce off the edge of a stair or a floor can send one over the hall's walls.
+  EXPECT_GT(std::ranges::count_if(centres, InTheHall), centres.size() * 9 / 10);
+}
+
+TEST_F(Recipes, ASpawnPointIsClearAndCarriesItsPlayer) {
+  std::vector<Vec3> candidates;
+  std::vector<Segment> drops;
+  for (int i = 0; i < 3000; ++i) {
+    const Vec3 point =
+        candidates.emplace_back(Vec3{random.Within(25), 2 + random.Within(0.5), random.Within(19)});
+    drops.push_back({point, {point.x, point.y - 3, point.z}});
+  }
+  const Result dropped = RunMove(drops);
+  const Result buried = *level.Run({Inside{candidates}});
+  std::vector<Player> spawned;
+  std::vector<Player> spawned_without_inside;
+  for (size_t i = 0; i < drops.size(); ++i) {
+    if (!dropped.outcomes[i].is_hit() || (dropped.contacts[i] & (kContactPushed | kContactStuck)))
+      continue;
+    spawned_without_inside.push_back({dropped.ends[i]});
+    if (buried.outcomes[i].is_miss()) spawned.push_back({dropped.ends[i]});
+  }
+  EXPECT_GT(spawned.size(), drops.size() / 2);
+  EXPECT_EQ(CountBlocked(spawned), 0);
+  EXPECT_GT(CountBlocked(spawned_without_inside), 0) << "a capsule fits inside a tower";
+
+  std::vector<Segment> stays;
+  stays.reserve(spawned.size());
+  for (const Player& p : spawned) stays.push_back({p.feet, Along(p.feet, {0, -1, 0}, 1)});
+  const Result stayed = RunMove(stays);
+  for (size_t i = 0; i < stays.size(); ++i) EXPECT_EQ(stayed.ends[i], stays[i].start);
+}
+
+TEST_F(Recipes, TheFloorUnderASteepBankIsTheBankAndNotTheStoreyBelow) {
+  Mesh mesh;
+  AddGroup(mesh, Floor(-5), "cellar");
+  // It rises at 63 degrees, through y = 0 at x = 0.
+  AddGroup(mesh, {.vertices = {{-1, -2, -5}, {-1, -2, 5}, {1, 2, 0}}, .triangles = {{0, 1, 2}}},
+           "bank");
+  const Engine engine = *Engine::Create(mesh);
+  const Vec3 feet[] = {{0, 0, 0}};
+
+  const Result floor = *engine.Run({Ground{feet, kStepHeight}, {}, {.normals = true}});
+  EXPECT_NEAR(floor.heights[0], 0, 1e-5);
+  EXPECT_LT(floor.normals[0].y, std::cos(M_PI / 4));
+
+  const Filter gentle{.max_slope_degrees = 45};
+  EXPECT_EQ(engine.Run({Ground{feet, kStepHeight}, gentle})->heights[0], -5);
+  EXPECT_TRUE(engine.Run({Ground{feet, kStepHeight, kStepHeight}, gentle})->outcomes[0].is_miss());
 }
 
 }  // namespace
