@@ -10,6 +10,7 @@
 #include "proto/model/contract_limits.h"
 #include "proto/model/mesh_version.h"
 #include "proto/model/query_kind.h"
+#include "proto/model/result_view.h"
 #include "tests/client/library/numbered.h"
 #include "tests/e2e/client/fake_dns.h"
 #include "tests/support/meshes/generated.h"
@@ -27,13 +28,12 @@ MATCHER_P2(FailsWith, code, words, "") {
 }
 
 bool SameBits(const Result& a, const Result& b) {
-  const auto same = [&](auto column) {
-    return std::ranges::equal(std::as_bytes(std::span(a.*column)),
-                              std::as_bytes(std::span(b.*column)));
-  };
-  return a.mesh_version == b.mesh_version && same(&Result::outcomes) && same(&Result::distances) &&
-         same(&Result::heights) && same(&Result::positions) && same(&Result::normals) &&
-         same(&Result::weights) && same(&Result::groups);
+  bool same = a.mesh_version == b.mesh_version;
+  ForEachColumn(kAllColumns, [&](const auto& column) {
+    same &= std::ranges::equal(std::as_bytes(std::span(a.*column.owner)),
+                               std::as_bytes(std::span(b.*column.owner)));
+  });
+  return same;
 }
 
 // Two boxes that overlap, as the groups "low" and "high".
@@ -60,9 +60,28 @@ TEST_F(ClientServiceTest, EveryKindGivesTheEnginesBitsWholeOrInParts) {
       {"boxes", {Nearest{.max_distance = 0.5F}, {.skip_groups = {"high"}}, kAll}},
       {"boxes", {Ground{.step_up = 0.5F, .max_drop = 1}, {.max_slope_degrees = 45}, kAll}},
       {"boxes", {Raycast{}, {}, kAll}},
-      {"boxes", {Inside{}, {}, {.groups = true}}}};
+      {"boxes", {Inside{}, {}, {.groups = true}}},
+      {"boxes",
+       {Sweep{.radius = 0.1F, .half_axis = {0.1F, -0.2F, 0.05F}},
+        {.skip_groups = {"high"}},
+        {.positions = true,
+         .normals = true,
+         .weights = true,
+         .groups = true,
+         .contact_normals = true}}},
+      {"boxes",
+       {Move{.radius = 0.1F,
+             .height = 0.5F,
+             .step_up = 0.2F,
+             .step_down = 0.4F,
+             .max_slope_degrees = 30,
+             .skin = 0.02F},
+        {},
+        kAll}}};
+  ASSERT_EQ(request.size(), kAllKinds.size());
   std::minstd_rand random(1);
-  for (const size_t items : {size_t{200}, kMaxItemsPerRequest / 3}) {
+  // Sweeps and moves count twice, so with the larger size neither fits one part.
+  for (const size_t items : {size_t{200}, kMaxItemsPerRequest / 2 + 1}) {
     std::vector<float> floats(6 * items);
     for (float& value : floats) value = std::uniform_real_distribution(-0.5F, 3.5F)(random);
     floats[0] = std::numeric_limits<float>::quiet_NaN();

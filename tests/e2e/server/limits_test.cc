@@ -5,9 +5,11 @@
 
 #include <list>
 
+#include "proto/codec/query_codec.h"
 #include "proto/codec/wire_guard.h"
 #include "proto/model/contract_limits.h"
 #include "tests/e2e/server/calls.h"
+#include "tests/support/meshes/generated.h"
 #include "tests/support/processes/sockets.h"
 
 namespace trihit::testing {
@@ -59,6 +61,12 @@ TEST(Limits, QueriesPointsAndFilterNamesInARequest) {
   request = GroundRequest("m");
   for (size_t i = 0; i < kMaxFilterNamesPerRequest; ++i) add_name(request);
   check(request, add_name);
+  const std::vector<Segment> half(kMaxItemsPerRequest / 2);
+  for (const Query& counted_twice : {Query{Sweep{half, 0.1F}}, Query{Move{half, 0.1F, 0.5F, 0}}}) {
+    request.Clear();
+    EncodeQuery("m", 0, counted_twice, *request.add_queries());
+    check(request, add_query);
+  }
 }
 
 TEST(Limits, BytesInAMessage) {
@@ -205,6 +213,46 @@ TEST(Limits, AHeavyRequestLetsOthersPassOnOneThreadAndStopsWhenItsClientGoes) {
     EXPECT_EQ(Metric(served.server, "trihit_request_duration_seconds_count"), 2);
   }
   EXPECT_TRUE(served.Reaches(R"(trihit_requests_total{code="CANCELLED"})", 1));
+}
+
+// The server looks at the clock only when a slice of work is spent. So a single item that
+// costs more than a slice misses a
+// deadline of 1 us only if its kernel counts its work and can be interrupted, however fast it is.
+TEST(Limits, OneHugeSweepOrMoveStopsAtItsDeadlineAndIsAnsweredWithoutOne) {
+  const Served served;
+  ASSERT_TRUE(Put(served.wire, "terrain", Terrain(300)).ok());
+  const Segment in_the_middle[] = {{{150, 0, 150}, {151, -1, 150}}};
+  const Segment across[] = {{{1, 9, 1}, {298, -9, 298}}};
+  const Query huge[] = {{Sweep{in_the_middle, 300, {0, 300, 0}}},
+                        {Move{in_the_middle, 300, 900, 1}},
+                        {Move{across, 80, 200, 1}}};
+  WireCall stream(served.wire, kStreamQueries);
+  for (const Query& query : huge) {
+    SCOPED_TRACE(&query - huge);
+    v1::QueryRequest request;
+    EncodeQuery("terrain", 0, query, *request.add_queries());
+    EXPECT_EQ(Exchange(stream, request).results(0).triangles_size(), 1);
+    request.set_timeout_micros(1);
+    EXPECT_EQ(CodeOf(Exchange(stream, request)), kDeadlineExceeded);
+  }
+}
+
+TEST(Limits, HugeSweepsAndMovesLetOthersPassOnOneThreadAndStopWhenTheirClientGoes) {
+  const Served served({"--threads", "1", "--request-timeout", "1h"});
+  // Every triangle is equally near to a shape that comes down on the hub.
+  ASSERT_TRUE(Put(served.wire, "fan", Fan(20'000)).ok());
+  const std::vector<Segment> drops(kMaxItemsPerRequest / 2, {{0, 30, 0}, {0, -30, 0}});
+  int cancelled = 0;
+  for (const Query& query : {Query{Sweep{drops, 10, {0, 10, 0}}}, Query{Move{drops, 10, 40, 1}}}) {
+    v1::QueryRequest heavy;
+    EncodeQuery("fan", 0, query, *heavy.add_queries());
+    {
+      WireCall hog(served.wire, kStreamQueries);
+      StartHeavyRequest(served.server, hog, heavy);
+      EXPECT_EQ(*HeightOf(served.wire, "m"), 1);
+    }
+    EXPECT_TRUE(served.Reaches(R"(trihit_requests_total{code="CANCELLED"})", ++cancelled));
+  }
 }
 
 TEST(Limits, LargeRequestsShareTheirMemoryAndCannotCrowdOutSmallOnes) {

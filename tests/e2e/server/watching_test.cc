@@ -8,6 +8,7 @@
 #include <cmath>
 #include <sstream>
 
+#include "proto/codec/query_codec.h"
 #include "standard/reflection.pb.h"
 #include "tests/e2e/server/calls.h"
 #include "tests/support/processes/sockets.h"
@@ -49,6 +50,26 @@ TEST(Metrics, CountRequestsPointsHitsAndErrorsByKind) {
       {"trihit_memory_budget_bytes", 1e9},
       {"trihit_serving", 1}};
   for (const auto& [sample, value] : expected) EXPECT_EQ(Metric(server, sample), value) << sample;
+}
+
+TEST(Metrics, CountSweepsAndMoves) {
+  const ServerProcess server({"--metrics-listen", "127.0.0.1:0"});
+  const Wire wire(server.address());
+  ASSERT_TRUE(Put(wire, "m", Floor(0)).ok());
+  // Two reach the floor, one stays in the air, and one is invalid.
+  const Segment segments[] = {
+      {{0, 1, 0}, {0, -1, 0}}, {{1, 2, 0}, {1, -1, 0}}, {{0, 5, 0}, {0, 4, 0}}, {{NAN, 1, 0}, {}}};
+  v1::QueryRequest request;
+  EncodeQuery("m", 0, {Sweep{segments, 0.4F}}, *request.add_queries());
+  EncodeQuery("m", 0, {Move{segments, 0.4F, 1.8F, 0.3F}}, *request.add_queries());
+  WireCall stream(wire, kStreamQueries);
+  Exchange(stream, request);
+  for (const std::string kind : {R"({kind="sweep")", R"({kind="move")"}) {
+    EXPECT_EQ(Metric(server, "trihit_queries_total" + kind + R"(,code="OK"})"), 1) << kind;
+    EXPECT_EQ(Metric(server, "trihit_points_total" + kind + "}"), 4) << kind;
+    EXPECT_EQ(Metric(server, "trihit_hits_total" + kind + "}"), 2) << kind;
+    EXPECT_EQ(Metric(server, "trihit_invalid_points_total" + kind + "}"), 1) << kind;
+  }
 }
 
 TEST(Log, JsonLinesKeepAClientsTextAsTextAndRepeatsAreCounted) {

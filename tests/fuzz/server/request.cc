@@ -1,5 +1,7 @@
 // The input is one QueryRequest, sent on a stream to a server that holds the mesh "m".
 
+#include <cmath>
+
 #include "proto/codec/query_codec.h"
 #include "proto/model/contract_limits.h"
 #include "tests/fuzz/server/require.h"
@@ -33,6 +35,12 @@ void CheckResult(const v1::Query& query, const v1::Result& result) {
   Require(static_cast<size_t>(result.triangles_size()) == ItemCount(query), "all is answered");
   for (const int32_t triangle : result.triangles()) {
     Require(triangle >= -2 && triangle <= 4, "a hit names a triangle with an area");
+  }
+  Require(result.ends_size() == (query.has_move() ? 3 * result.triangles_size() : 0),
+          "each move has an end");
+  for (int i = 0; i < result.ends_size(); ++i) {
+    Require(std::isfinite(result.ends(i)) == (result.triangles(i / 3) != -2),
+            "only an invalid move has no finite end");
   }
 }
 
