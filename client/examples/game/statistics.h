@@ -1,7 +1,6 @@
 // What the example prints about its run. A game needs none of this.
 
-#ifndef TRIHIT_CLIENT_EXAMPLES_GAME_STATISTICS_H_
-#define TRIHIT_CLIENT_EXAMPLES_GAME_STATISTICS_H_
+#pragma once
 
 #include <trihit/engine.h>
 
@@ -35,5 +34,3 @@ class Statistics {
 };
 
 }  // namespace game
-
-#endif  // TRIHIT_CLIENT_EXAMPLES_GAME_STATISTICS_H_
