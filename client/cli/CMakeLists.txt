@@ -8,9 +8,9 @@ trihit_add_library(cli
   SOURCES completion.cc flag_values.cc commands/inspect_commands.cc commands/mesh_summary.cc
     commands/names.cc commands/query_command.cc commands/query_pipeline.cc commands/query_spec.cc
     commands/server_commands.cc commands/servers.cc commands/store_commands.cc output/cell.cc
-    output/mesh_report.cc output/output.cc output/record_writer.cc plot/chart.cc plot/frame.cc
-    plot/marks.cc plot/plot_command.cc plot/png_file.cc plot/rasterize.cc plot/shading.cc
-    plot/svg_file.cc plot/top_view.cc
+    output/mesh_report.cc output/output.cc output/record_writer.cc plot/chart.cc
+    plot/draw_marks.cc plot/frame.cc plot/marks.cc plot/plot_command.cc plot/png_file.cc
+    plot/rasterize.cc plot/shading.cc plot/svg_file.cc plot/top_view.cc
   PUBLIC trihit::client trihit::common trihit::formats
   PRIVATE trihit::codec trihit::readers absl::strings nlohmann_json::nlohmann_json
     PkgConfig::trihit_cairo PNG::PNG)

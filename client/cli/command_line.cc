@@ -226,8 +226,9 @@ class CommandLine {
   }
 
   void AddPlotCommand() {
-    CLI::App& plot = Add("Queries", "plot", Plot, "Draw a mesh from above, with hits and misses",
-                         "keep -o map.png --kind ground --step-up 0.5 --points spawns.csv");
+    CLI::App& plot =
+        Add("Queries", "plot", Plot, "Draw a mesh from above, with hits, misses and paths",
+            "keep -o map.png --kind ground --step-up 0.5 --points spawns.csv");
     AddOutput(plot, "FILE", "A .png or .svg file", {".png", ".svg"})->required();
     PlotOptions& options = arguments_.plot;
     AddChoice<Shade>(plot, "--shade", "What colour shows (default: height)", options.shade,

@@ -8,6 +8,7 @@
 
 #include "client/cli/commands/commands.h"
 #include "client/cli/commands/query_spec.h"
+#include "client/cli/output/contact_names.h"
 #include "client/cli/output/record_writer.h"
 #include "client/common/exit_status.h"
 
@@ -20,17 +21,11 @@ std::string_view OutcomeName(Outcome outcome) {
 
 // Names each sum of Contact bits, as in "wall+ceiling". Bits of a later release are left out.
 std::string_view ContactNames(uint32_t contacts) {
-  static constexpr std::array<std::pair<Contact, std::string_view>, 5> kNames = {
-      {{kContactWall, "wall"},
-       {kContactCeiling, "ceiling"},
-       {kContactPushed, "pushed"},
-       {kContactStuck, "stuck"},
-       {kContactCutShort, "cut-short"}}};
   // A Cell does not own its text, so the text of every sum is kept.
   static const auto texts = [] {
-    std::array<std::string, 1 << kNames.size()> all;
+    std::array<std::string, 1 << kContactNames.size()> all;
     for (uint32_t sum = 0; sum < all.size(); ++sum) {
-      for (const auto& [bit, name] : kNames) {
+      for (const auto& [bit, name] : kContactNames) {
         if ((sum & bit) != 0) all[sum].append(all[sum].empty() ? "" : "+").append(name);
       }
     }

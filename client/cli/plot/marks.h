@@ -2,10 +2,13 @@
 
 #pragma once
 
+#include <array>
+#include <optional>
 #include <random>
 #include <vector>
 
 #include "client/cli/commands/query_pipeline.h"
+#include "client/cli/output/contact_names.h"
 #include "proto/model/query_kind.h"
 
 namespace trihit::cli {
@@ -14,8 +17,21 @@ namespace trihit::cli {
 struct Mark {
   // A segment's start, or the point that Nearest was asked about. Otherwise the same as `at`.
   Vec2 from;
-  // Where it hit; for a miss, the point or the segment's end.
+  // Where it hit, or where a sweep or a move stopped. For any other miss, it is the point or the
+  // segment's end.
   Vec2 at;
+  // The end that a sweep or a move was asked to reach. Otherwise the same as `at`.
+  Vec2 wanted = at;
+  // Where a swept shape touches the mesh.
+  std::optional<Vec2> touch = {};
+  // A move's Contact bits.
+  uint32_t contacts = 0;
+};
+
+// The sphere or capsule of a sweep or a move, seen from above.
+struct Footprint {
+  float radius = 0;
+  Vec2 half_axis = {};
 };
 
 // Counts any number of marks, and keeps an even sample of them.
@@ -39,21 +55,32 @@ struct Marks {
   MarkSample hits;
   MarkSample misses;
   int64_t invalid = 0;
+  // Only a sweep or a move has one.
+  std::optional<Footprint> footprint;
+  // How many moves met each of kContactNames, and how many met nothing.
+  std::array<int64_t, kContactNames.size()> contact_counts = {};
+  int64_t without_contact = 0;
 };
+
+// What a plot calls the hits or the misses of a kind, after their count.
+std::string_view OutcomeWord(Kind kind, bool is_hit);
 
 class MarkCollector : public AnswerSink {
  public:
-  MarkCollector(Kind kind, UpAxis up_axis, Marks& marks)
-      : kind_(kind), up_axis_(up_axis), marks_(marks) {}
+  MarkCollector(const Query& query, UpAxis up_axis, Marks& marks);
 
   // Whether the query has to ask for Details::positions.
-  bool needs_positions() const { return kind_ == Kind::kNearest || kind_ == Kind::kRaycast; }
+  bool needs_positions() const {
+    return kind_ == Kind::kNearest || kind_ == Kind::kRaycast || kind_ == Kind::kSweep;
+  }
 
   void Start(std::vector<std::string> /*extra_names*/) override {}
   Status Take(const Batch& batch, std::span<const StatusOr<Result>> results,
               const MeshInfo& info) override;
 
  private:
+  Mark MarkOf(std::span<const float> item, const Result& result, size_t row) const;
+
   Kind kind_;
   UpAxis up_axis_;
   Marks& marks_;

@@ -61,12 +61,28 @@ struct Box {
   Colour colour;
 };
 
-// A line with round ends, so one of zero length is a disc.
+// A line. A solid one has round ends, so one of zero length is a disc.
 struct Stroke {
   Point2 from;
   Point2 to;
   double width;
   Colour colour;
+  bool dashed = false;
+};
+
+inline constexpr double kDashLength = 4;
+
+// The outline of all that lies within `radius` of a segment, which is a capsule seen from above.
+// Only the part inside `clip` is drawn.
+struct Outline {
+  Point2 from;
+  Point2 to;
+  double radius;
+  double width;
+  Colour colour;
+  Box clip;
+
+  double angle() const { return std::atan2(to.y - from.y, to.x - from.x); }
 };
 
 // The value is how many halves of a label lie to the left of its position.
@@ -84,7 +100,7 @@ struct Label {
   Anchor anchor = Anchor::kStart;
 };
 
-using Shape = std::variant<Inset, Box, Stroke, Label>;
+using Shape = std::variant<Inset, Box, Stroke, Outline, Label>;
 
 struct Picture {
   int width = 0;

@@ -8,7 +8,7 @@
 #include "client/cli/plot/rasterize.h"
 #include "client/common/exit_status.h"
 #include "client/common/quantities.h"
-#include "client/formats/text/words.h"
+#include "proto/base/ascii.h"
 #include "proto/base/errors.h"
 #include "proto/codec/durable_file.h"
 
@@ -27,7 +27,7 @@ StatusOr<QuerySpec> MakePlotSpec(const Arguments& arguments) {
 StatusOr<Marks> CollectMarks(const Arguments& arguments, QuerySpec spec, const ServedMesh& served) {
   Marks marks;
   if (spec.queries.empty()) return marks;
-  MarkCollector collector(*arguments.kind, served.info.up_axis, marks);
+  MarkCollector collector(spec.queries[0], served.info.up_axis, marks);
   spec.queries[0].details = {.positions = collector.needs_positions()};
   TRIHIT_RETURN_IF_ERROR(RunQuerySpec(arguments, spec, served, collector));
   return marks;
@@ -46,8 +46,9 @@ void ReportPlot(const Arguments& arguments, const Picture& picture, const Marks&
   std::string sentence =
       fmt::format("Wrote {}, {} x {} pixels", arguments.output, picture.width, picture.height);
   if (arguments.kind) {
-    sentence += fmt::format(": {} hit, {} missed, {} invalid", FormatCount(marks.hits.count()),
-                            FormatCount(marks.misses.count()), FormatCount(marks.invalid));
+    sentence += fmt::format(": {} {}, {} {}, {} invalid", FormatCount(marks.hits.count()),
+                            OutcomeWord(*arguments.kind, true), FormatCount(marks.misses.count()),
+                            OutcomeWord(*arguments.kind, false), FormatCount(marks.invalid));
   }
   WriteOneRecord(arguments.format, sentence,
                  {"name", "file", "width", "height", "hits", "misses", "invalid"},

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <memory>
 #include <new>
+#include <numbers>
 #include <span>
 
 #include "proto/base/text.h"
@@ -27,7 +28,6 @@ Context NewContext(int width, int height) {
   cairo_select_font_face(cairo.get(), kFontFamily, CAIRO_FONT_SLANT_NORMAL,
                          CAIRO_FONT_WEIGHT_NORMAL);
   cairo_set_font_size(cairo.get(), kFontSize);
-  cairo_set_line_cap(cairo.get(), CAIRO_LINE_CAP_ROUND);
   ThrowIfFailed(cairo.get());
   return cairo;
 }
@@ -60,8 +60,24 @@ void Draw(const Box& box, cairo_t* cairo) {
 void Draw(const Stroke& stroke, cairo_t* cairo) {
   SetColour(cairo, stroke.colour);
   cairo_set_line_width(cairo, stroke.width);
+  cairo_set_line_cap(cairo, stroke.dashed ? CAIRO_LINE_CAP_BUTT : CAIRO_LINE_CAP_ROUND);
+  cairo_set_dash(cairo, &kDashLength, stroke.dashed ? 1 : 0, 0);
   cairo_move_to(cairo, stroke.from.x, stroke.from.y);
   cairo_line_to(cairo, stroke.to.x, stroke.to.y);
+  cairo_stroke(cairo);
+}
+
+void Draw(const Outline& outline, cairo_t* cairo) {
+  const auto& [from, to, radius, width, colour, clip] = outline;
+  const double left = outline.angle() - std::numbers::pi / 2;
+  const double right = outline.angle() + std::numbers::pi / 2;
+  cairo_rectangle(cairo, clip.corner.x, clip.corner.y, clip.size.x, clip.size.y);
+  cairo_clip(cairo);
+  SetColour(cairo, colour);
+  cairo_set_line_width(cairo, width);
+  cairo_arc(cairo, to.x, to.y, radius, left, right);
+  cairo_arc(cairo, from.x, from.y, radius, right, left);
+  cairo_close_path(cairo);
   cairo_stroke(cairo);
 }
 
@@ -94,7 +110,10 @@ Image Rasterize(const Picture& picture) {
   SetColour(cairo.get(), kPaper);
   cairo_paint(cairo.get());
   for (const Shape& shape : picture.shapes) {
+    cairo_save(cairo.get());
+    cairo_new_path(cairo.get());
     std::visit([&cairo](const auto& drawn) { Draw(drawn, cairo.get()); }, shape);
+    cairo_restore(cairo.get());
   }
   ThrowIfFailed(cairo.get());
   Image image(picture.width, picture.height);

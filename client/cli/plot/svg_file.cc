@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <numbers>
 
 #include "client/cli/plot/picture.h"
 #include "client/cli/plot/rasterize.h"
@@ -28,14 +29,28 @@ std::string Element(const Box& box) {
 }
 
 std::string Element(const Stroke& stroke) {
-  const auto& [from, to, width, colour] = stroke;
+  const auto& [from, to, width, colour, dashed] = stroke;
   if (from == to) {
     return fmt::format(R"(<circle cx="{:.1f}" cy="{:.1f}" r="{:.2g}" fill="{}"/>)", to.x, to.y,
                        width / 2, Hex(colour));
   }
   return fmt::format(
-      R"(<path d="M{:.1f} {:.1f} {:.1f} {:.1f}" stroke-width="{:.2g}" stroke="{}"/>)", from.x,
-      from.y, to.x, to.y, width, Hex(colour));
+      R"(<path d="M{:.1f} {:.1f} {:.1f} {:.1f}" stroke-width="{:.2g}" stroke="{}"{}/>)", from.x,
+      from.y, to.x, to.y, width, Hex(colour),
+      dashed ? fmt::format(R"( stroke-dasharray="{}" stroke-linecap="butt")", kDashLength) : "");
+}
+
+// A rounded rectangle, turned to lie along the segment. A nested <svg> clips what it holds.
+std::string Element(const Outline& outline) {
+  const auto& [from, to, radius, width, colour, clip] = outline;
+  const std::string shape = fmt::format(
+      R"svg(<rect x="-{0:.2f}" y="-{0:.2f}" width="{1:.2f}" height="{2:.2f}" rx="{0:.2f}" )svg"
+      R"svg(transform="translate({3:.1f} {4:.1f}) rotate({5:g})" )svg"
+      R"svg(fill="none" stroke-width="{6:.2g}" stroke="{7}"/>)svg",
+      radius, (to - from).length() + 2 * radius, 2 * radius, from.x - clip.corner.x,
+      from.y - clip.corner.y, outline.angle() * 180 / std::numbers::pi, width, Hex(colour));
+  return fmt::format(R"(<svg x="{:g}" y="{:g}" width="{:g}" height="{:g}">{}</svg>)", clip.corner.x,
+                     clip.corner.y, clip.size.x, clip.size.y, shape);
 }
 
 std::string Element(const Label& label) {

@@ -60,6 +60,21 @@ TEST(Plot, KeepsAnEvenSampleOfManyMarks) {
       10'000, 400);
 }
 
+TEST(Plot, JoinsAPointToItsAnswerForNearestButNotForThick) {
+  Batch batch;
+  batch.rows = 1;
+  batch.coordinates = {1, 2, 3};
+  const std::vector<StatusOr<Result>> results = {
+      Result{.outcomes = {Outcome::Hit(0)}, .distances = {4}, .positions = {{5, 2, 3}}}};
+  const auto drawn_at = [&](const Query& query) {
+    Marks marks;
+    MarkCollector(query, UpAxis::kY, marks).Take(batch, results, {}).CheckOk();
+    return marks.hits.kept()[0].at.x;
+  };
+  EXPECT_EQ(drawn_at({Nearest{}}), 5);
+  EXPECT_EQ(drawn_at({Thick{}}), 1);
+}
+
 TEST(Plot, DrawsAHitAndAMissWhereTheyAre) {
   Marks marks;
   marks.hits.Add({{2, 6}, {2, 6}});
