@@ -62,6 +62,8 @@ class CommandLine {
       out.Write(Completion());
       return kExitDone;
     }
+    // For a Move, --max-slope is a parameter, and must hide nothing from a plot.
+    if (arguments_.kind == Kind::kMove) arguments_.query.filter.max_slope_degrees.reset();
     return command_ != nullptr ? command_(arguments_, out)
                                : ReportUsageError("name a command\n\n" + app_.help());
   }

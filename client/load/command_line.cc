@@ -23,9 +23,11 @@ constexpr double kDefaultCapacityTarget = 99;  // Percent of ticks on time.
 
 constexpr const char* kFooter =
     R"(Lengths that you leave out follow the mesh's size: --half-thickness and --step-up are 0.2% of
-its diagonal.
+its diagonal. For sweep and move, sizes are a human's: --radius 0.4 --height 1.8 --step-up 0.5.
+If the mesh is not in metres, give --height, and the other sizes and the players' speed follow it.
 
 Examples:
+  trihit-load --mesh keep --kind move --clients 8 --points 500 --budget 4ms
   trihit-load --mesh keep --kind ground --clients 8 --points 500 --budget 2ms --html report.html
   trihit-load --mesh keep --kind ground=1,raycast=3 --points-per-player 4 --find-capacity
   trihit-load --mesh keep --verify --max-p99 2ms --json report.json
@@ -105,9 +107,9 @@ void AddPointFlags(CLI::App& app, Settings& settings) {
       AddParsedFlag(app, "--scatter", "LENGTH",
                     "How far points stray from the surface (default: 0.4% of its size)",
                     ParseInto(settings.scatter, Number(0, kMaxCoordinate)));
-  CLI::Option* length =
-      AddParsedFlag(app, "--segment-length", "LENGTH", "For raycast (default: 10% of its size)",
-                    ParseInto(settings.segment_length, Number(0, kMaxCoordinate)));
+  CLI::Option* length = AddParsedFlag(
+      app, "--segment-length", "LENGTH", "For raycast and sweep (default: 10% of its size)",
+      ParseInto(settings.segment_length, Number(0, kMaxCoordinate)));
   app.add_option("--replay", settings.replay_file,
                  "Send this table's points, over and over; - is standard input")
       ->type_name("FILE")
@@ -176,7 +178,7 @@ Status CheckLoad(const Load& load) {
 
 // Whether `flag` is one of the kind's own, rather than one that all kinds share.
 bool IsFlagOf(Kind kind, std::string_view flag) {
-  bool found = flag == "--segment-length" && TakesSegments(kind);
+  bool found = flag == "--segment-length" && TakesSegmentLength(kind);
   ForEachParameter(
       kKindDefaults[static_cast<size_t>(kind)],
       [&](const ParameterInfo& parameter, const auto&) { found |= FlagOf(parameter) == flag; });
@@ -192,9 +194,11 @@ Status CheckFlagsApply(const CLI::App& app, const std::vector<KindShare>& mix) {
       if (IsFlagOf(kind, flag)) owners.push_back(KindName(kind));
     }
     const auto takes_it = [&](const KindShare& part) { return IsFlagOf(part.kind, flag); };
+    // Move has a parameter of that name, but for the other kinds it is a filter.
+    if (flag == "--max-slope") continue;
     if (owners.empty() || std::ranges::any_of(mix, takes_it)) continue;
-    return InvalidArgument("{0} is for {1}; add {1} to --kind, or leave it out", flag,
-                           JoinWords(owners, "or"));
+    return InvalidArgument("{} is for {}; add {} to --kind, or leave it out", flag,
+                           JoinWords(owners, "and"), owners[0]);
   }
   return {};
 }
@@ -218,6 +222,13 @@ Status Complete(const CLI::App& app, Settings& settings) {
   }
   if (settings.mode == Mode::kFindCapacity && !settings.thresholds.min_on_time_percent) {
     settings.thresholds.min_on_time_percent = kDefaultCapacityTarget;
+  }
+  const auto filters_by_slope = [](const KindShare& part) {
+    return InfoOf(part.kind).takes_slope_filter;
+  };
+  if (std::ranges::count(settings.mix, Kind::kMove, &KindShare::kind) > 0 &&
+      std::ranges::none_of(settings.mix, filters_by_slope)) {
+    settings.query.filter.max_slope_degrees.reset();
   }
   // An answer that never came is not verified.
   if (settings.verify && !settings.thresholds.max_failed) settings.thresholds.max_failed = 0;
@@ -256,6 +267,8 @@ std::optional<int> ReadCommandLine(int argc, const char* const* argv, Settings& 
   app.footer(kFooter);
   AddLoadFlags(app, settings);
   AddPointFlags(app, settings);
+  // NaN marks the half axis as left out, since 0,0,0 asks for a sphere.
+  std::get<Sweep>(settings.query.Of(Kind::kSweep)).half_axis = kNoVector;
   AddQueryFlags(app, kAllKinds, settings.query);
   AddModeFlags(app, settings);
   AddReportFlags(app, settings);

@@ -39,6 +39,9 @@ struct Load {
   uint32_t threads = 1;
 };
 
+// A Move takes segments too, but its players' speed decides their length.
+constexpr bool TakesSegmentLength(Kind kind) { return TakesSegments(kind) && kind != Kind::kMove; }
+
 struct KindShare {
   Kind kind = Kind::kLocate;
   double share = 1;  // Of the points. A mix's shares add up to 1.

@@ -129,13 +129,16 @@ Json RunJson(const Settings& settings, const Run& run) {
   return json;
 }
 
-Json QueryJson(const QueryFlags& query) {
+// Adds the parameters whose names `json` does not have yet.
+void AddParameters(const KindVariant& kind, Json& json) {
+  ForEachParameter(kind, [&](const ParameterInfo& parameter, const auto& value) {
+    json.emplace(std::string(parameter.name), ValueJson(value));
+  });
+}
+
+Json QueryJson(const QueryFlags& query, const std::vector<KindShare>& mix) {
   Json json;
-  for (const KindVariant& kind : query.kinds) {
-    ForEachParameter(kind, [&](const ParameterInfo& parameter, const auto& value) {
-      json.emplace(std::string(parameter.name), ValueJson(value));
-    });
-  }
+  for (const KindVariant& kind : query.kinds) AddParameters(kind, json);
   if (query.all_algorithms) json["algorithm"] = "all";
   json["only_groups"] = query.filter.only_groups;
   json["skip_groups"] = query.filter.skip_groups;
@@ -143,6 +146,10 @@ Json QueryJson(const QueryFlags& query) {
   ForEachColumn(kAllDetails, [&](const auto& column) {
     json["details"][std::string(column.name)] = query.details.*column.detail;
   });
+  for (const KindShare& part : mix) {
+    AddParameters(query.Of(part.kind),
+                  json["by_kind"][std::string(KindName(part.kind))] = Json::object());
+  }
   return json;
 }
 
@@ -169,7 +176,7 @@ Json SettingsJson(const Settings& settings) {
           {"segment_length", ValueJson(settings.segment_length)},
           {"replay", settings.replay_file.empty() ? Json() : Json(settings.replay_file)},
           {"verify", settings.verify},
-          {"query", QueryJson(settings.query)}};
+          {"query", QueryJson(settings.query, settings.mix)}};
 }
 
 Json CapacityJson(const Report& report) {

@@ -131,7 +131,7 @@ std::string DescribeParameters(Kind kind, const Report& report) {
                    [&](const ParameterInfo& parameter, const auto& value) {
                      text += DescribeParameter(parameter, value, report);
                    });
-  if (const auto length = report.settings.segment_length; length && TakesSegments(kind)) {
+  if (const auto length = report.settings.segment_length; length && TakesSegmentLength(kind)) {
     text += fmt::format(" --segment-length {:.3g}", *length);
   }
   return text;

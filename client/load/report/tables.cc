@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "client/common/quantities.h"
@@ -63,9 +64,13 @@ Table AnswerTable(const Settings& settings, const Tally& tally) {
                           FormatPercent(Share(counts.hits, counts.points)),
                           FormatCount(counts.invalid)});
   }
+  if (std::ranges::count(settings.mix, Kind::kMove, &KindShare::kind) > 0) {
+    table.note = "A move is a hit if the player stands on the ground at its end.";
+  }
   if (settings.verify) {
-    table.note = fmt::format("Verified: {} wrong among {}.", FormatCount(tally.wrong),
-                             Counted(tally.verified, "planted point"));
+    if (!table.note.empty()) table.note += ' ';
+    table.note += fmt::format("Verified: {} wrong among {}.", FormatCount(tally.wrong),
+                              Counted(tally.verified, "planted point"));
   }
   return table;
 }

@@ -76,7 +76,11 @@ class LoadRunner {
         schedule_(load),
         generator_(workload, load.points),
         recorder_(load, schedule_.end()),
-        lanes_(std::min(load.threads, load.clients)) {}
+        lanes_(std::min(load.threads, load.clients)) {
+    for (uint32_t client = 0; workload.playground && client < load.clients; ++client) {
+      crowds_.emplace_back(*workload.playground, client, generator_.crowd_size(), load.rate);
+    }
+  }
 
   Status Connect(ClientOptions options, const std::function<bool(const Progress&)>& carry_on) {
     options.max_in_flight = QueueSize(load_);
@@ -124,6 +128,7 @@ class LoadRunner {
     std::mutex sending;  // Held for each Send, so that none is under way or starts after Stop.
     std::condition_variable wake;
     std::vector<MeshQuery> request;
+    std::vector<Segment> moves;
   };
 
   struct Tick {
@@ -200,8 +205,11 @@ class LoadRunner {
 
   // The caller holds the lane's lock.
   void Send(const Tick& tick) {
-    std::vector<MeshQuery>& request = LaneOf(tick.client).request;
-    generator_.Fill(RequestNumber(tick), request);
+    Lane& lane = LaneOf(tick.client);
+    generator_.Fill(RequestNumber(tick), lane.request);
+    if (!crowds_.empty()) {
+      generator_.FillMoves(RequestNumber(tick), crowds_[tick.client], lane.moves, lane.request);
+    }
     const Duration sent = Now();
     const Duration time_left = tick.planned + load_.timeout - sent;
     if (time_left <= Duration(0)) {
@@ -210,10 +218,12 @@ class LoadRunner {
       return;
     }
     ++unfinished_;
-    clients_[tick.client].Submit(request, time_left).OnDone([=, this](const Response& response) {
-      Receive(tick, sent, response);
-      --unfinished_;
-    });
+    clients_[tick.client]
+        .Submit(lane.request, time_left)
+        .OnDone([=, this](const Response& response) {
+          Receive(tick, sent, response);
+          --unfinished_;
+        });
   }
 
   void Receive(const Tick& tick, Duration sent, const Response& response) {
@@ -221,6 +231,9 @@ class LoadRunner {
                        .ended = Now(),
                        .status = FirstFailure(response),
                        .server_time = response.server_time};
+    if (ended.status.ok() && !crowds_.empty()) {
+      generator_.ApplyMoves(RequestNumber(tick), response, crowds_[tick.client]);
+    }
     Lane& lane = LaneOf(tick.client);
     if (load_.closed_loop) {
       const std::lock_guard lock(lane.sending);
@@ -259,6 +272,8 @@ class LoadRunner {
   // Senders that are still at work, and requests in flight.
   std::atomic<size_t> unfinished_ = 0;
   std::deque<Lane> lanes_;
+  // There is one for each client, or none if no players walk.
+  std::deque<Crowd> crowds_;
   std::vector<Client> clients_;
 };
 

@@ -31,6 +31,10 @@ struct KnownAnswer {
   // These are upper bounds, for the kinds in which the lowest index wins.
   uint32_t last_triangle = UINT32_MAX;
   uint32_t last_group = UINT32_MAX;
+
+  // A Move ends within `end_tolerance` of `end`, whether it hits or misses.
+  Vec3 end = {};
+  double end_tolerance = 0;
 };
 
 // Returns at least one item. `info` describes `mesh`, and must list its groups.

@@ -1,6 +1,7 @@
 #include "client/load/workload/preparation.h"
 
 #include <algorithm>
+#include <chrono>
 #include <cmath>
 
 #include "client/common/suggestions.h"
@@ -15,6 +16,11 @@ namespace {
 // With fewer points, the part of a large mesh's index that they touch would stay in the CPU's
 // cache.
 constexpr size_t kPointsDrawn = size_t{1} << 18;
+// A capsule that spans thousands of triangles is slow to drop. So the drops go in small requests,
+// and the search settles for fewer spawn points once its time is up.
+constexpr size_t kSpawnsTried = 16384;
+constexpr size_t kDropsPerRequest = 128;
+constexpr std::chrono::seconds kSpawnSearchTime{3};
 
 Status ChooseTheOnlyMesh(const Client& client, Settings& settings) {
   const StatusOr<std::vector<MeshInfo>> meshes = client.ListMeshes();
@@ -40,7 +46,28 @@ Status DescribeServers(const Client& client, Report& report) {
   return {};
 }
 
-// Fills in the lengths that were left out, in the same proportions as in the engine's benchmark.
+// Fills in the sizes that were left out with a human's, scaled to a height or radius that was
+// given.
+void FitShapesToHuman(const Mesh& mesh, QueryFlags& flags) {
+  auto& move = std::get<Move>(flags.Of(Kind::kMove));
+  const float scale = !std::isnan(move.height)   ? move.height / kHuman.height
+                      : !std::isnan(move.radius) ? move.radius / kHuman.radius
+                                                 : 1;
+  for (const auto size : {&Move::radius, &Move::height, &Move::step_up}) {
+    if (std::isnan(move.*size)) move.*size = scale * kHuman.*size;
+  }
+  // As in `trihit sweep`, a radius alone makes a sphere.
+  auto& sweep = std::get<Sweep>(flags.Of(Kind::kSweep));
+  if (std::isnan(sweep.half_axis.x)) {
+    Point half_axis = {};
+    if (std::isnan(sweep.radius)) half_axis[UpIndex(mesh)] = move.height / 2 - move.radius;
+    sweep.half_axis = ToVec3(half_axis);
+  }
+  if (std::isnan(sweep.radius)) sweep.radius = move.radius;
+}
+
+// Fills in the other lengths that were left out, in the same proportions as in the engine's
+// benchmark.
 void FitLengthsToMesh(const MeshInfo& mesh, Settings& settings) {
   const double diagonal = Distance(ToPoint(mesh.bounds_min), ToPoint(mesh.bounds_max));
   for (KindVariant& kind : settings.query.kinds) {
@@ -50,6 +77,49 @@ void FitLengthsToMesh(const MeshInfo& mesh, Settings& settings) {
   }
   settings.scatter = settings.scatter.value_or(0.004 * diagonal);
   settings.segment_length = settings.segment_length.value_or(0.1 * diagonal);
+}
+
+// Drops a character onto points of the floors, and keeps the places where it stands in the clear.
+StatusOr<Playground> PreparePlayground(const Client& client, const Report& report, const Mesh& mesh,
+                                       Query query) {
+  auto& move = std::get<Move>(query.kind);
+  const size_t up = UpIndex(mesh);
+  Playground playground = {
+      .up_index = up,
+      .lowest = static_cast<float>(ToPoint(report.mesh.bounds_min)[up] - move.height),
+      .units_per_metre = move.height / kHuman.height,
+      .seed = report.settings.seed};
+  Filter floors = query.filter;
+  floors.max_slope_degrees = move.max_slope_degrees;
+  StatusOr<std::vector<Segment>> drops =
+      DrawSegments(mesh, floors, {kSpawnsTried, playground.seed});
+  const auto deadline = std::chrono::steady_clock::now() + kSpawnSearchTime;
+  for (size_t first = 0; drops.ok() && first < drops->size(); first += kDropsPerRequest) {
+    const std::span<Segment> some = std::span(*drops).subspan(first, kDropsPerRequest);
+    for (Segment& drop : some) {
+      const Point floor = ToPoint(drop.start);
+      drop = {ToVec3(Moved(floor, UpVector(mesh), move.radius)),
+              ToVec3(Moved(floor, UpVector(mesh), -move.radius))};
+    }
+    move.segments = some;
+    const StatusOr<Result> landed = client.Run(report.settings.mesh, query);
+    TRIHIT_RETURN_IF_ERROR(landed.status());
+    for (size_t i = 0; i < some.size(); ++i) {
+      if (landed->outcomes[i].is_hit() && landed->contacts[i] == 0)
+        playground.spawns.push_back(landed->ends[i]);
+    }
+    if (std::chrono::steady_clock::now() > deadline) break;
+  }
+  if (!playground.spawns.empty()) return playground;
+  return MakeError(
+      StatusCode::kFailedPrecondition,
+      "no floor that faces up has room for a player of radius {:g} and height {:g}; give --height "
+      "in the mesh's units, loosen the filters, or give moves with --replay",
+      move.radius, move.height);
+}
+
+Drawing DrawingFor(const Settings& settings) {
+  return {kPointsDrawn, settings.seed, *settings.scatter, *settings.segment_length};
 }
 
 StatusOr<Workload::Part> PreparePart(const Client& client, const Report& report, const Mesh& mesh,
@@ -68,13 +138,20 @@ StatusOr<Workload::Part> PreparePart(const Client& client, const Report& report,
     part.query.mesh_version = report.mesh.version;
     part.known_answers = MakeKnownAnswers(mesh, report.mesh, *query, settings.seed);
   }
+  // A shape that started on the surface would hit at once, which is no load.
+  if (kind.kind == Kind::kSweep && settings.replay_file.empty()) {
+    Drawing drawing = DrawingFor(settings);
+    drawing.shape = std::get<Sweep>(query->kind);
+    StatusOr<std::vector<Segment>> lifted = DrawSegments(mesh, query->filter, drawing);
+    TRIHIT_RETURN_IF_ERROR(lifted.status());
+    part.own_segments = *std::move(lifted);
+  }
   return part;
 }
 
 StatusOr<std::vector<Segment>> PrepareSegments(const Settings& settings, const Mesh& mesh) {
   if (settings.replay_file.empty()) {
-    return DrawSegments(mesh, settings.query.filter,
-                        {kPointsDrawn, settings.seed, *settings.scatter, *settings.segment_length});
+    return DrawSegments(mesh, settings.query.filter, DrawingFor(settings));
   }
   const auto width = [](const KindShare& part) { return FloatsPerItem(part.kind); };
   return ReadReplay(settings.replay_file, std::ranges::max(settings.mix, {}, width).kind,
@@ -98,12 +175,19 @@ StatusOr<Workload> PrepareWorkload(Report& report) {
   TRIHIT_RETURN_IF_ERROR(info.status());
   TRIHIT_RETURN_IF_ERROR(CheckGroups(*info, settings.query.filter));
   report.mesh = *info;
+  FitShapesToHuman(*mesh, settings.query);
   FitLengthsToMesh(report.mesh, settings);
 
   Workload workload = {.mesh = *std::move(mesh)};
   for (const KindShare& kind : settings.mix) {
     StatusOr<Workload::Part> part = PreparePart(client, report, workload.mesh, kind);
     TRIHIT_RETURN_IF_ERROR(part.status());
+    if (kind.kind == Kind::kMove && settings.replay_file.empty()) {
+      StatusOr<Playground> playground =
+          PreparePlayground(client, report, workload.mesh, part->query.query);
+      TRIHIT_RETURN_IF_ERROR(playground.status());
+      workload.playground = *std::move(playground);
+    }
     workload.parts.push_back(*std::move(part));
   }
   StatusOr<std::vector<Segment>> segments = PrepareSegments(settings, workload.mesh);

@@ -11,9 +11,13 @@ const KnownAnswer* KnownAnswerAt(const Workload::Part& part, size_t place) {
   return &part.known_answers[place / kKnownAnswerInterval % part.known_answers.size()];
 }
 
+const std::vector<Segment>& SegmentsOf(const Workload& workload, const Workload::Part& part) {
+  return part.own_segments.empty() ? workload.segments : part.own_segments;
+}
+
 // The ring is long enough to hold every point and every known answer.
 size_t RingSize(const Workload& workload, const Workload::Part& part) {
-  const size_t points = workload.segments.size();
+  const size_t points = SegmentsOf(workload, part).size();
   if (part.known_answers.empty()) return points;
   return kKnownAnswerInterval *
          std::max(part.known_answers.size(),
@@ -23,7 +27,8 @@ size_t RingSize(const Workload& workload, const Workload::Part& part) {
 const Segment& ItemAt(const Workload& workload, const Workload::Part& part, size_t place) {
   if (const KnownAnswer* known = KnownAnswerAt(part, place)) return known->segment;
   const size_t known_before = part.known_answers.empty() ? 0 : place / kKnownAnswerInterval + 1;
-  return workload.segments[(place - known_before) % workload.segments.size()];
+  const std::vector<Segment>& segments = SegmentsOf(workload, part);
+  return segments[(place - known_before) % segments.size()];
 }
 
 void Append(const Segment& item, Kind kind, UpAxis up_axis, std::vector<float>& coordinates) {
@@ -69,6 +74,7 @@ RequestGenerator::RequestGenerator(const Workload& workload, uint32_t points_per
       Append(ItemAt(workload, part, place % track.ring_size), KindOf(part.query.query),
              workload.mesh.up_axis, track.coordinates);
     }
+    if (KindOf(part.query.query) == Kind::kMove) move_track_ = tracks_.size();
     tracks_.push_back(std::move(track));
     from = to;
   }
@@ -91,6 +97,32 @@ void RequestGenerator::Fill(uint64_t number, std::vector<MeshQuery>& request) co
     SetCoordinates(request[i].query,
                    std::span(track.coordinates).subspan(first * floats, count * floats));
   }
+}
+
+void RequestGenerator::ForEachPlayer(uint64_t number, const auto& visit) const {
+  const Track& track = tracks_[move_track_];
+  const bool has_known = !track.part->known_answers.empty();
+  const auto [first, count] = WindowOf(track, number);
+  size_t player = 0;
+  for (size_t entry = 0; entry < count; ++entry) {
+    if (!has_known || (first + entry) % kKnownAnswerInterval != 0) visit(player++, entry);
+  }
+}
+
+void RequestGenerator::FillMoves(uint64_t number, Crowd& crowd, std::vector<Segment>& moves,
+                                 std::vector<MeshQuery>& request) const {
+  std::span<const Segment>& segments = std::get<Move>(request[move_track_].query.kind).segments;
+  moves.assign(segments.begin(), segments.end());
+  segments = moves;
+  const auto lock = crowd.Lock();
+  ForEachPlayer(number,
+                [&](size_t player, size_t entry) { moves[entry] = crowd.NextMove(player); });
+}
+
+void RequestGenerator::ApplyMoves(uint64_t number, const Response& response, Crowd& crowd) const {
+  const Result& result = *response.results[move_track_];
+  const auto lock = crowd.Lock();
+  ForEachPlayer(number, [&](size_t player, size_t entry) { crowd.Arrive(player, result, entry); });
 }
 
 Tally RequestGenerator::Count(uint64_t number, const Response& response) const {

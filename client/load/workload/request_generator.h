@@ -4,10 +4,12 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "client/load/workload/crowd.h"
 #include "client/load/workload/known_answers.h"
 #include "proto/model/query_kind.h"
 #include "trihit/client.h"
@@ -23,12 +25,16 @@ struct Workload {
     MeshQuery query;  // With no points yet.
     double share = 1;
     std::vector<KnownAnswer> known_answers;  // Empty unless answers are verified.
+    // If this is not empty, the part asks about it in place of the workload's segments.
+    std::vector<Segment> own_segments = {};
   };
 
   Mesh mesh;
   // There is at least one segment. Kinds that take points use the starts.
   std::vector<Segment> segments;
   std::vector<Part> parts;
+  // If this is set, the items of the Move part are the moves of walking players.
+  std::optional<Playground> playground = {};
 };
 
 struct Tally {
@@ -49,8 +55,9 @@ struct Tally {
   std::string first_wrong;
 };
 
-// Cuts a workload into requests of one size. A request's number alone decides what it asks, so a
-// run repeats exactly. Any thread may use the generator, and the workload must outlive it.
+// Cuts a workload into requests of one size. Apart from the moves of a crowd, a request's number
+// alone decides what it asks, so a run repeats exactly. Any thread may use the generator, and the
+// workload must outlive it.
 class RequestGenerator {
  public:
   RequestGenerator(const Workload& workload, uint32_t points_per_request);
@@ -59,7 +66,15 @@ class RequestGenerator {
   // `request` may be reused.
   void Fill(uint64_t number, std::vector<MeshQuery>& request) const;
 
-  // Every query of the response must have succeeded.
+  // The size that a crowd needs, for a workload with a playground.
+  size_t crowd_size() const { return tracks_[move_track_].stride; }
+
+  // After Fill, this points the Move query at `moves`, which it fills with the crowd's next moves.
+  void FillMoves(uint64_t number, Crowd& crowd, std::vector<Segment>& moves,
+                 std::vector<MeshQuery>& request) const;
+
+  // For these two, every query of the response must have succeeded.
+  void ApplyMoves(uint64_t number, const Response& response, Crowd& crowd) const;
   Tally Count(uint64_t number, const Response& response) const;
 
  private:
@@ -81,8 +96,12 @@ class RequestGenerator {
 
   static Window WindowOf(const Track& track, uint64_t number);
 
+  // Calls `visit` with each player and its entry in the request, which skips the known answers.
+  void ForEachPlayer(uint64_t number, const auto& visit) const;
+
   const Workload& workload_;
   std::vector<Track> tracks_;
+  size_t move_track_ = 0;
 };
 
 }  // namespace trihit::load

@@ -10,17 +10,15 @@
 #include "proto/model/mesh_validation.h"
 
 namespace trihit::load {
-namespace {
 
-Point RandomDirection(Random& random) {
+Point RandomDirection(Random& random, std::optional<size_t> flat_axis) {
   while (true) {
-    const Point in_cube = {random.Signed(), random.Signed(), random.Signed()};
+    Point in_cube = {random.Signed(), random.Signed(), random.Signed()};
+    if (flat_axis) in_cube[*flat_axis] = 0;
     const double length = Distance({}, in_cube);
     if (length > 0 && length <= 1) return Moved({}, in_cube, 1 / length);
   }
 }
-
-}  // namespace
 
 Vec3 ToVec3(const Point& point) {
   const auto round = [](double value) {
@@ -36,7 +34,7 @@ Point Moved(const Point& from, const Point& direction, double distance) {
 
 double Distance(const Point& a, const Point& b) {
   const Point gap = Moved(a, b, -1);
-  return std::sqrt(gap[0] * gap[0] + gap[1] * gap[1] + gap[2] * gap[2]);
+  return std::sqrt(Dot(gap, gap));
 }
 
 Facet::Facet(const Mesh& mesh, uint32_t triangle) {
@@ -89,9 +87,14 @@ StatusOr<std::vector<Segment>> DrawSegments(const Mesh& mesh, const Filter& filt
     const Facet facet(mesh, triangles[chosen - area_so_far.begin()]);
     const double b = random.Fraction();
     const double c = random.Fraction();
-    const Point on_surface = b + c > 1 ? facet.AtWeights(1 - b, 1 - c) : facet.AtWeights(b, c);
+    Point origin = b + c > 1 ? facet.AtWeights(1 - b, 1 - c) : facet.AtWeights(b, c);
+    if (const std::optional<Sweep>& shape = drawing.shape) {
+      const double extent = shape->radius + std::abs(Dot(ToPoint(shape->half_axis), facet.normal));
+      // Scattering moves the start by at most the square root of 3 times `scatter`.
+      origin = Moved(origin, facet.normal, 1.01 * extent + 2 * drawing.scatter);
+    }
     const Point start =
-        Moved(on_surface, {random.Signed(), random.Signed(), random.Signed()}, drawing.scatter);
+        Moved(origin, {random.Signed(), random.Signed(), random.Signed()}, drawing.scatter);
     segment = {ToVec3(start),
                ToVec3(Moved(start, RandomDirection(random), drawing.segment_length))};
   }

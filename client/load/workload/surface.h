@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <random>
 #include <vector>
 
@@ -21,9 +22,15 @@ inline Point ToPoint(Vec3 v) { return {v.x, v.y, v.z}; }
 // Rounds to the nearest valid coordinates.
 Vec3 ToVec3(const Point& point);
 Point Moved(const Point& from, const Point& direction, double distance);
+inline double Dot(const Point& a, const Point& b) {
+  return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
 double Distance(const Point& a, const Point& b);
 
 inline size_t UpIndex(const Mesh& mesh) { return mesh.up_axis == UpAxis::kY ? 1 : 2; }
+inline Point UpVector(const Mesh& mesh) {
+  return mesh.up_axis == UpAxis::kY ? Point{0, 1, 0} : Point{0, 0, 1};
+}
 
 // A query of this kind takes the first FloatsPerItem(kind) of the returned coordinates.
 inline std::array<float, 6> CoordinatesFor(Kind kind, const Segment& segment, UpAxis up_axis) {
@@ -62,12 +69,17 @@ class Random {
   std::mt19937_64 bits_;
 };
 
+// Returns a unit vector, which is 0 on `flat_axis` if one is given.
+Point RandomDirection(Random& random, std::optional<size_t> flat_axis = {});
+
 struct Drawing {
   size_t count = 0;
   uint64_t seed = 0;
   // How far a start is moved off the surface, at the most, on each axis.
   double scatter = 0;
   double segment_length = 0;
+  // If set, each start is lifted until this shape is clear of the triangle that it was drawn from.
+  std::optional<Sweep> shape = {};
 };
 
 // Draws segments in random directions, whose starts are spread by area over the visible triangles.
