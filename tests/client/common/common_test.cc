@@ -74,14 +74,30 @@ TEST_F(Flags, GiveInsideOnlyWhatItCanHave) {
   EXPECT_EQ(Parse({"--max-slope", "45"}, std::array{Kind::kInside}), kExitUsage);
 }
 
+TEST_F(Flags, ThatKindsShareReachEachOfThem) {
+  ASSERT_EQ(Parse({"--radius", "0.5", "--height", "2", "--step-up", "0.25", "--max-slope", "30",
+                   "--half-axis", "-1,0,2", "--details=contact-normals"}),
+            std::nullopt);
+  EXPECT_TRUE(SameExceptItems(
+      *MakeQuery(Kind::kMove, flags),
+      {Move{.radius = 0.5F, .height = 2, .step_up = 0.25F, .max_slope_degrees = 30}}));
+  EXPECT_TRUE(SameExceptItems(
+      *MakeQuery(Kind::kSweep, flags),
+      {Sweep{{}, 0.5F, {-1, 0, 2}}, {.max_slope_degrees = 30}, {.contact_normals = true}}));
+  EXPECT_TRUE(SameExceptItems(*MakeQuery(Kind::kGround, flags),
+                              {Ground{.step_up = 0.25F}, {.max_slope_degrees = 30}}));
+  EXPECT_EQ(Parse({"--details=contact-normals"}, std::array{Kind::kRaycast}), kExitUsage);
+}
+
 TEST_F(Flags, NameTheRequiredOneThatIsMissing) {
   EXPECT_THAT(MakeQuery(Kind::kThick, flags).status().message(), HasSubstr("--half-thickness"));
   EXPECT_THAT(MakeQuery(Kind::kGround, flags).status().message(), HasSubstr("--step-up"));
 }
 
 TEST_F(Flags, WithABadValueAreWrongUsageAndNamed) {
-  for (const std::string flag : {"--max-drop=-1", "--algorithm=fast", "--details=colours",
-                                 "--max-slope=\x1b[2J", "--tls-client-cert=alone.pem"}) {
+  for (const std::string flag :
+       {"--max-drop=-1", "--radius=-1", "--half-axis=1,2", "--algorithm=fast", "--details=colours",
+        "--max-slope=\x1b[2J", "--tls-client-cert=alone.pem"}) {
     EXPECT_EQ(Parse({flag.c_str()}), kExitUsage) << flag;
     EXPECT_THAT(errors, HasSubstr(flag.substr(0, flag.find('='))));
     EXPECT_EQ(errors.find('\x1b'), std::string::npos);

@@ -1,6 +1,8 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <cmath>
+
 #include "client/load/command_line.h"
 #include "client/load/workload/request_generator.h"
 #include "trihit/engine.h"
@@ -96,7 +98,13 @@ std::vector<Query> EveryKind(float length) {
           {Nearest{.max_distance = length}},
           {Ground{.step_up = length, .max_drop = length}},
           {Raycast{}},
-          {Inside{}}};
+          {Inside{}},
+          {Sweep{.radius = 0.1F * length + 1e-30F}},
+          {Sweep{.radius = length + 1e-30F, .half_axis = {length, -length, 0}}}};
+}
+
+Query Walker(float scale) {
+  return {Move{.radius = 0.4F * scale, .height = 1.8F * scale, .step_up = 0.5F * scale}};
 }
 
 TEST(KnownAnswers, NeverAccuseRightAnswers) {
@@ -106,6 +114,8 @@ TEST(KnownAnswers, NeverAccuseRightAnswers) {
     const Engine engine = *Engine::Create(mesh);
     std::vector<Query> queries = EveryKind(0);
     for (const Query& query : EveryKind(scale)) queries.push_back(query);
+    queries.push_back(Walker(scale));
+    queries.push_back({Move{{}, scale, 2 * scale, 0, 0, 0, scale}, {.skip_groups = {"walls"}}});
     queries.push_back({Nearest{}, {.only_groups = {"door"}}});
     queries.push_back({Ground{.step_up = kUnlimited}, {.max_slope_degrees = 0}});
     queries.push_back({Raycast{.any_hit = true}, {.skip_groups = {"walls"}}});
@@ -139,6 +149,76 @@ TEST(KnownAnswers, CatchWrongAnswersOfEveryKind) {
     EXPECT_GT(Verify(engine, query, engine, each_hit(Outcome::Miss())).wrong, 500);
     EXPECT_GT(Verify(engine, query, engine, each_hit(Outcome::Hit(1 << 30))).wrong, 500);
   }
+}
+
+TEST(KnownAnswers, CatchAMoveThatEndsInTheWrongPlace) {
+  const Engine engine = *Engine::Create(Keep());
+  const auto shift = [](bool standing, Vec3 by) {
+    return [=](Result& result) {
+      for (size_t i = 0; i < result.ends.size(); ++i) {
+        if (result.outcomes[i].is_hit() != standing) continue;
+        result.ends[i] = ToVec3(Moved(ToPoint(result.ends[i]), ToPoint(by), 1));
+      }
+    };
+  };
+  EXPECT_GT(Verify(engine, Walker(1), engine, shift(true, {0, -0.03F, 0})).wrong, 50);
+  EXPECT_GT(Verify(engine, Walker(1), engine, shift(true, {0.1F, 0, 0})).wrong, 50);
+  EXPECT_GT(Verify(engine, Walker(1), engine, shift(false, {0, 1e-5F, 0})).wrong, 50);
+}
+
+TEST(DrawnPoints, KeepASweptShapeClearOfTheSurface) {
+  const Mesh ramp = {.vertices = {{0, 0, 0}, {0, 0, 9}, {9, 5, 0}}, .triangles = {{0, 1, 2}}};
+  Sweep sweep = {.radius = 0.4F, .half_axis = {0, -0.5F, 0}};
+  const std::vector<Segment> starts = *DrawSegments(ramp, {}, {500, 1, 0.2, 0, sweep});
+  sweep.segments = starts;
+  EXPECT_THAT(Engine::Create(ramp)->Run({sweep})->outcomes, ::testing::Each(Outcome::Miss()));
+}
+
+// Returns the moves of the one player of a crowd, in `ticks` ticks of a tenth of a second.
+std::vector<Segment> Walk(const Engine& engine, bool verify, int ticks) {
+  const Query query = Walker(1);
+  Workload workload = {.mesh = engine.mesh(),
+                       .segments = {Segment{}},
+                       .parts = {{{"", {Raycast{}}}, 0.5}, {{"", query}, 0.5}},
+                       .playground = Playground{.spawns = {{0, 0.02F, 0}}, .lowest = -2}};
+  if (verify)
+    workload.parts[1].known_answers = MakeKnownAnswers(engine.mesh(), engine.info(), query, 1);
+  const RequestGenerator generator(workload, 2);
+  Crowd crowd(*workload.playground, 0, generator.crowd_size(), 10);
+  std::vector<MeshQuery> request;
+  std::vector<Segment> moves;
+  std::vector<Segment> path;
+  for (int tick = 0; tick < ticks; ++tick) {
+    generator.Fill(tick, request);
+    generator.FillMoves(tick, crowd, moves, request);
+    const Response response = {
+        .results = {engine.Run(request[0].query), engine.Run(request[1].query)}};
+    generator.ApplyMoves(tick, response, crowd);
+    const Tally tally = generator.Count(tick, response);
+    EXPECT_EQ(tally.wrong, 0) << tally.first_wrong;
+    if (tally.verified == 0) path.push_back(moves.at(0));
+  }
+  return path;
+}
+
+TEST(Crowd, WalksOnFromEachEndAndStartsAgainAfterFallingOffTheLevel) {
+  const Engine engine =
+      *Engine::Create({.vertices = {{-4, 0, -4}, {0, 0, 4}, {4, 0, -4}}, .triangles = {{0, 1, 2}}});
+  const std::vector<Segment> path = Walk(engine, false, 300);
+  Move move = std::get<Move>(Walker(1).kind);
+  move.segments = path;
+  const Result result = *engine.Run({move});
+  int falls = 0;
+  for (size_t i = 0; i + 1 < path.size(); ++i) {
+    const bool fell = result.ends[i].y < -2;
+    falls += fell;
+    ASSERT_EQ(path[i + 1].start, fell ? path[0].start : result.ends[i]);
+    const auto& [start, end] = path[i];
+    ASSERT_NEAR(std::hypot(end.x - start.x, end.z - start.z), 0.4, 1e-5);
+  }
+  EXPECT_GT(falls, 3);
+  // Known answers take some of the player's ticks, and do not disturb it.
+  EXPECT_EQ(Walk(engine, true, 320), path);
 }
 
 }  // namespace

@@ -39,6 +39,37 @@ TEST_F(CliQueries, EachKindTakesItsFlags) {
   EXPECT_EQ(rows("ground square 0,2,0 --step-up 0 --max-slope 45"), "0,2,0,miss,-1,\n");
 }
 
+TEST_F(CliQueries, ASweptShapeStopsWhereItTouches) {
+  const std::string drop = "trihit sweep square 0.75,4,0.25 0.75,0,0.25 --radius 0.5 --format csv ";
+  EXPECT_EQ(Out(drop + "--half-axis 0,-1,0 --details=contact-normals"),
+            "start_x,start_y,start_z,end_x,end_y,end_z,result,triangle,distance,contact_normal_x,"
+            "contact_normal_y,contact_normal_z\n0.75,4,0.25,0.75,0,0.25,hit,0,1.5,0,1,0\n");
+  EXPECT_TRUE(Has(Out(drop), ",hit,0,2.5\n"));
+}
+
+TEST_F(CliQueries, AMoveShowsItsEndEvenInTheAirAndItsContactsByName) {
+  const std::string move =
+      "trihit move square --radius 0.25 --height 0.5 --step-up 0 --format csv ";
+  EXPECT_EQ(
+      Out(move + "9,9,9 8,8,8 nan,0,0 0,0,0"),
+      R"(start_x,start_y,start_z,end_x,end_y,end_z,result,triangle,arrival_x,arrival_y,arrival_z,contacts
+9,9,9,8,8,8,miss,-1,8,8,8,
+nan,0,0,0,0,0,invalid,-2,,,,
+)");
+  EXPECT_TRUE(Has(Out(move + "0.5,0.3,0.5 0.5,3,0.5"), ",ceiling\n"));
+  EXPECT_TRUE(Has(Out(move + "0.5,0.55,0.5 0.5,3,0.5"), ",ceiling+pushed\n"));
+}
+
+TEST_F(CliQueries, AMovesSlopeLimitDecidesWhereItStandsAndHidesNothing) {
+  folder.Write("ramp.obj", "v -9 -5 -9\nv -9 -5 9\nv 9 5 0\nf 1 2 3\n");
+  const std::string drop =
+      "trihit put ramp.obj && trihit move ramp 0,1,0 0,-1,0 --radius 0.25 --height 1 --step-up 0 "
+      "--format csv --max-slope ";
+  EXPECT_TRUE(Has(Out(drop + "35"), ",hit,0,0,"));
+  EXPECT_TRUE(Has(Out(drop + "20"), ",miss,-1,-0."));
+  EXPECT_TRUE(Has(Err(2, drop + "90"), "less than 90"));
+}
+
 TEST_F(CliQueries, AllFourAlgorithmsStandSideBySide) {
   Out("trihit put square.obj --flip-winding");
   EXPECT_EQ(Out("trihit locate square 0.5,0.25 0.5,0.5 --algorithm all --format csv"),
@@ -50,6 +81,7 @@ TEST_F(CliQueries, AllFourAlgorithmsStandSideBySide) {
 
 TEST_F(CliQueries, WrongUsageSaysWhatWouldWork) {
   EXPECT_TRUE(Has(Err(2, "trihit thick square 0,0,0"), "needs --half-thickness"));
+  EXPECT_TRUE(Has(Err(2, "trihit move square --radius 1"), "move needs --height"));
   EXPECT_TRUE(Has(Err(2, "trihit nearest square 1 2 3"), "write X,Y,Z with no spaces"));
   EXPECT_TRUE(Has(Err(2, "trihit locate square 1,2,3"), "X,Z for a Y-up one"));
   EXPECT_TRUE(Has(Err(2, "trihit raycast square 1,2,3"), "is not a segment"));

@@ -119,6 +119,29 @@ TEST_F(LoadTester, AnswersAVerifiedMixOfEveryKindInAllThreeFormats) {
   EXPECT_EQ(last.err, "");
 }
 
+TEST_F(LoadTester, WalksAndSweepsHumansAndKeepsEachKindsOwnDefaults) {
+  const json report = RunToEnd(
+      "--kind move=2,sweep,ground --clients 3 --points 256 --duration 0.3s --timeout 1m --verify");
+  EXPECT_GT(report["verify"]["planted"], 0);
+  EXPECT_EQ(report["verify"]["wrong"], 0);
+  EXPECT_GT(report["answers"]["by_kind"]["move"]["hit_share"], 0.8);
+  EXPECT_LT(report["answers"]["by_kind"]["sweep"]["hit_share"], 0.95);
+  const json& kinds = report["settings"]["query"]["by_kind"];
+  EXPECT_EQ(kinds["move"]["step_up"], 0.5);
+  EXPECT_NEAR(kinds["ground"]["step_up"], 0.133, 0.001);
+  EXPECT_THAT(last.out, HasSubstr("25% sweep --radius 0.4 --half-axis 0,0.5,0"));
+}
+
+TEST_F(LoadTester, ScalesAHumanToTheSizeGivenAndDoesNotFilterMovesBySlope) {
+  const std::string brief = " --duration 0.1s --timeout 1m";
+  RunToEnd("--kind move --height 0.9 --max-slope 30" + brief);
+  EXPECT_THAT(last.out,
+              HasSubstr("move --radius 0.2 --height 0.9 --step-up 0.25 --max-slope 30\n"));
+  EXPECT_THAT(last.out, Not(HasSubstr("Filter")));
+  RunToEnd("--kind sweep --radius 0.1" + brief);
+  EXPECT_THAT(last.out, HasSubstr("sweep --radius 0.1 --segment-length"));
+}
+
 TEST_F(LoadTester, ShowsAFrozenServerInItsPercentiles) {
   const json report = RunWithFreeze("--timeout 10m");
   // Two hundred ticks fall into the freeze, and half of them wait for over half a second. A tester
@@ -225,6 +248,9 @@ TEST_F(LoadTester, RefusesWhatCannotWorkBeforeItRuns) {
       {"--budget 6s", 2, "raise --timeout"},
       {"--kind ground --compare-algorithms", 2, "only locate"},
       {"--step-up 0.5", 2, "add ground to --kind"},
+      {"--radius 1", 2, "is for sweep and move"},
+      {"--kind move --segment-length 1", 2, "is for raycast and sweep"},
+      {"--kind move --only-group door --skip-group door", 1, "no floor"},
       {"--mesh castle", 1, "castle"},
       {"--only-group moat", 1, "moat"},
       {"--replay " + empty, 1, "empty.csv: has no row"},

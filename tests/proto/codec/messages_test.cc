@@ -46,15 +46,17 @@ TEST(QueryCodec, EachKindComesBackAsItWentAndKeepsNothingOfTheQueryBefore) {
            {Nearest{kPoints}},
            {Ground{kPoints, kUnlimited, 0}},
            {Raycast{kSegments, true}},
-           {Inside{kPoints}}}) {
+           {Inside{kPoints}},
+           {Sweep{kSegments, 1, {2, 3, 4}}, {}, {.contact_normals = true}},
+           {Sweep{kSegments, 1}},
+           {Move{kSegments, 1, 2, 3, 0, 5, 0.5F}},
+           {Move{kSegments, 1, 2, 3}}}) {
     const v1::Query message = Encoded(query);
     ASSERT_TRUE(DecodeQuery(message, decoded).ok());
     EXPECT_EQ(ItemCount(message), 2);
-    EXPECT_EQ(KindOf(decoded), KindOf(query));
+    EXPECT_EQ(KindOf(message), KindOf(query));
     EXPECT_THAT(Coordinates(decoded), ElementsAreArray(Coordinates(query)));
-    EXPECT_EQ(decoded.filter.only_groups, query.filter.only_groups);
-    EXPECT_EQ(decoded.filter.max_slope_degrees, query.filter.max_slope_degrees);
-    EXPECT_EQ(Encoded(decoded).DebugString(), message.DebugString());
+    EXPECT_TRUE(SameExceptItems(decoded, query)) << message.DebugString();
   }
 }
 
@@ -69,6 +71,33 @@ TEST(QueryCodec, AMissingParameterIsNotReadAsZeroAndHalfAPointIsRefused) {
   EXPECT_EQ(Verdict(message), StatusCode::kOk);
   message.mutable_thick()->add_points(1);
   EXPECT_EQ(Verdict(message), StatusCode::kInvalidArgument);
+}
+
+TEST(QueryCodec, ASweepOrAMoveNeedsItsSizesAndAWholeHalfAxis) {
+  v1::Query message = Encoded({Move{kSegments, 1, 2, 0}});
+  message.mutable_move()->clear_step_up();
+  EXPECT_EQ(Verdict(message), StatusCode::kInvalidArgument);
+  message.mutable_sweep();
+  EXPECT_EQ(Verdict(message), StatusCode::kInvalidArgument);
+  message.mutable_sweep()->set_radius(1);
+  for (int floats = 0; floats <= 6; ++floats) {
+    EXPECT_EQ(Verdict(message) == StatusCode::kOk, floats == 0 || floats == 3) << floats;
+    message.mutable_sweep()->add_half_axis(1);
+  }
+}
+
+TEST(QueryCodec, ScenesAndSeveralHitsAreUnimplementedRatherThanIgnored) {
+  std::array<v1::Query, 3> messages;
+  messages.fill(Encoded({Nearest{kPoints}}));
+  messages[0].set_max_hits(1);
+  EXPECT_EQ(Verdict(messages[0]), StatusCode::kOk);
+  messages[0].set_max_hits(2);
+  messages[1].set_scene(0);
+  messages[2].mutable_filter()->add_skip_instances(0);
+  for (const v1::Query& message : messages) EXPECT_EQ(Verdict(message), StatusCode::kUnimplemented);
+  v1::Query move = Encoded({Move{kSegments, 1, 2, 0}});
+  move.set_max_hits(2);
+  EXPECT_EQ(Verdict(move), StatusCode::kInvalidArgument);
 }
 
 TEST(QueryCodec, AnUnknownFieldAnywhereIsUnimplemented) {
@@ -104,14 +133,23 @@ TEST(ResultCodec, ALongErrorIsCutBetweenCharacters) {
 }
 
 TEST(ResultCodec, TheLargestResponseFitsInAMessage) {
-  const std::vector<Vec3> points(kMaxItemsPerRequest);
-  v1::QueryResponse response;
-  ShapeResult({Nearest{points}, {}, {true, true, true, true}}, *response.add_results());
-  while (response.results_size() < static_cast<int>(kMaxQueriesPerRequest)) {
-    EncodeError({StatusCode::kNotFound, std::string(9999, 'x')},
-                *response.add_results()->mutable_error());
+  const std::vector<float> zeros(6 * kMaxItemsPerRequest);
+  for (const KindVariant& kind : kKindDefaults) {
+    Query query = {kind};
+    const KindInfo& info = InfoOf(KindOf(query));
+    query.details = DetailsFor(info.on_request);
+    SetCoordinates(
+        query, std::span(zeros).first(kMaxItemsPerRequest / info.weight * info.floats_per_item));
+    v1::QueryResponse response;
+    v1::Result& result = *response.add_results();
+    ShapeResult(query, result);
+    for (uint32_t& contacts : *result.mutable_contacts()) contacts = UINT32_MAX;
+    while (response.results_size() < static_cast<int>(kMaxQueriesPerRequest)) {
+      EncodeError({StatusCode::kNotFound, std::string(9999, 'x')},
+                  *response.add_results()->mutable_error());
+    }
+    EXPECT_LE(response.ByteSizeLong(), kMaxMessageBytes) << info.name;
   }
-  EXPECT_LE(response.ByteSizeLong(), kMaxMessageBytes);
 }
 
 TEST(MeshAssembler, TakesColumnsCutAnywhereAndExactlyAsLongAsDeclared) {
@@ -159,7 +197,9 @@ TEST(WireGuard, RefusesAMillionEmptyPartsBeforeExpandingAny) {
   const std::string empties = Repeated({"\x12\x00", 2}, 1'000'000);
   const std::string unknown_fields = Repeated({"\x78\x00", 2}, 1'000'000);
   const std::string filter_names = Wrapped('\x12', Wrapped('\x1A', empties));
-  for (const std::string& bytes : {empties, unknown_fields, filter_names}) {
+  const std::string skipped_instances =
+      Wrapped('\x12', Wrapped('\x1A', Wrapped('\x22', std::string(1'000'000, 1))));
+  for (const std::string& bytes : {empties, unknown_fields, filter_names, skipped_instances}) {
     v1::QueryRequest request;
     EXPECT_EQ(ParseGuarded(bytes, request).code(), StatusCode::kResourceExhausted);
     EXPECT_EQ(request.SpaceUsedLong(), sizeof(request));

@@ -84,6 +84,47 @@ TEST(ValidateQuery, RefusesMissingAndSenselessParameters) {
   EXPECT_TRUE(ValidateQuery({Ground{{}, kUnlimited, 0}}).ok());
 }
 
+TEST(ValidateQuery, HoldsSweepAndMoveToTheirRanges) {
+  const auto refused = [](const Query& query, std::string_view name) {
+    return ValidateQuery(query).message().find(name) != std::string::npos;
+  };
+  constexpr Move kWalker = {.radius = 0.5F, .height = 2, .step_up = 0.25F};
+  const auto move_with = [&](auto member, float value) {
+    Move move = kWalker;
+    move.*member = value;
+    return Query{move};
+  };
+  for (const float size : {0.0F, -0.0F, -1.0F, NAN, kUnlimited, std::nextafter(1e9F, 2e9F)}) {
+    SCOPED_TRACE(size);
+    EXPECT_TRUE(refused({Sweep{.radius = size}}, "radius is"));
+    EXPECT_TRUE(refused(move_with(&Move::radius, size), "radius is"));
+    EXPECT_TRUE(refused(move_with(&Move::height, size), "height is"));
+    EXPECT_TRUE(refused(move_with(&Move::skin, size), "skin is"));
+  }
+  for (const float amount : {-1.0F, NAN, kUnlimited}) {
+    SCOPED_TRACE(amount);
+    EXPECT_TRUE(refused(move_with(&Move::step_up, amount), "step_up is"));
+    EXPECT_TRUE(refused(move_with(&Move::step_down, amount), "step_down is"));
+    EXPECT_TRUE(refused(move_with(&Move::max_slope_degrees, amount), "max_slope_degrees is"));
+    EXPECT_TRUE(refused({Sweep{{}, 1, {0, 0, 2e9F * amount}}}, "half_axis is"));
+  }
+  EXPECT_TRUE(refused(move_with(&Move::height, 0.99F), "twice the radius"));
+  EXPECT_TRUE(refused(move_with(&Move::skin, 0.51F), "at most the radius"));
+  EXPECT_TRUE(refused(move_with(&Move::max_slope_degrees, 90), "less than 90"));
+  EXPECT_TRUE(refused({kWalker, {.max_slope_degrees = 45}}, "no slope limit"));
+  EXPECT_TRUE(refused({kWalker, {}, {.contact_normals = true}}, "Move has no contact_normals"));
+  for (const Query& extreme :
+       std::vector<Query>{{Sweep{{}, 1e-45F}},
+                          {Sweep{{}, 1e9F, {0, -1e9F, 0}}, {}, {.contact_normals = true}},
+                          move_with(&Move::height, 1),
+                          move_with(&Move::skin, 0.5F),
+                          move_with(&Move::step_up, 0),
+                          move_with(&Move::step_down, 0),
+                          move_with(&Move::max_slope_degrees, 0)}) {
+    EXPECT_EQ(ValidateQuery(extreme).ToString(), "OK");
+  }
+}
+
 TEST(ValidateQuery, NamesTheDetailsThatAKindLacks) {
   EXPECT_EQ(ValidateQuery({Inside{}, {}, {.normals = true}}).message(),
             "Inside has no positions, normals or weights; ask only for groups");
@@ -98,7 +139,11 @@ TEST(SameExceptItems, SeesEveryDifferenceButTheItems) {
                                       {Ground{{}, 1, 2}, {.max_slope_degrees = 45}},
                                       {Ground{{}, 1, 2}, {}, {.weights = true}},
                                       {Thick{{}, 1}},
-                                      {Nearest{{}, 1}}};
+                                      {Nearest{{}, 1}},
+                                      {Sweep{{}, 1}},
+                                      {Sweep{{}, 1, {0, 0, 1}}},
+                                      {Move{{}, 1, 2, 0}},
+                                      {Move{{}, 1, 2, 0, 0}}};
   const std::array<float, 3> point = {};
   for (const Query& a : queries) {
     Query with_items = a;
