@@ -54,7 +54,7 @@ services:
     command: [bash, /load-test.sh]
     environment:
       TRIHIT_SERVER: replica-1,replica-2,replica-3
-      LOAD_FLAGS: ${LOAD_FLAGS:---kind ground,raycast=2,nearest --points-per-player 4 --points 1000 --verify}
+      LOAD_FLAGS: ${LOAD_FLAGS:---kind move,raycast=2,sweep --points-per-player 4 --points 1000 --verify}
     volumes:
       - ./load-test.sh:/load-test.sh:ro
       - ${REPORT_DIR:-./report}:/report

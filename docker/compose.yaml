@@ -35,7 +35,7 @@ services:
       TRIHIT_SERVER: server:7341
       MESH: ${MESH:-keep.obj}
       PUT_FLAGS: ${PUT_FLAGS:---scale 1}
-      LOAD_FLAGS: ${LOAD_FLAGS:---kind ground,raycast=2,nearest --points-per-player 4 --points 1000 --verify}
+      LOAD_FLAGS: ${LOAD_FLAGS:---kind move,raycast=2,sweep --points-per-player 4 --points 1000 --verify}
     volumes:
       - ./load-test.sh:/load-test.sh:ro
       - ${MESH_DIR:-../samples}:/meshes:ro

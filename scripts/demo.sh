@@ -28,8 +28,12 @@ show "Which of three storeys does a player stand on?" \
 show "Can the guard see into the hall?" \
   trihit raycast keep --format table --details=groups -12,1,1,-12,1,-5
 show "And with the door open?" trihit raycast keep --format table --skip-group door -12,1,1,-12,1,-5
-show "Four game servers at 60 Hz, with 1,000 players each" \
-  trihit-load --mesh keep --kind ground --clients 4 --rate 60 --points 1000 --duration 3s
+show "Where does a thrown ball touch the door, and which way does it bounce?" \
+  trihit sweep keep --format table --radius 0.25 --details=contact-normals -12,1,1,-12,1,-5
+show "Where does a player who runs at the door end up?" \
+  trihit move keep --format table --radius 0.4 --height 1.8 --step-up 0.5 -12,0.1,0,-11.8,0,-5
+show "Four game servers at 60 Hz, which each move 500 players in one request a tick" \
+  trihit-load --mesh keep --kind move --clients 4 --rate 60 --points 500 --duration 3s --verify
 
 cat <<'END'
 
@@ -40,7 +44,7 @@ The demo is over, and its server stops now. To go on with a level of your own:
   trihit put level.obj
   trihit plot level -o level.png
   trihit ground level --step-up 0.35 0,1,0
-  trihit-load --mesh level --kind ground --find-capacity
+  trihit-load --mesh level --kind move --find-capacity
 
 docs/queries.md says which query to use for what.
 END

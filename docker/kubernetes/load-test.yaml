@@ -23,7 +23,7 @@ spec:
           args:
             - trihit-load
             - --server=trihit:7341
-            - --kind=ground,raycast=2,nearest
+            - --kind=move,raycast=2,sweep
             - --points-per-player=4
             - --points=1000
             - --threads=1
