@@ -1,8 +1,7 @@
 // Players who walk about a level with Move, as a game server's do. Each one goes on from the end
 // that it was last given.
 
-#ifndef TRIHIT_CLIENT_LOAD_WORKLOAD_CROWD_H_
-#define TRIHIT_CLIENT_LOAD_WORKLOAD_CROWD_H_
+#pragma once
 
 #include <array>
 #include <cstdint>
@@ -65,5 +64,3 @@ class Crowd {
 };
 
 }  // namespace trihit::load
-
-#endif  // TRIHIT_CLIENT_LOAD_WORKLOAD_CROWD_H_
