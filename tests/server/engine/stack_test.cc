@@ -7,6 +7,7 @@
 #include "proto/model/query_kind.h"
 #include "server/index/large_array.h"
 #include "tests/server/engine/awkward.h"
+#include "tests/support/meshes/generated.h"
 #include "trihit/engine.h"
 
 namespace trihit::testing {
@@ -38,6 +39,16 @@ TEST(Engine, StaysWithinTheStackThatItsHeaderStates) {
     EXPECT_LE(StackBytesOf([&] { EXPECT_TRUE(engine.Run(query).ok()); }) - of_a_thread, 128 << 10)
         << KindName(KindOf(query));
   }
+}
+
+// More triangles meet at the centre than Move holds at once, however short a part of its path it
+// takes.
+TEST(Engine, StaysWithinThatStackForALongMoveThroughACrowdedPlace) {
+  const Engine engine = *Engine::Create(Fan(1000));
+  const Segment leap = {{0, 3e-21F, 0}, {1e9, 1e9, 1e9}};
+  const Query query = {Move{.segments = {&leap, 1}, .radius = 1e-20F, .height = 1, .step_up = 0}};
+  const size_t of_a_thread = StackBytesOf([] {});
+  EXPECT_LE(StackBytesOf([&] { EXPECT_TRUE(engine.Run(query).ok()); }) - of_a_thread, 128 << 10);
 }
 
 }  // namespace
