@@ -88,7 +88,7 @@ void EmbreePeer::Run(const Query& query, std::vector<Outcome>& outcomes) const {
   outcomes.resize(ItemCount(query));
   std::visit(
       [&](const auto& kind) {
-        if constexpr (!std::is_same_v<decltype(kind), const Inside&>) {
+        if constexpr (requires { Ask(kind, 0); }) {
           for (size_t item = 0; item < outcomes.size(); ++item) outcomes[item] = Ask(kind, item);
         }
       },

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 #include <filesystem>
 
 #include "server/geometry/corners.h"
 #include "tests/support/meshes/generated.h"
-#include "tests/support/meshes/random.h"
 #include "trihit/formats.h"
 
 namespace trihit::bench {
@@ -67,6 +67,19 @@ Vec3 Place(const Subject& subject, const Triangle& triangle, Placement placement
 
 }  // namespace
 
+Subject LoadSubject(const std::string& argument) {
+  const size_t colon = std::min(argument.rfind(':'), argument.size() - 1);
+  char* end = nullptr;
+  const float scale = std::strtof(argument.c_str() + colon + 1, &end);
+  const bool scaled = *end == '\0' && std::isnormal(scale) && scale > 0;
+  const std::filesystem::path file = scaled ? argument.substr(0, colon) : argument;
+  Subject subject = MakeSubject(file.stem(), *ReadMeshFile(file, {.group_by = GroupBy::kNone}));
+  if (scaled) subject.units_a_metre = scale;
+  return subject;
+}
+
+Vec3 RandomDirection(Random& random) { return Step({}, Direction(random), 1); }
+
 Subject TerrainSubject(uint32_t vertices_a_side) {
   Subject terrain = MakeSubject("terrain", testing::Terrain(vertices_a_side));
   terrain.h = 0.5F;
@@ -75,9 +88,7 @@ Subject TerrainSubject(uint32_t vertices_a_side) {
 
 std::vector<Subject> LoadSubjects(std::span<const std::string> files) {
   std::vector<Subject> subjects;
-  for (const std::filesystem::path file : files) {
-    subjects.push_back(MakeSubject(file.stem(), *ReadMeshFile(file, {.group_by = GroupBy::kNone})));
-  }
+  std::ranges::transform(files, std::back_inserter(subjects), LoadSubject);
   if (files.empty()) {
     subjects.push_back(MakeSubject("hills", testing::Terrain(100)));
     subjects.push_back(MakeSubject("boulder", testing::Boulder(150)));

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "tests/support/meshes/random.h"
 #include "trihit/mesh.h"
 #include "trihit/query.h"
 
@@ -22,13 +23,20 @@ struct Subject {
   // This length is Thick's half-thickness and Ground's step up. Points lie up to 2h from the
   // surface.
   float h = 0;
+  // Only sweeps and moves use this, since they have a human's sizes.
+  float units_a_metre = 1;
 };
+
+// Reads FILE or FILE:UNITS_A_METRE. Ends the process if the file cannot be read.
+Subject LoadSubject(const std::string& argument);
 
 Subject TerrainSubject(uint32_t vertices_a_side = kTerrainSide);
 
-// Returns the files' meshes, or generated ones if there are no files, and then the terrain. Ends
-// the process if a file cannot be read.
+// Returns the files' meshes, or generated ones if there are no files, and then the terrain.
 std::vector<Subject> LoadSubjects(std::span<const std::string> files);
+
+// Returns a unit vector. All directions are equally likely.
+Vec3 RandomDirection(testing::Random& random);
 
 enum class Placement {
   kNearSurface,  // Spread by area, then moved by up to 2h on each axis.
