@@ -23,7 +23,8 @@ class EmbreePeer {
   EmbreePeer(const EmbreePeer&) = delete;
   EmbreePeer& operator=(const EmbreePeer&) = delete;
 
-  // Fills an outcome for each item. It has no answer for Inside, Sweep or Move, and ignores filters and details.
+  // Fills an outcome for each item. It has no answer for Inside, Sweep or Move, and ignores filters
+  // and details.
   void Run(const Query& query, std::vector<Outcome>& outcomes) const;
 
   // How long indexing took, without setting up the device or copying the mesh.

@@ -1,10 +1,13 @@
-trihit_add_library(test_oracle SOURCES awkward.cc exact_scan.cc judge.cc
+trihit_add_library(test_oracle
+  SOURCES awkward.cc awkward_sweeps.cc exact_scan.cc exact_separation.cc judge.cc sweep_judge.cc
   PUBLIC trihit::test_meshes
   PRIVATE fmt::fmt gmpxx gmp)
 
 trihit_add_test(engine_threads_test SOURCES threads_test.cc PRIVATE trihit::engine trihit::test_oracle)
 trihit_add_test(engine_test SOURCES engine_test.cc exactness_test.cc vertical_line_test.cc
   PRIVATE trihit::engine trihit::queries trihit::test_oracle)
+trihit_add_test(sweep_test SOURCES sweep_test.cc
+  PRIVATE trihit::engine trihit::queries trihit::test_oracle fmt::fmt)
 # A sanitizer enlarges every frame and every allocation.
 if(NOT TRIHIT_SANITIZE)
   target_sources(engine_test PRIVATE stack_test.cc)

@@ -1,4 +1,4 @@
-// Points and triangles over GMP's integers, in units of the smallest float.
+// Points and triangles over GMP's integers, in units smaller than the smallest float.
 
 #pragma once
 
@@ -16,7 +16,8 @@ namespace trihit::testing::exact {
 using Point = std::array<mpz_class, 3>;
 using Corners = std::array<Point, 3>;
 
-inline constexpr int kUnitBits = 149;
+// Every float is a whole number of units. The spare bits make rounding to a unit negligible.
+inline constexpr int kUnitBits = 149 + 11;
 
 inline mpz_class Whole(float value) { return {std::ldexp(double{value}, kUnitBits)}; }
 inline Point Whole(const Vec3& v) { return {Whole(v.x), Whole(v.y), Whole(v.z)}; }
@@ -26,6 +27,9 @@ inline double Quotient(const mpz_class& top, const mpz_class& bottom, int degree
   return std::ldexp(mpq_class(top, bottom).get_d(), -kUnitBits * degree);
 }
 
+inline Point Plus(const Point& a, const Point& b) {
+  return {a[0] + b[0], a[1] + b[1], a[2] + b[2]};
+}
 inline Point Minus(const Point& a, const Point& b) {
   return {a[0] - b[0], a[1] - b[1], a[2] - b[2]};
 }

@@ -1,6 +1,7 @@
 #include "tests/server/engine/exact_scan.h"
 
 #include <numbers>
+#include <stdexcept>
 #include <vector>
 
 #include "tests/server/engine/exact_geometry.h"
@@ -74,10 +75,11 @@ class ExactScan::Scan {
     return hits;
   }
 
- private:
-  Vec3 Corner(size_t i, int corner) const { return mesh_.vertices[mesh_.triangles[i][corner]]; }
-  uint32_t Group(size_t i) const { return mesh_.groups.empty() ? 0 : mesh_.groups[i]; }
-  Vec2 FromAbove(const Vec3& v) const { return {v.x, up_ == 1 ? v.z : v.y}; }
+  template <typename Kind>
+    requires std::same_as<Kind, Sweep> || std::same_as<Kind, Move>
+  std::map<int32_t, TrueHit> Hits(const Kind&, const Filter&, size_t) const {
+    throw std::logic_error("the exact scan lists no hits for a moving shape");
+  }
 
   bool IsSeen(size_t i, const Filter& filter) const {
     const std::string name = mesh_.group_names.empty() ? "default" : mesh_.group_names[Group(i)];
@@ -89,6 +91,11 @@ class ExactScan::Scan {
     return std::atan2(std::hypot(n[0], n[3 - up_]), n[up_]) * 180 / std::numbers::pi <=
            *filter.max_slope_degrees + 0.001;
   }
+
+ private:
+  Vec3 Corner(size_t i, int corner) const { return mesh_.vertices[mesh_.triangles[i][corner]]; }
+  uint32_t Group(size_t i) const { return mesh_.groups.empty() ? 0 : mesh_.groups[i]; }
+  Vec2 FromAbove(const Vec3& v) const { return {v.x, up_ == 1 ? v.z : v.y}; }
 
   bool RectangleHolds(size_t i, Vec2 p) const {
     const Vec2 a = FromAbove(Corner(i, 0)), b = FromAbove(Corner(i, 1)),
@@ -188,6 +195,10 @@ ExactScan::~ExactScan() = default;
 std::map<int32_t, TrueHit> ExactScan::Hits(const Query& query, size_t item) const {
   return std::visit([&](const auto& kind) { return scan_->Hits(kind, query.filter, item); },
                     query.kind);
+}
+
+bool ExactScan::Sees(const Filter& filter, size_t triangle) const {
+  return triangle < scan_->size() && scan_->IsSeen(triangle, filter);
 }
 
 std::array<double, 3> ExactScan::UnitNormal(size_t triangle) const {

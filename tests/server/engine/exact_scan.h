@@ -27,8 +27,11 @@ class ExactScan {
 
   // Every triangle that the query sees and that one item hits, by index. It leaves Nearest's
   // max_distance and Ground's window to the caller, since those are about rounded values.
+  // Throws for Sweep and Move, which have no single right answer.
   std::map<int32_t, TrueHit> Hits(const Query& query, size_t item) const;
 
+  // Whether the triangle exists, has an area and passes the filter.
+  bool Sees(const Filter& filter, size_t triangle) const;
   std::array<double, 3> UnitNormal(size_t triangle) const;
   uint32_t degenerate_count() const;
   bool IsClosed(uint32_t group) const;

@@ -82,11 +82,6 @@ INSTANTIATE_TEST_SUITE_P(Engine, AwkwardInput,
                                   (std::get<1>(test.param) == 1 ? "YUp" : "ZUp");
                          });
 
-// FNV-1a.
-void Digest(std::span<const std::byte> bytes, uint64_t& digest) {
-  for (const std::byte byte : bytes) digest = (digest ^ static_cast<uint8_t>(byte)) * 0x100000001B3;
-}
-
 // The digests are from x86-64 and g++. A change that moves an answer's last bit must renew them.
 TEST(Engine, GivesTheSameBitsOnEveryProcessorAndWithEveryCompiler) {
   uint64_t questions = 0;
@@ -151,13 +146,17 @@ INSTANTIATE_TEST_SUITE_P(AtScaleAndOffset, ClosedMesh,
 
 Query QueryOf(const nlohmann::json& entry) {
   const nlohmann::json& params = entry["params"];
+  const auto half_axis = params.value("half_axis", std::array<float, 3>{});
   const std::vector<Query> kinds = {
       {Locate{}},
       {Thick{{}, params.value("half_thickness", 0.0F)}},
       {Nearest{}},
       {Ground{{}, params.value("step_up", 0.0F), params.value("max_drop", kUnlimited)}},
       {Raycast{}},
-      {Inside{}}};
+      {Inside{}},
+      {Sweep{{}, params.value("radius", 0.0F), {half_axis[0], half_axis[1], half_axis[2]}},
+       {},
+       {true, true, true, true, true}}};
   return kinds[static_cast<size_t>(*ParseKind(entry["kind"].get<std::string>()))];
 }
 
@@ -188,6 +187,14 @@ TEST(Engine, AnswersTheCasesThatBrokeOtherLibraries) {
            {std::pair{"distance", &result.distances}, {"height", &result.heights}}) {
         if (!expected.contains(key)) continue;
         EXPECT_FLOAT_EQ(column->at(i), expected[key].get<float>());
+      }
+      for (const auto& [key, column] : {std::pair{"position", &result.positions},
+                                        {"normal", &result.normals},
+                                        {"contact_normal", &result.contact_normals}}) {
+        if (!expected.contains(key)) continue;
+        const auto [x, y, z] = expected[key].get<std::array<float, 3>>();
+        const Vec3 got = column->at(i);
+        EXPECT_LE(std::hypot(got.x - x, got.y - y, got.z - z), 1e-5) << key;
       }
     }
   }

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "proto/model/query_kind.h"
+#include "tests/server/engine/sweep_judge.h"
 
 namespace trihit::testing {
 namespace {
@@ -94,28 +95,7 @@ class Judge {
       if (!near || value < least_ || value > most_)
         return fmt::format("the value is {}, not {}", value, hit.value);
     }
-    if (query_.details.groups &&
-        result_.groups[item_] !=
-            (mesh_.groups.empty() ? 0 : static_cast<int32_t>(mesh_.groups[triangle]))) {
-      return "wrong group";
-    }
-    if (query_.details.normals && Gap(result_.normals[item_], scan.UnitNormal(triangle)) > 1e-5)
-      return "wrong normal";
-    if (query_.details.positions && Gap(result_.positions[item_], hit.position) > tolerance)
-      return "wrong position";
-    if (query_.details.weights) {
-      const Vec3 w = result_.weights[item_];
-      const auto blend = [&](float Vec3::*axis) {
-        return static_cast<float>(double{w.x} * Corner(triangle, 0).*axis +
-                                  double{w.y} * Corner(triangle, 1).*axis +
-                                  double{w.z} * Corner(triangle, 2).*axis);
-      };
-      const bool leads_there =
-          Gap({blend(&Vec3::x), blend(&Vec3::y), blend(&Vec3::z)}, hit.position) <= 2 * tolerance;
-      if (!leads_there || std::abs(w.x + w.y + w.z - 1) > 1e-5 || std::min({w.x, w.y, w.z}) < 0)
-        return "wrong weights";
-    }
-    return "";
+    return FaultInDetails(mesh_, scan, query_.details, result_, item_, hit.position, tolerance);
   }
 
   const Mesh& mesh_;
@@ -132,19 +112,57 @@ class Judge {
 
 std::string FaultIn(const Mesh& mesh, const ExactScan& scan, const Query& query,
                     const Result& result, size_t item) {
+  if (std::holds_alternative<Sweep>(query.kind))
+    return FaultInSweep(mesh, scan, query, result, item);
   return Judge(mesh, query, result, item).Fault(scan);
 }
 
+std::string FaultInDetails(const Mesh& mesh, const ExactScan& scan, const Details& details,
+                           const Result& result, size_t item, const std::array<double, 3>& position,
+                           double tolerance) {
+  const int32_t triangle = result.outcomes[item].triangle();
+  const auto corner = [&](int i) { return mesh.vertices[mesh.triangles[triangle][i]]; };
+  if (details.groups &&
+      result.groups[item] !=
+          (mesh.groups.empty() ? 0 : static_cast<int32_t>(mesh.groups[triangle]))) {
+    return "wrong group";
+  }
+  if (details.normals && Gap(result.normals[item], scan.UnitNormal(triangle)) > 1e-5)
+    return "wrong normal";
+  if (details.positions && Gap(result.positions[item], position) > tolerance)
+    return "wrong position";
+  if (details.weights) {
+    const Vec3 w = result.weights[item];
+    const auto blend = [&](float Vec3::*axis) {
+      return static_cast<float>(double{w.x} * corner(0).*axis + double{w.y} * corner(1).*axis +
+                                double{w.z} * corner(2).*axis);
+    };
+    const bool leads_there =
+        Gap({blend(&Vec3::x), blend(&Vec3::y), blend(&Vec3::z)}, position) <= 2 * tolerance;
+    if (!leads_there || std::abs(w.x + w.y + w.z - 1) > 1e-5 || std::min({w.x, w.y, w.z}) < 0)
+      return "wrong weights";
+  }
+  return "";
+}
+
 std::string BitsOf(const Result& result) {
+  return BitsOfEntries(result, 0, result.outcomes.size());
+}
+
+std::string BitsOfEntries(const Result& result, size_t first, size_t count) {
   std::string bits;
-  const auto add = [&](const auto&... columns) {
-    (bits.append(reinterpret_cast<const char*>(columns.data()),
-                 columns.size() * sizeof(columns[0])),
-     ...);
+  const auto add = [&](const auto& column) {
+    if (column.empty()) return;
+    bits.append(reinterpret_cast<const char*>(&column[first]), count * sizeof(column[0]));
   };
-  add(result.outcomes, result.distances, result.heights, result.positions, result.normals,
-      result.weights, result.groups);
+  const auto add_each = [&](const auto&... columns) { (add(columns), ...); };
+  add_each(result.outcomes, result.distances, result.heights, result.positions, result.normals,
+           result.weights, result.groups, result.contact_normals, result.ends, result.contacts);
   return bits;
+}
+
+void Digest(std::span<const std::byte> bytes, uint64_t& digest) {
+  for (const std::byte byte : bytes) digest = (digest ^ static_cast<uint8_t>(byte)) * 0x100000001B3;
 }
 
 }  // namespace trihit::testing
