@@ -99,6 +99,20 @@ assert base64.b64decode(link.split(",")[1], validate=True)[-8:-4] == b"IEND"')")
   EXPECT_TRUE(Has(Err(2, "trihit plot named -o a.jpg"), "must end in .png or .svg"));
 }
 
+TEST_F(CliMeshes, PlotDrawsWhatAServerSaysOfSweepsAndMoves) {
+  Out("trihit put square.obj");
+  const std::string plot = "trihit plot square -o map.svg --size 200 --region 0,0,1,1 --kind ";
+  // The sphere comes down by twice its gap to the floor, so it stops halfway, at x = 0.5.
+  EXPECT_TRUE(Has(Out(plot + "sweep --radius 0.25 0,1.5,0.25 1,1,0.25"), ": 1 hit, 0 missed"));
+  EXPECT_TRUE(Has(ReadFile(folder / "map.svg"), R"(rx="50.00" transform="translate(100.0 50.0))"));
+
+  EXPECT_TRUE(Has(Out(plot + "move --radius 0.25 --height 0.5 --step-up 0",
+                      "0.5,2,0.5,0.5,0,0.5\n0.5,0.3,0.5,0.5,3,0.5\nnan,0,0,0,0,0\n"),
+                  ": 1 standing, 1 airborne, 1 invalid"));
+  EXPECT_TRUE(Has(ReadFile(folder / "map.svg"), ">1 ceiling<"));
+  Out(R"(python3 -S -c 'import xml.etree.ElementTree as xml; xml.parse("map.svg")')");
+}
+
 TEST_F(CliMeshes, TheExamplesInTheHelpWork) {
   EXPECT_EQ(Out(R"(set -e
       mkdir levels; cp $SOURCE/tests/data/mesh-files/glb_plain.glb level.glb; cp level.glb levels
