@@ -228,6 +228,13 @@ TEST_P(MoveCourse, SlidesAlongAWallAndLeavesItFreely) {
   }
 }
 
+TEST_P(MoveCourse, KeepsItsGroundBesideAWallOfManySmallTriangles) {
+  Build(Level(0) + Fence({{0, -0.5}, {0, 0.5}}, 2, 0.05));
+  // The wall is nearer than the floor.
+  Place({-kRadius - kSkin / 2, 1.5 * kSkin, 0});
+  EXPECT_TRUE(Step({}).stands);
+}
+
 TEST_P(MoveCourse, NeitherClimbsALeaningWallNorIsPressedDownByAnOverhang) {
   for (const double lean : {0.5, -0.5}) {
     Build(Level(0) + Profile({{0, 0}, {lean, 3}}));
