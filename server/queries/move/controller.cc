@@ -222,8 +222,13 @@ void Controller::Fly(Progress& now, const Point& wanted) {
   if (!is_blocked && !Advance(now, wanted)) return;
   const Point rest = wanted - ToPoint(now.feet);
   if (motion.z > 0) SlideVertically(now, rest.z);
-  if (motion.x != 0 || motion.y != 0) {
-    SlideHorizontally(now, ToPoint(now.feet) + rest, LevelPlane(now.feet.z), kNoStep);
+  const Point end = ToPoint(now.feet) + rest;
+  for (int strides = 1; motion.x != 0 || motion.y != 0; ++strides) {
+    if (!SlideHorizontally(now, end, LevelPlane(now.feet.z), kNoStep).paused) break;
+    if (strides == kMaxStrides) {
+      now.contacts |= kContactCutShort;
+      break;
+    }
   }
   if (motion.z < 0) SlideVertically(now, rest.z);
 }
@@ -232,10 +237,20 @@ void Controller::Fly(Progress& now, const Point& wanted) {
 Controller::Slide Controller::SlideHorizontally(Progress& now, const Point& wanted,
                                                 const HalfSpace& base, double max_step_height) {
   const Point start = ToPoint(now.feet);
+  const Point motion = Horizontal(wanted - start);
+  const double stride = kStrideRadii * body_.radius;
+  Slide slide;
   SlidePlanes planes(body_, now);
   for (size_t sweeps = 1;; ++sweeps) {
-    const std::optional<Touch> hit =
-        Advance(now, planes.HorizontalGoal(ToPoint(now.feet), wanted, base));
+    const Point feet = ToPoint(now.feet);
+    Point goal = planes.HorizontalGoal(feet, wanted, base);
+    // A ramp's plane goes on where the ramp ends, and would launch a long slide into the air.
+    const double squared = SquaredLength(Horizontal(goal - feet));
+    const bool pauses = std::abs(goal.z - feet.z) > 2 * body_.skin &&
+                        std::min(squared, SquaredLength(motion)) > Square(2 * stride);
+    if (pauses) goal = feet + (goal - feet) * (stride / std::sqrt(squared));
+    const std::optional<Touch> hit = Advance(now, goal);
+    if (!hit && pauses) return {.paused = true};
     if (!hit) break;
     planes.Add(*hit, ToPoint(now.feet));
     if (sweeps == kMaxSlideSweeps) {
@@ -243,8 +258,6 @@ Controller::Slide Controller::SlideHorizontally(Progress& now, const Point& want
       break;
     }
   }
-  Slide slide;
-  const Point motion = Horizontal(wanted - start);
   const Point lost = Horizontal(wanted - ToPoint(now.feet));
   slide.turned = MaxNorm(lost) > std::max(body_.Slop(start), body_.Rounding(wanted));
   // A capsule that is only set back to its skin, as it leaves a wall, has not met that wall.

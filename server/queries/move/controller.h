@@ -32,6 +32,8 @@ class Controller {
   struct Slide {
     // Whether something shortened or turned it.
     bool turned = false;
+    // Whether a long slide stopped after one stride on a slope, and has further to go.
+    bool paused = false;
     // The top of the lowest wall in its way that may be a step.
     std::optional<double> step_top;
     Point step_normal = {};

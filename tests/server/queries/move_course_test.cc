@@ -474,6 +474,18 @@ TEST_P(MoveCourse, IsStoppedByAThinWallAndFloorAtAnySpeed) {
   }
 }
 
+TEST_P(MoveCourse, IsNotLaunchedByARampInALongDash) {
+  Build(Profile({{-90, 0}, {0, 0}, {2, 1}, {200, 1}}));
+  // From the air, and from so far along the ground that it has used up its strides.
+  for (const Xyz& start : {Xyz{-5, 0.3, 0}, Xyz{-85, kSkin, 0}}) {
+    Place(start);
+    const Tick t = Step({150, 0, 0});
+    EXPECT_NEAR(t.moved.x, 150, kHair);
+    EXPECT_LT(t.feet.y, 1 + kRadius);
+    EXPECT_EQ(t.contacts, 0);
+  }
+}
+
 TEST_P(MoveCourse, IsPushedOutOnTheNearSide) {
   for (const double cell : {kWhole, 0.3}) {
     Build(Level(0, 2, cell) + Fence({{0, -2}, {0, 2}}, 4, cell));

@@ -178,7 +178,7 @@ TEST_F(MoveDigest, IsTheSameOnEveryProcessorAndWithEveryCompiler) {
       digest = (digest ^ static_cast<uint8_t>(byte)) * 0x100000001B3;
     }
   }
-  EXPECT_EQ(digest, 15435690608464023100U);
+  EXPECT_EQ(digest, 6381171451178890357U);
 }
 
 Result MoveOnce(const Mesh& mesh, const Move& body, const Segment& segment) {
