@@ -15,6 +15,12 @@ inline constexpr size_t kMaxQueriesPerRequest = 1024;
 inline constexpr size_t kMaxItemsPerRequest = 65536;
 inline constexpr size_t kMaxMessageBytes = size_t{4} << 20;
 inline constexpr size_t kMaxErrorBytes = 512;
+inline constexpr uint32_t kMaxHits = 256;
+
+// These hold for a request in all, and so for one scene in an engine too.
+inline constexpr size_t kMaxScenesPerRequest = 1024;
+inline constexpr size_t kMaxPlacements = 4096;
+inline constexpr size_t kMaxInstances = 32768;
 
 // These limits keep the indices into a mesh and its search structures within 31 bits.
 inline constexpr size_t kMaxTriangles = 100'000'000;

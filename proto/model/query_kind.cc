@@ -28,10 +28,10 @@ auto ParameterValues(const K& kind) {
 
 // The structured bindings make a new member of Query or Filter a compile error until it is listed.
 auto SharedMembers(const Query& query) {
-  const auto& [kind, filter, details] = query;
-  const auto& [only_groups, skip_groups, max_slope_degrees] = filter;
-  return std::tuple_cat(std::tuple(kind.index(), RequestedColumns(details)),
-                        std::tie(only_groups, skip_groups, max_slope_degrees));
+  const auto& [kind, filter, details, max_hits] = query;
+  const auto& [only_groups, skip_groups, max_slope_degrees, skip_instances] = filter;
+  return std::tuple_cat(std::tuple(kind.index(), RequestedColumns(details), max_hits),
+                        std::tie(only_groups, skip_groups, max_slope_degrees, skip_instances));
 }
 
 template <typename Item>

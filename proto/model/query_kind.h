@@ -8,6 +8,7 @@
 #include <string_view>
 #include <utility>
 
+#include "proto/model/contract_limits.h"
 #include "proto/model/kinds/ground.h"
 #include "proto/model/kinds/inside.h"
 #include "proto/model/kinds/locate.h"
@@ -118,13 +119,21 @@ inline size_t ItemCount(const Query& query) {
 }
 
 // The columns that the query fills, and the length of each.
-inline ColumnSet ColumnsOf(const Query& query) {
+inline ColumnSet ColumnsOf(const Query& query, bool asks_scene = false) {
   constexpr ColumnSet kOutcomes = ColumnOf(&ResultView::outcomes);
-  return kOutcomes | InfoOf(KindOf(query)).filled | RequestedColumns(query.details);
+  constexpr ColumnSet kInstances = ColumnOf(&ResultView::instances);
+  return kOutcomes | InfoOf(KindOf(query)).filled | RequestedColumns(query.details) |
+         (asks_scene ? kInstances : 0);
 }
-inline size_t EntryCount(const Query& query) { return ItemCount(query); }
+// A max_hits that is out of range counts as 1 here, so that a refused query takes no more memory.
+constexpr uint32_t EntriesPerItem(uint32_t max_hits) {
+  return max_hits == 0 || max_hits > kMaxHits ? 1 : max_hits;
+}
+inline size_t EntryCount(const Query& query) {
+  return ItemCount(query) * EntriesPerItem(query.max_hits);
+}
 
-// Whether two queries have the same kind, parameters, filter and details.
+// Whether two queries have the same kind, parameters, filter, details and max_hits.
 bool SameExceptItems(const Query& a, const Query& b);
 
 }  // namespace trihit

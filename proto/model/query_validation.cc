@@ -68,7 +68,12 @@ Status ValidateQuery(const Query& query) {
     if (status.ok()) status = ValidateParameter(info, value);
   });
   if (!status.ok()) return status;
+  if (query.max_hits > kMaxHits)
+    return InvalidArgument("max_hits is {}; give at most {}", query.max_hits, kMaxHits);
   const auto check = [&]<typename K>(const K& kind) {
+    if (const auto error = KindTraits<K>::SeveralHitsError(kind);
+        query.max_hits > 1 && !error.empty())
+      return InvalidArgument("max_hits is {}, but {}", query.max_hits, error);
     constexpr std::string_view kError = KindTraits<K>::kSlopeFilterError;
     return slope && !kError.empty() ? InvalidArgument("{}", kError) : KindTraits<K>::Check(kind);
   };

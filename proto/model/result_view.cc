@@ -25,8 +25,8 @@ std::vector<std::string_view> ColumnNames(ColumnSet set) {
   return names;
 }
 
-ResultView ShapeResult(const Query& query, Result& result) {
-  const ColumnSet filled = ColumnsOf(query);
+ResultView ShapeResult(const Query& query, Result& result, bool asks_scene) {
+  const ColumnSet filled = ColumnsOf(query, asks_scene);
   const size_t count = EntryCount(query);
   ResultView view;
   ForEachColumn(~filled, [&](const auto& column) { (result.*column.owner).clear(); });

@@ -29,6 +29,7 @@ struct ResultView {
   Vec3* contact_normals = nullptr;
   Vec3* ends = nullptr;
   uint32_t* contacts = nullptr;
+  int32_t* instances = nullptr;
 };
 
 template <typename Entry>
@@ -60,7 +61,8 @@ inline constexpr std::tuple kResultColumns = {
                  kNoVector, "contact_normal", &Details::contact_normals},
     // A table already calls the wanted position end_x, end_y and end_z.
     Column<Vec3>{"ends", &Result::ends, &ResultView::ends, kNoVector, "arrival"},
-    Column<uint32_t>{"contacts", &Result::contacts, &ResultView::contacts, 0, "contacts"}};
+    Column<uint32_t>{"contacts", &Result::contacts, &ResultView::contacts, 0, "contacts"},
+    Column<int32_t>{"instances", &Result::instances, &ResultView::instances, -1, "instance"}};
 
 // A set of columns has one bit for each row of kResultColumns.
 using ColumnSet = uint32_t;
@@ -122,6 +124,6 @@ inline void WriteNoHit(const ResultView& out, size_t entry, Outcome outcome) {
 }
 
 // Sizes the columns of `result` for `query`, and keeps their memory.
-ResultView ShapeResult(const Query& query, Result& result);
+ResultView ShapeResult(const Query& query, Result& result, bool asks_scene = false);
 
 }  // namespace trihit

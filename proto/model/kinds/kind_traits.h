@@ -54,6 +54,8 @@ struct DefaultKindTraits {
   static constexpr std::string_view kSlopeFilterError = {};
   // Checks the rules that join several parameters, each of which is already in its range.
   static Status Check(const auto& /*kind*/) { return {}; }
+  // If this is not empty, a Query::max_hits above 1 is refused with it.
+  static constexpr std::string_view SeveralHitsError(const auto& /*kind*/) { return {}; }
 };
 
 }  // namespace trihit

@@ -43,6 +43,10 @@ struct KindTraits<Move> : DefaultKindTraits {
   static constexpr ColumnSet kFilled =
       ColumnOf(&ResultView::ends) | ColumnOf(&ResultView::contacts);
   static constexpr size_t kWeight = 2;
+
+  static constexpr std::string_view SeveralHitsError(const Move& /*move*/) {
+    return "a move has one end; leave out max_hits";
+  }
   static constexpr std::string_view kSlopeFilterError =
       "Move takes no slope limit in its filter, which would hide the walls; set the Move's own "
       "max_slope_degrees";

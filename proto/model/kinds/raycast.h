@@ -13,6 +13,10 @@ struct KindTraits<Raycast> : DefaultKindTraits {
   static constexpr std::tuple kParameters = {Parameter(
       &Raycast::any_hit, {.name = "any_hit", .help = "Any hit will do, as for a line of sight"})};
   static constexpr ColumnSet kFilled = ColumnOf(&ResultView::distances);
+
+  static constexpr std::string_view SeveralHitsError(const Raycast& raycast) {
+    return raycast.any_hit ? "any_hit stops at one hit; leave out any_hit or max_hits" : "";
+  }
 };
 
 }  // namespace trihit

@@ -142,6 +142,8 @@ struct Filter {
   // Only triangles whose normal is at most this far from straight up are seen: 45 leaves what can
   // be walked on, and 90 hides ceilings. Not for Inside.
   std::optional<float> max_slope_degrees = {};
+  // These instances of a scene are not seen, such as the shooter's own vehicle.
+  std::vector<uint32_t> skip_instances = {};
 };
 
 // The optional columns of Result. Inside has only `groups`.
@@ -159,6 +161,10 @@ struct Query {
   std::variant<Locate, Thick, Nearest, Ground, Raycast, Inside, Sweep, Move> kind;
   Filter filter = {};
   Details details = {};
+  // Each point or segment gets this many entries in a row, at most 256. The first is the usual
+  // answer, each later one is the answer with the earlier ones hidden, and misses fill the rest. If
+  // the last is a hit, there may be more. Move and Raycast::any_hit allow only 1, and 0 means 1.
+  uint32_t max_hits = 1;
 };
 
 // What one point or segment met. It does not convert to bool, because "not a hit" is not "clear":
@@ -196,7 +202,7 @@ class Outcome {
 // The answers to one query. A column has an entry for each point or segment, or is empty if the
 // query does not fill it. Where there is no hit, floats are NaN and the group is -1.
 struct Result {
-  // The version of the mesh that answered.
+  // The version of the mesh that answered, or 0 for a scene.
   uint64_t mesh_version = 0;
   std::vector<Outcome> outcomes;
   std::vector<float> distances;
@@ -217,6 +223,8 @@ struct Result {
   std::vector<Vec3> ends;
   // What a character met on its way, as a sum of Contact bits.
   std::vector<uint32_t> contacts;
+  // For a scene, the instance to which the triangle belongs, or -1 where there is no hit.
+  std::vector<int32_t> instances;
 };
 
 }  // namespace trihit

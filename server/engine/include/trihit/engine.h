@@ -4,15 +4,20 @@
 #ifndef TRIHIT_ENGINE_H_
 #define TRIHIT_ENGINE_H_
 
+#include <functional>
+#include <map>
 #include <memory>
+#include <string>
 
 #include "trihit/mesh.h"
 #include "trihit/query.h"
+#include "trihit/scene.h"
 #include "trihit/status.h"
 
 namespace trihit {
 
 class IndexedMesh;
+class IndexedScene;
 
 // One mesh with its indexes. It never changes, so any number of threads may use it at once. Copies
 // share the mesh, and the last one frees it.
@@ -39,9 +44,36 @@ class Engine {
   Status Run(const Query& query, Result& result) const;
 
  private:
+  friend class SceneEngine;
+
   explicit Engine(std::shared_ptr<const IndexedMesh> indexed);
 
   std::shared_ptr<const IndexedMesh> indexed_;
+};
+
+// A scene of meshes that Engines hold. Any number of threads may call Run at once, but not during
+// Place. A copy is cheap and keeps the scene as it stood, which suits lag compensation.
+class SceneEngine {
+ public:
+  // The meshes that a Placement may name.
+  using Meshes = std::map<std::string, Engine, std::less<>>;
+
+  // Run fails with kFailedPrecondition until a scene has been placed.
+  explicit SceneEngine(Meshes meshes);
+
+  // Replaces the scene. To move some instances, change their transforms and call this again, since
+  // it redoes only the placements that differ from those at the same index before. It fails as a
+  // server would, with kNotFound, kAborted, kInvalidArgument or kResourceExhausted, and keeps the
+  // old scene.
+  Status Place(const Scene& scene);
+
+  // These are as Engine's, and also fill Result::instances.
+  StatusOr<Result> Run(const Query& query) const;
+  Status Run(const Query& query, Result& result) const;
+
+ private:
+  std::shared_ptr<const Meshes> meshes_;
+  std::shared_ptr<const IndexedScene> scene_;
 };
 
 }  // namespace trihit
