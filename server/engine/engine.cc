@@ -3,11 +3,34 @@
 #include <limits>
 
 #include "proto/base/errors.h"
+#include "proto/model/mesh_version.h"
 #include "proto/model/result_view.h"
-#include "server/engine/indexed_mesh.h"
+#include "server/engine/indexed_scene.h"
 #include "server/engine/prepared_query.h"
 
 namespace trihit {
+namespace {
+
+Status AnswerAll(const StatusOr<PreparedQuery>& prepared, const Query& query, bool asks_scene,
+                 Result& result) {
+  if (!prepared.ok()) {
+    // A caller who ignores the status must not read the last tick's answers.
+    result = {};
+    ShapeResult(query, result, asks_scene);
+    return prepared.status();
+  }
+  int64_t work = std::numeric_limits<int64_t>::max();
+  prepared->Answer(0, prepared->item_count(), ShapeResult(query, result, asks_scene), work);
+  return {};
+}
+
+Status CheckVersion(const Placement& placement, const MeshInfo& info) {
+  if (placement.mesh_version == 0 || placement.mesh_version == info.version) return {};
+  return MakeError(StatusCode::kAborted, "the mesh has version {}, and the placement requires {}",
+                   FormatVersion(info.version), FormatVersion(placement.mesh_version));
+}
+
+}  // namespace
 
 Engine::Engine(std::shared_ptr<const IndexedMesh> indexed) : indexed_(std::move(indexed)) {}
 
@@ -33,17 +56,58 @@ StatusOr<Result> Engine::Run(const Query& query) const {
 }
 
 Status Engine::Run(const Query& query, Result& result) const {
-  const StatusOr<PreparedQuery> prepared = PreparedQuery::Create(*indexed_, query);
-  if (!prepared.ok()) {
-    // A caller who ignores the status must not read the last tick's answers.
-    result = {};
-    ShapeResult(query, result);
-    return prepared.status();
-  }
   result.mesh_version = info().version;
-  int64_t work = std::numeric_limits<int64_t>::max();
-  prepared->Answer(0, prepared->item_count(), ShapeResult(query, result), work);
-  return {};
+  return AnswerAll(PreparedQuery::Create(*indexed_, query), query, /*asks_scene=*/false, result);
+}
+
+SceneEngine::SceneEngine(Meshes meshes)
+    : meshes_(std::make_shared<const Meshes>(std::move(meshes))) {}
+
+Status SceneEngine::Place(const Scene& scene) {
+  size_t instance_count = 0;
+  for (const Placement& placement : scene.placements) instance_count += placement.transforms.size();
+  TRIHIT_RETURN_IF_ERROR(IndexedScene::CheckSize(scene.placements.size(), instance_count));
+
+  std::vector<IndexedScene::Part> parts;
+  const auto add_part = [&](const Placement& placement) -> Status {
+    const auto found = meshes_->find(placement.mesh);
+    if (found == meshes_->end())
+      return {StatusCode::kNotFound,
+              "there is no such mesh; give it to the SceneEngine's constructor"};
+    const IndexedMesh& mesh = *found->second.indexed_;
+    TRIHIT_RETURN_IF_ERROR(CheckVersion(placement, mesh.info()));
+    if (scene_ != nullptr && parts.size() < scene_->parts().size()) {
+      if (const auto& old = scene_->parts()[parts.size()].placement;
+          old->Matches(mesh, placement.transforms)) {
+        parts.push_back({placement.mesh, &mesh, old});
+        return {};
+      }
+    }
+    auto built = IndexedPlacement::Build(mesh, placement.transforms);
+    if (built.ok()) parts.push_back({placement.mesh, &mesh, std::move(*built)});
+    return built.status();
+  };
+  for (size_t i = 0; i < scene.placements.size(); ++i) {
+    const Placement& placement = scene.placements[i];
+    TRIHIT_RETURN_IF_ERROR(IndexedScene::AboutPlacement(i, placement.mesh, add_part(placement)));
+  }
+  auto built = IndexedScene::Build(std::move(parts));
+  if (built.ok()) scene_ = std::move(*built);
+  return built.status();
+}
+
+StatusOr<Result> SceneEngine::Run(const Query& query) const {
+  Result result;
+  TRIHIT_RETURN_IF_ERROR(Run(query, result));
+  return result;
+}
+
+Status SceneEngine::Run(const Query& query, Result& result) const {
+  result.mesh_version = 0;
+  return AnswerAll(scene_ != nullptr ? PreparedQuery::Create(*scene_, query)
+                                     : Status(StatusCode::kFailedPrecondition,
+                                              "no scene has been placed; call Place first"),
+                   query, /*asks_scene=*/true, result);
 }
 
 }  // namespace trihit

@@ -6,7 +6,7 @@
 #include <tuple>
 
 #include "proto/base/errors.h"
-#include "proto/base/text.h"
+
 #include "proto/model/contract_limits.h"
 #include "proto/model/query_kind.h"
 #include "proto/model/query_validation.h"
@@ -18,29 +18,11 @@
 namespace trihit {
 namespace {
 
-StatusOr<std::optional<TriangleFilter>> ResolveFilter(const IndexedMesh& mesh,
-                                                      const Filter& filter) {
-  if (filter.only_groups.empty() && filter.skip_groups.empty() && !filter.max_slope_degrees) {
-    return std::optional<TriangleFilter>();
-  }
-  std::vector<uint32_t> only;
-  std::vector<uint32_t> skipped;
-  for (const std::string& name : filter.only_groups) {
-    const std::optional<uint32_t> group = mesh.FindGroup(name);
-    if (!group) {
-      const std::vector<Group>& groups = mesh.info().groups;
-      return InvalidArgument(
-          "only_groups names {}, which the mesh does not have; name one of its {} groups, such as "
-          "{}",
-          Quoted(name), groups.size(), Quoted(groups[0].name));
-    }
-    only.push_back(*group);
-  }
-  for (const std::string& name : filter.skip_groups) {
-    if (const std::optional<uint32_t> group = mesh.FindGroup(name)) skipped.push_back(*group);
-  }
-  return std::optional(
-      TriangleFilter(mesh.mesh(), std::move(only), std::move(skipped), filter.max_slope_degrees));
+// This bounds the memory of a collector, for a query with several hits for each item.
+constexpr size_t kMaxBatchEntries = 16 * kBatchItems;
+
+Status CheckKind(const Query& query, bool has_solid) {
+  return std::visit([&](const auto& kind) { return CheckTarget(kind, has_solid); }, query.kind);
 }
 
 template <typename Item>
@@ -61,14 +43,15 @@ void AnswerBatch(Search& search, const Kind& kind, size_t first, size_t count) {
     std::array<Item, kBatchItems> items;
   } storage;
   const std::span<Item> items(storage.items.data(), count);
-  const bool all_valid = ToMeshFrame(given, search.mesh.up_axis, items.data());
+  const bool all_valid = ToMeshFrame(given, search.up_axis, items.data());
   // The origin stands in for an invalid item, whose answer is overwritten afterwards.
   for (size_t i = 0; !all_valid && i < count; ++i) {
     if (!IsValid(given[i])) items[i] = {};
   }
   Run(search, kind, items);
   for (size_t i = 0; !all_valid && i < count; ++i) {
-    if (!IsValid(given[i])) WriteNoHit(search.out, i, Outcome::Invalid());
+    for (size_t hit = 0; hit < search.max_hits && !IsValid(given[i]); ++hit)
+      WriteNoHit(search.out, i * search.max_hits + hit, Outcome::Invalid());
   }
 }
 
@@ -79,20 +62,36 @@ StatusOr<PreparedQuery> PreparedQuery::Create(const IndexedMesh& mesh, const Que
   TRIHIT_RETURN_IF_ERROR(ValidateQuery(query));
   StatusOr<std::optional<TriangleFilter>> filter = ResolveFilter(mesh, query.filter);
   if (!filter.ok()) return filter.status();
-  TRIHIT_RETURN_IF_ERROR(
-      std::visit([&](const auto& kind) { return CheckMesh(mesh.index(), kind); }, query.kind));
-  return PreparedQuery(mesh, query, std::move(*filter));
+  TRIHIT_RETURN_IF_ERROR(CheckKind(query, mesh.index().has_solid));
+  PreparedQuery prepared(query);
+  prepared.mesh_ = &mesh;
+  prepared.filter_ = std::move(*filter);
+  return prepared;
 }
 
-PreparedQuery::PreparedQuery(const IndexedMesh& mesh, Query query,
-                             std::optional<TriangleFilter> filter)
-    : mesh_(&mesh), unfiltered_(std::move(query)), filter_(std::move(filter)) {
-  unfiltered_.filter = {};
+StatusOr<PreparedQuery> PreparedQuery::Create(const IndexedScene& scene, const Query& query) {
+  const StandardFloatMode float_mode;
+  TRIHIT_RETURN_IF_ERROR(ValidateQuery(query));
+  StatusOr<std::shared_ptr<const SceneView>> view = SceneView::Create(scene, query.filter);
+  if (!view.ok()) return view.status();
+  TRIHIT_RETURN_IF_ERROR(CheckKind(query, scene.has_solid()));
+  PreparedQuery prepared(query);
+  prepared.scene_ = &scene;
+  prepared.scene_view_ = std::move(*view);
+  return prepared;
+}
+
+// The structured binding makes a new member of Query a compile error until it is copied.
+PreparedQuery::PreparedQuery(const Query& query) {
+  const auto& [kind, filter, details, max_hits] = query;
+  unfiltered_ = {kind, {}, details, EntriesPerItem(max_hits)};
 }
 
 bool PreparedQuery::DiffersOnlyInItems(const PreparedQuery& other) const {
-  return mesh_ == other.mesh_ && SameExceptItems(unfiltered_, other.unfiltered_) &&
-         filter_ == other.filter_;
+  return mesh_ == other.mesh_ && scene_ == other.scene_ &&
+         SameExceptItems(unfiltered_, other.unfiltered_) &&
+         (asks_scene() ? scene_view_->filter == other.scene_view_->filter
+                       : filter_ == other.filter_);
 }
 
 void PreparedQuery::ReplaceItems(std::span<const float> coordinates) {
@@ -102,15 +101,28 @@ void PreparedQuery::ReplaceItems(std::span<const float> coordinates) {
 size_t PreparedQuery::Answer(size_t first, size_t last, const ResultView& out,
                              int64_t& work) const {
   const StandardFloatMode float_mode;
+  Search search = {.max_hits = unfiltered_.max_hits};
+  std::optional<MeshView> whole_mesh;
+  if (asks_scene()) {
+    search.meshes = scene_view_->direct;
+    search.scene = &scene_->index();
+    search.scene_filter = scene_view_->filter ? &*scene_view_->filter : nullptr;
+    search.up_axis = scene_->up_axis();
+  } else {
+    search.meshes = {&whole_mesh.emplace(
+                         MeshView{mesh_->mesh(), mesh_->index(), filter_ ? &*filter_ : nullptr, 0}),
+                     1};
+    search.up_axis = mesh_->mesh().up_axis;
+  }
   const std::atomic_ref batch_items(batch_items_);
   const std::atomic_ref batch_work(batch_work_);
   size_t next = first;
   for (bool tried = false; next < last && (work > 0 || !tried); tried = true) {
     const size_t max_count = batch_items.load(std::memory_order_relaxed);
-    const size_t count = std::min(last - next, max_count);
+    const size_t count = std::min({last - next, max_count, kMaxBatchEntries / search.max_hits});
     const int64_t max_work = std::max(work, batch_work.load(std::memory_order_relaxed));
-    Search search{mesh_->mesh(), mesh_->index(), filter_ ? &*filter_ : nullptr, Advance(out, next),
-                  max_work};
+    search.out = Advance(out, next * search.max_hits);
+    search.work_left = max_work;
     std::visit([&](const auto& kind) { AnswerBatch(search, kind, next, count); }, unfiltered_.kind);
     work -= max_work - search.work_left;
     if (search.work_left >= 0) {

@@ -1,44 +1,49 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 
 #include "proto/model/query_kind.h"
 #include "proto/model/result_view.h"
-#include "server/engine/indexed_mesh.h"
-#include "server/search/search.h"
+#include "server/engine/visibility.h"
 #include "trihit/query.h"
 #include "trihit/status.h"
 
 namespace trihit {
 
-// A query that has been checked against a mesh, and can be answered a slice at a time. It refers to
-// the mesh and to the query's coordinates, but not to the Query.
+// A query that has been checked against a mesh or a scene, and can be answered a slice at a time.
+// It refers to that and to the query's coordinates, but not to the Query.
 class PreparedQuery {
  public:
   // Algorithm::kDefault means the exact test.
   static StatusOr<PreparedQuery> Create(const IndexedMesh& mesh, const Query& query);
+  static StatusOr<PreparedQuery> Create(const IndexedScene& scene, const Query& query);
 
   size_t item_count() const { return ItemCount(unfiltered_); }
+  bool asks_scene() const { return scene_ != nullptr; }
   // Returns the query without its filter, whose names have been resolved.
   const Query& unfiltered() const { return unfiltered_; }
 
   bool DiffersOnlyInItems(const PreparedQuery& other) const;
   void ReplaceItems(std::span<const float> coordinates);
 
-  // Answers the items from `first` up to `last` into the same entries of `out`, and returns the
+  // Answers the items from `first` up to `last` into their entries of `out`, and returns the
   // first that it did not answer. It takes what it spends from `work`, of which a unit is roughly
   // 10 ns, and stops when none is left. That may be before any item is answered, but repeated calls
   // get through. Threads may answer separate ranges at once.
   size_t Answer(size_t first, size_t last, const ResultView& out, int64_t& work) const;
 
  private:
-  PreparedQuery(const IndexedMesh& mesh, Query query, std::optional<TriangleFilter> filter);
+  explicit PreparedQuery(const Query& query);
 
-  const IndexedMesh* mesh_;
   Query unfiltered_;
+  // Either the first two are used or the last two.
+  const IndexedMesh* mesh_ = nullptr;
   std::optional<TriangleFilter> filter_;
+  const IndexedScene* scene_ = nullptr;
+  std::shared_ptr<const SceneView> scene_view_;
 
   // A batch cannot be suspended. One that takes more than batch_work_, and more than the caller
   // allows, is given up and tried again with fewer items or, if it has only one, with twice the

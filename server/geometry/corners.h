@@ -5,6 +5,15 @@
 
 namespace trihit {
 
+// These hold x, y, z and a spare lane in one register.
+using Float4 = float __attribute__((vector_size(16)));
+using Int4 = int32_t __attribute__((vector_size(16)));
+
+inline Float4 ToFloat4(const Vec3& v) { return Float4{v.x, v.y, v.z, 0}; }
+inline Float4 Lesser(Float4 a, Float4 b) { return a < b ? a : b; }
+inline Float4 Greater(Float4 a, Float4 b) { return a > b ? a : b; }
+inline Float4 Abs(Float4 v) { return Greater(v, -v); }
+
 // One triangle. All geometry is done with z up; see Frame.
 struct Corners {
   Vec3 a, b, c;

@@ -51,23 +51,27 @@ struct Narrow {
   }
 };
 
+// Returns a float as a multiple of the smallest one. It must fit the limbs.
+template <int kLimbs>
+WideInt<kLimbs> InSmallestUnits(float value) {
+  const auto bits = std::bit_cast<uint32_t>(value);
+  const uint32_t exponent = bits >> 23 & 0xFF;
+  const uint32_t shift = exponent == 0 ? 0 : exponent - 1;
+  const __uint128_t digits = __uint128_t{(bits & 0x7FFFFF) | (exponent == 0 ? 0 : 0x800000)}
+                             << shift % 64;
+  WideInt<kLimbs> size;
+  size.limbs[shift / 64] = static_cast<uint64_t>(digits);
+  if (shift / 64 + 1 < kLimbs) size.limbs[shift / 64 + 1] = static_cast<uint64_t>(digits >> 64);
+  return std::signbit(value) ? WideInt<kLimbs>{} - size : size;
+}
+
 // Exact arithmetic on three limbs, in units of the smallest float.
 struct Full {
   static constexpr int kLimbs = 3;
   static constexpr double kUnit = 0x1p-149;
 
-  WideInt<3> Subtract(float a, float b) const { return Scaled(a) - Scaled(b); }
-
-  static WideInt<3> Scaled(float value) {
-    const auto bits = std::bit_cast<uint32_t>(value);
-    const uint32_t exponent = bits >> 23 & 0xFF;
-    const uint32_t shift = exponent == 0 ? 0 : exponent - 1;
-    const __uint128_t digits = __uint128_t{(bits & 0x7FFFFF) | (exponent == 0 ? 0 : 0x800000)}
-                               << shift % 64;
-    WideInt<3> size;
-    size.limbs[shift / 64] = static_cast<uint64_t>(digits);
-    if (shift < 128) size.limbs[shift / 64 + 1] = static_cast<uint64_t>(digits >> 64);
-    return std::signbit(value) ? WideInt<3>{} - size : size;
+  static WideInt<3> Subtract(float a, float b) {
+    return InSmallestUnits<3>(a) - InSmallestUnits<3>(b);
   }
 };
 

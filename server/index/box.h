@@ -7,13 +7,6 @@
 
 namespace trihit {
 
-// These hold x, y, z and a spare lane in one register.
-using Float4 = float __attribute__((vector_size(16)));
-using Int4 = int32_t __attribute__((vector_size(16)));
-
-inline Float4 Lesser(Float4 a, Float4 b) { return a < b ? a : b; }
-inline Float4 Greater(Float4 a, Float4 b) { return a > b ? a : b; }
-
 inline constexpr float kInfinity = std::numeric_limits<float>::infinity();
 
 // A closed, axis-aligned box. It starts empty.

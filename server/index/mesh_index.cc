@@ -33,6 +33,8 @@ MeshIndex BuildMeshIndex(const Mesh& mesh, const MeshStats& stats, BuildThreads&
                   });
   index.has_solid =
       std::ranges::any_of(index.solids, [](uint32_t first) { return first != kNotSolid; });
+  index.group_starts.resize(index.solids.size());
+  for (size_t i = mesh.groups.size(); i-- > 0;) index.group_starts[mesh.groups[i]] = i;
   return index;
 }
 

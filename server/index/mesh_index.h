@@ -20,10 +20,12 @@ struct MeshIndex {
   // See FindSolids.
   std::vector<uint32_t> solids;
   bool has_solid = false;
+  // Each group's first triangle, with an area or not.
+  std::vector<uint32_t> group_starts;
 
   size_t bytes() const {
     return edge_grid.bytes() + rectangle_grid.bytes() + bvh.bytes() +
-           solids.size() * sizeof(uint32_t);
+           2 * solids.size() * sizeof(uint32_t);
   }
 };
 

@@ -12,7 +12,7 @@
 namespace trihit {
 
 enum class TriangleClass : uint8_t {
-  kDegenerate,  // It has no area, and is in no index.
+  kDegenerate,  // It has no area, so it is never hit as it is.
   kWall,        // It is vertical, and is only in the BVH.
   kFacingUp,    // These two are not vertical, and are in the grids too.
   kFacingDown,

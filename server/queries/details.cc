@@ -5,19 +5,21 @@
 
 namespace trihit {
 
-void WriteNormalsAndGroups(const Search& search, size_t count) {
-  const Mesh& mesh = search.mesh;
+void WriteNormalsAndGroups(const Search& search, size_t item_count) {
   const ResultView& out = search.out;
+  const size_t count = item_count * search.max_hits;
   for (size_t i = 0; out.normals != nullptr && i < count; ++i) {
-    const Outcome outcome = out.outcomes[i];
     out.normals[i] =
-        outcome.is_hit()
-            ? Frame(mesh.up_axis).Out(Rounded(UnitNormal(CornersOf(mesh, outcome.triangle()))))
+        out.outcomes[i].is_hit()
+            ? Frame(search.up_axis).Out(Rounded(UnitNormal(search.CornersOf(search.HitAt(i)))))
             : kNoVector;
   }
   for (size_t i = 0; out.groups != nullptr && i < count; ++i) {
     const Outcome outcome = out.outcomes[i];
-    out.groups[i] = outcome.is_hit() ? static_cast<int32_t>(GroupOf(mesh, outcome.triangle())) : -1;
+    out.groups[i] =
+        outcome.is_hit()
+            ? static_cast<int32_t>(GroupOf(search.MeshOf(search.HitAt(i)), outcome.triangle()))
+            : -1;
   }
 }
 
@@ -32,7 +34,7 @@ void WriteSurfacePoint(const Search& search, size_t entry, const Corners& t,
     const auto [low, high] = std::minmax({t.a.*axis, t.b.*axis, t.c.*axis});
     position.*axis = std::clamp(position.*axis, low, high);
   }
-  out.positions[entry] = Frame(search.mesh.up_axis).Out(position);
+  out.positions[entry] = Frame(search.up_axis).Out(position);
 }
 
 }  // namespace trihit

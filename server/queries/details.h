@@ -17,28 +17,37 @@ inline Vec3 Rounded(const Vector<double>& v) {
 }
 
 // These need the outcomes, and fill the columns that `search.out` has.
-void WriteNormalsAndGroups(const Search& search, size_t count);
+void WriteNormalsAndGroups(const Search& search, size_t item_count);
 void WriteSurfacePoint(const Search& search, size_t entry, const Corners& t,
                        const SurfacePoint& point);
 
-// `point_of` takes a triangle and the item that hit it, and returns a SurfacePoint.
-template <typename Item, typename PointOf>
-void WriteDetails(Search& search, std::span<const Item> items, const PointOf& point_of) {
+// `point_at` takes an entry that is a hit and its triangle, and returns a SurfacePoint.
+template <typename PointAt>
+void WriteDetailsByEntry(Search& search, size_t item_count, const PointAt& point_at) {
   constexpr int64_t kWorkPerPoint = 6;
   const ResultView& out = search.out;
   if (search.work_left < 0) return;
-  WriteNormalsAndGroups(search, items.size());
+  WriteNormalsAndGroups(search, item_count);
   if (out.positions == nullptr && out.weights == nullptr && out.contact_normals == nullptr) return;
-  for (size_t i = 0; i < items.size(); ++i) {
-    if (const Outcome outcome = out.outcomes[i]; outcome.is_hit()) {
-      const Corners t = CornersOf(search.mesh, outcome.triangle());
-      WriteSurfacePoint(search, i, t, point_of(t, items[i]));
+  const size_t entry_count = item_count * search.max_hits;
+  for (size_t entry = 0; entry < entry_count; ++entry) {
+    if (const Outcome outcome = out.outcomes[entry]; outcome.is_hit()) {
+      const Corners t = search.CornersOf(search.HitAt(entry));
+      WriteSurfacePoint(search, entry, t, point_at(entry, t));
     } else {
-      WriteNoHit(out, i, outcome);
+      WriteNoHit(out, entry, outcome);
     }
   }
   // The batch is complete, so this work must not make it look given up.
-  search.work_left -= std::min(search.work_left, kWorkPerPoint * std::ssize(items));
+  search.work_left -= std::min(search.work_left, kWorkPerPoint * static_cast<int64_t>(entry_count));
+}
+
+// `point_of` takes a triangle and the item that hit it.
+template <typename Item, typename PointOf>
+void WriteDetails(Search& search, std::span<const Item> items, const PointOf& point_of) {
+  WriteDetailsByEntry(search, items.size(), [&](uint32_t entry, const Corners& t) {
+    return point_of(t, items[entry / search.max_hits]);
+  });
 }
 
 }  // namespace trihit

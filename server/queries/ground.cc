@@ -29,14 +29,22 @@ HWY_INLINE uint32_t Descending(uint32_t bits) {
   return bits ^ (~static_cast<int32_t>(bits) >> 31 & INT32_MAX);
 }
 
+HWY_INLINE float HeightOf(GroundHit hit) { return std::bit_cast<float>(Descending(hit >> 32)); }
+
+// The key is the negated height, so that the highest is the least.
+HWY_INLINE ShapeHit HitAtHeight(float height, HitId id) { return {-height, height, id}; }
+
+ShapeHit ExpandGroundHit(GroundHit hit, uint32_t instance) {
+  return HitAtHeight(HeightOf(hit), MakeHitId(instance, static_cast<uint32_t>(hit)));
+}
+
+template <typename Collector>
 class GroundVisitor {
  public:
-  GroundVisitor(const Search& search, const Ground& ground, std::span<const Vec3> points)
-      : filter_(search.filter),
-        step_up_(ground.step_up),
-        max_drop_(ground.max_drop),
-        hits_(points.size()) {
-    const HeightLevels levels = search.index.edge_grid.levels;
+  GroundVisitor(const MeshView& view, const Ground& ground, std::span<const Vec3> points,
+                Collector& hits)
+      : filter_(view.filter), step_up_(ground.step_up), max_drop_(ground.max_drop), hits_(hits) {
+    const HeightLevels levels = view.index.edge_grid.levels;
     for (size_t item = 0; item < points.size(); ++item) {
       tops_[item] = levels.Of(points[item].z + step_up_);
       bottoms_[item] = levels.Of(points[item].z - max_drop_);
@@ -66,15 +74,6 @@ class GroundVisitor {
       return HitInRange(HeightAt(candidates.corners(i), p), candidates.id(i), p.z);
     };
     CollectContaining(candidates, filter_, hit_of, hits_);
-  }
-
-  HWY_INLINE void Write(const ResultView out, size_t count) const {
-    static_assert(Outcome::Hit(static_cast<uint32_t>(kNoGround)) == Outcome::Miss());
-    for (size_t item = 0; item < count; ++item) {
-      const GroundHit hit = hits_.best(item);
-      out.outcomes[item] = Outcome::Hit(static_cast<uint32_t>(hit));
-      out.heights[item] = hit == kNoGround ? kNoValue : std::bit_cast<float>(Descending(hit >> 32));
-    }
   }
 
  private:
@@ -113,13 +112,52 @@ class GroundVisitor {
   // The HeightLevels between which each item's ground lies. The bottom rises during the search.
   std::array<int16_t, kBatchItems> tops_;
   std::array<int16_t, kBatchItems> bottoms_;
-  LeastCollector<GroundHit> hits_;
+  Collector& hits_;
 };
 
+template <typename Collector>
+HWY_NOINLINE void SearchGrid(Search& search, const MeshView& view, const Ground& ground,
+                             std::span<const Vec3> points, Collector& hits) {
+  GroundVisitor visitor(view, ground, points, hits);
+  GridTraversal(search, view, points, visitor).Run();
+}
+
+void SearchInstances(Search& search, const Ground& ground, std::span<const Vec3> points,
+                     ClosestCollector& hits) {
+  const SceneSource source(search);
+  for (uint32_t item = 0; item < points.size(); ++item) {
+    const Vec3& p = points[item];
+    const float top = p.z + ground.step_up;
+    const float bottom = std::max(p.z - ground.max_drop, -hits.Bound(item));
+    ForEachOnLine(search, source, BoxShape::VerticalLine(p, bottom, top),
+                  [&](HitId id, const Corners& t) {
+                    if (!ContainsFromAbove(t, p)) return;
+                    if (const float height = HeightAt(t, p); height >= bottom && height <= top)
+                      hits.Add(item, HitAtHeight(height, id));
+                  });
+  }
+}
+
 void SearchGround(Search& search, const Ground& ground, std::span<const Vec3> points) {
-  GroundVisitor visitor(search, ground, points);
-  GridTraversal(search, points, visitor).Run();
-  visitor.Write(search.out, points.size());
+  if (search.is_simple()) {
+    LeastCollector<GroundHit> hits(points.size());
+    SearchGrid(search, search.meshes[0], ground, points, hits);
+    const ResultView out = search.out;
+    static_assert(Outcome::Hit(static_cast<uint32_t>(kNoGround)) == Outcome::Miss());
+    for (size_t item = 0; item < points.size(); ++item) {
+      const GroundHit hit = hits.best(item);
+      out.outcomes[item] = Outcome::Hit(static_cast<uint32_t>(hit));
+      out.heights[item] = hit == kNoGround ? kNoValue : HeightOf(hit);
+    }
+    return;
+  }
+  ClosestCollector hits(search, points.size(), kInfinity);
+  for (const MeshView& view : search.meshes) {
+    ExpandingCollector<GroundHit, ExpandGroundHit> of_mesh{hits, view.instance};
+    SearchGrid(search, view, ground, points, of_mesh);
+  }
+  if (search.has_tree()) SearchInstances(search, ground, points, hits);
+  hits.Write(search, search.out.heights);
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-// Inside finds the first closed group whose winding number around a point is not 0. It adds up the
+// Inside finds the closed groups whose winding number around a point is not 0. It adds up each
 // group's crossings of a ray that goes straight up.
 
 #include <algorithm>
@@ -23,11 +23,63 @@ HWY_BEFORE_NAMESPACE();
 namespace trihit::HWY_NAMESPACE {
 namespace {
 
+// The winding numbers of solids around the items. A solid is a HitId with a group in place of a
+// triangle.
+class WindingNumbers {
+ public:
+  explicit WindingNumbers(size_t item_count) : item_count_(item_count) {
+    for (uint32_t item = 0; item < item_count; ++item) latest_[item] = {item, 0, 0, false};
+  }
+
+  void Add(uint32_t item, HitId solid, const WindingTerm& term) {
+    PartialSum& sum = latest_[item];
+    if (sum.solid != solid && sum.contains())
+      earlier_.push_back(std::exchange(sum, {item, 0, 0, false}));
+    sum = {item, solid, sum.winding + term.winding, sum.touches || term.touches};
+  }
+
+  // Adds each solid that contains an item, once.
+  void Collect(ClosestCollector& hits) {
+    std::span<PartialSum> sums(latest_.data(), item_count_);
+    if (!earlier_.empty()) {
+      std::ranges::copy_if(sums, std::back_inserter(earlier_), &PartialSum::contains);
+      std::ranges::sort(earlier_, {}, &PartialSum::key);
+      sums = earlier_;
+    }
+    for (size_t i = 0; i < sums.size(); ++i) {
+      if (i + 1 < sums.size() && sums[i + 1].key() == sums[i].key()) {
+        sums[i + 1].winding += sums[i].winding;
+        sums[i + 1].touches |= sums[i].touches;
+      } else if (sums[i].contains()) {
+        hits.Add(sums[i].item, {0, 0, sums[i].solid});
+      }
+    }
+  }
+
+ private:
+  struct PartialSum {
+    uint32_t item;
+    HitId solid;
+    int winding;
+    bool touches;
+
+    bool contains() const { return winding != 0 || touches; }
+    std::pair<uint32_t, HitId> key() const { return {item, solid}; }
+  };
+
+  size_t item_count_;
+  // A group's triangles mostly come together, so one running sum for each item is mostly enough.
+  std::array<PartialSum, kBatchItems> latest_;
+  std::vector<PartialSum> earlier_;
+};
+
+// Searches one mesh through its grid.
 class InsideVisitor {
  public:
-  InsideVisitor(Search& search, std::span<const Vec3> points)
-      : search_(search), points_(points), groups_(points.size(), kNotSolid) {
-    const HeightLevels levels = search.index.edge_grid.levels;
+  InsideVisitor(Search& search, const MeshView& view, std::span<const Vec3> points,
+                WindingNumbers& windings)
+      : search_(search), view_(view), points_(points), windings_(windings) {
+    const HeightLevels levels = view.index.edge_grid.levels;
     for (size_t item = 0; item < points.size(); ++item) {
       // Below the whole mesh the crossings cancel out, so none need be counted.
       const int16_t level = levels.Of(points[item].z);
@@ -48,100 +100,97 @@ class InsideVisitor {
 
   void Refine(const GridCandidates& candidates) {
     for (const std::span list : {candidates.certain(), candidates.uncertain()}) {
-      for (const uint32_t i : list)
-        CountCrossing(candidates.item(i), candidates.id(i), candidates.corners(i));
+      for (const uint32_t i : list) {
+        if (const std::optional<HitId> solid = SolidOf(candidates.id(i)))
+          windings_.Add(candidates.item(i), *solid,
+                        WindingAbove(candidates.corners(i), candidates.point(i)));
+      }
     }
   }
 
   // A point on a wall belongs to the solid too, and only the BVH has the walls.
   void TestWalls(uint32_t item) {
     const Vec3& p = points_[item];
-    if (!search_.index.wall_bounds.Contains(p)) return;
-    const MeshSource walls(search_, kWallTag);
-    TraverseOne(search_, walls, BoxShape{Box::Around({p, p, p})}, [&](const Block& leaf) HWY_ATTR {
-      LaneSet lanes = 0;
-      TRIHIT_FOR_EACH_VECTOR(lane) {
-        const KeyInterval distances = SlabInterval(RelativeTo(p, walls.Load(leaf, lane)));
-        lanes |= ToLanes(hn::And(distances.possible, distances.lower <= Splat(0)), lane);
-      }
-      for (lanes &= leaf.lanes(); lanes != 0; lanes &= lanes - 1) {
-        const int lane = std::countr_zero(lanes);
-        const uint32_t group = SolidOf(leaf.id(lane));
-        if (group != kNotSolid && SlabDistance(leaf.corners(lane), p, 0)) groups_.Add(item, group);
-      }
-    });
-  }
-
-  void Write() {
-    if (earlier_.empty()) {
-      for (uint32_t item = 0; item < points_.size(); ++item)
-        groups_.Add(item, latest_[item].winding != 0 ? latest_[item].group : kNotSolid);
-    } else {
-      std::copy_if(latest_.begin(), latest_.end(), std::back_inserter(earlier_),
-                   [](const PartialSum& sum) { return sum.winding != 0; });
-      std::ranges::sort(earlier_, {}, &PartialSum::key);
-      AddUp(earlier_);
-    }
-    for (size_t item = 0; item < points_.size(); ++item) {
-      const uint32_t group = groups_.best(item);
-      search_.out.outcomes[item] =
-          group == kNotSolid ? Outcome::Miss() : Outcome::Hit(search_.index.solids[group]);
-    }
+    if (!view_.index.wall_bounds.Contains(p)) return;
+    const MeshSource walls(view_, kWallTag);
+    TraverseOne(
+        search_, walls, BoxShape::VerticalLine(p, p.z, p.z), [&](const Block& leaf) HWY_ATTR {
+          LaneSet lanes = 0;
+          TRIHIT_FOR_EACH_VECTOR(lane) {
+            const KeyInterval distances = SlabInterval(RelativeTo(p, MeshSource::Load(leaf, lane)));
+            lanes |= ToLanes(hn::And(distances.possible, distances.lower <= Splat(0)), lane);
+          }
+          for (lanes &= leaf.lanes(); lanes != 0; lanes &= lanes - 1) {
+            const int lane = std::countr_zero(lanes);
+            const std::optional<HitId> solid = SolidOf(leaf.id(lane));
+            if (solid && SlabDistance(leaf.corners(lane), p, 0))
+              windings_.Add(item, *solid, {.touches = true});
+          }
+        });
   }
 
  private:
-  // A part of one group's winding number around one item.
-  struct PartialSum {
-    uint32_t item = 0;
-    uint32_t group = kNotSolid;
-    int winding = 0;
-
-    uint64_t key() const { return uint64_t{item} << 32 | group; }
-  };
-
-  // Returns the triangle's group if that is closed and visible, or else kNotSolid. It also counts
-  // the work of the exact test that follows.
-  uint32_t SolidOf(uint32_t id) {
+  // Returns the triangle's group if that is closed and visible. It also counts the work of the
+  // exact test that follows.
+  std::optional<HitId> SolidOf(uint32_t triangle) {
     search_.work_left -= 2;
-    const uint32_t group = GroupOf(search_.mesh, id);
-    const bool visible = search_.filter == nullptr || search_.filter->SeesGroup(group);
-    return visible && search_.index.solids[group] != kNotSolid ? group : kNotSolid;
-  }
-
-  void CountCrossing(uint32_t item, uint32_t id, const Corners& corners) {
-    const uint32_t group = SolidOf(id);
-    if (group == kNotSolid) return;
-    const WindingTerm term = WindingAbove(corners, points_[item]);
-    if (term.touches) groups_.Add(item, group);
-    PartialSum& sum = latest_[item];
-    if (sum.group != group && sum.winding != 0) earlier_.push_back(std::exchange(sum, {}));
-    sum = {item, group, sum.winding + term.winding};
-  }
-
-  // The sums are sorted by key.
-  void AddUp(std::span<const PartialSum> sums) {
-    int winding = 0;
-    for (size_t i = 0; i < sums.size(); ++i) {
-      winding += sums[i].winding;
-      if (i + 1 < sums.size() && sums[i + 1].key() == sums[i].key()) continue;
-      if (std::exchange(winding, 0) != 0) groups_.Add(sums[i].item, sums[i].group);
-    }
+    const uint32_t group = GroupOf(view_.mesh, triangle);
+    const bool visible = view_.filter == nullptr || view_.filter->SeesGroup(group);
+    if (!visible || view_.index.solids[group] == kNotSolid) return std::nullopt;
+    return MakeHitId(view_.instance, group);
   }
 
   Search& search_;
+  const MeshView view_;
   std::span<const Vec3> points_;
+  WindingNumbers& windings_;
   std::array<int16_t, kBatchItems> levels_;
-  LeastCollector<uint32_t> groups_;
-  // A group's triangles mostly come together, so one running sum for each item is mostly enough.
-  std::array<PartialSum, kBatchItems> latest_;
-  std::vector<PartialSum> earlier_;
 };
 
+void SearchInstances(Search& search, std::span<const Vec3> points, WindingNumbers& windings) {
+  const SceneSource source(search);
+  for (uint32_t item = 0; item < points.size(); ++item) {
+    const Vec3& p = points[item];
+    ForEachOnLine(search, source, BoxShape::VerticalLine(p, p.z), [&](HitId id, const Corners& t) {
+      const Instance& instance = search.scene->instances[InstanceOf(id)];
+      const uint32_t group = GroupOf(*instance.mesh, TriangleOf(id));
+      if (instance.index->solids[group] == kNotSolid) return;
+      search.work_left -= 2;
+      windings.Add(item, MakeHitId(InstanceOf(id), group),
+                   Facing(t) != 0 ? WindingAbove(t, p)
+                                  : WindingTerm{.touches = SlabDistance(t, p, 0).has_value()});
+    });
+  }
+}
+
+// Returns a solid's first triangle with an area. In a scene, that depends on how it is placed.
+HitId FirstTriangle(Search& search, HitId solid) {
+  const uint32_t group = TriangleOf(solid);
+  if (search.scene == nullptr) return search.meshes[0].index.solids[group];
+  const Instance& instance = search.scene->instances[InstanceOf(solid)];
+  HitId id = MakeHitId(InstanceOf(solid), instance.index->group_starts[group]);
+  // The solid has a triangle with an area, since it contains a point.
+  while (--search.work_left >= 0 &&
+         (GroupOf(*instance.mesh, TriangleOf(id)) != group || !HasArea(search.CornersOf(id))))
+    ++id;
+  return id;
+}
+
 void SearchInside(Search& search, std::span<const Vec3> points) {
-  InsideVisitor visitor(search, points);
-  GridTraversal(search, points, visitor).Run();
-  for (uint32_t item = 0; item < points.size(); ++item) visitor.TestWalls(item);
-  visitor.Write();
+  WindingNumbers windings(points.size());
+  for (const MeshView& view : search.meshes) {
+    if (!view.index.has_solid) continue;
+    InsideVisitor visitor(search, view, points, windings);
+    GridTraversal(search, view, points, visitor).Run();
+    for (uint32_t item = 0; item < points.size(); ++item) visitor.TestWalls(item);
+  }
+  if (search.has_tree()) SearchInstances(search, points, windings);
+  ClosestCollector solids(search, points.size(), 0);
+  windings.Collect(solids);
+  for (size_t i = 0; i < points.size() * search.max_hits; ++i) {
+    const ShapeHit& hit = solids.entry(i);
+    search.WriteHit(i, hit.key == 0 ? FirstTriangle(search, hit.id) : hit.id);
+  }
 }
 
 }  // namespace
@@ -158,8 +207,8 @@ void Run(Search& search, const Inside& /*inside*/, std::span<const Vec3> points)
   WriteNormalsAndGroups(search, points.size());
 }
 
-Status CheckMesh(const MeshIndex& index, const Inside& /*inside*/) {
-  if (index.has_solid) return {};
+Status CheckTarget(const Inside& /*inside*/, bool has_solid) {
+  if (has_solid) return {};
   return {StatusCode::kFailedPrecondition,
           "the mesh has no closed group, so nothing is inside it; give each solid a group of its "
           "own, with no holes and with all faces wound the same way"};

@@ -38,7 +38,7 @@ struct NearestShape : PointShape {
 
 void SearchNearest(Search& search, const Nearest& nearest, std::span<const Vec3> points) {
   const NearestShape shape(points, nearest.max_distance);
-  FindClosest(search, shape, points.size(), shape.radius);
+  FindHits(search, shape, points.size(), shape.radius);
 }
 
 }  // namespace

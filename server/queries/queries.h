@@ -20,8 +20,8 @@ void Run(Search& search, const Inside& inside, std::span<const Vec3> points);
 void Run(Search& search, const Sweep& sweep, std::span<const Segment> segments);
 void Run(Search& search, const Move& move, std::span<const Segment> segments);
 
-// Says whether a mesh can answer a kind of query. Only Inside asks anything of it.
-Status CheckMesh(const MeshIndex& /*index*/, const auto& /*kind*/) { return {}; }
-Status CheckMesh(const MeshIndex& index, const Inside& inside);
+// Says whether a mesh or a scene can answer a kind of query. Only Inside asks anything of it.
+Status CheckTarget(const auto& /*kind*/, bool /*has_solid*/) { return {}; }
+Status CheckTarget(const Inside& inside, bool has_solid);
 
 }  // namespace trihit

@@ -1,5 +1,4 @@
-// Raycast finds the first triangle along a segment. The first hit also serves for any hit, since
-// the one that a traversal finds first depends on the rest of the batch.
+// Raycast finds the first triangle along a segment, or any.
 
 #include "server/geometry/segment.h"
 #include "server/queries/details.h"
@@ -49,10 +48,15 @@ struct SegmentShape {
   }
 };
 
-void SearchRaycast(Search& search, std::span<const Segment> segments) {
+void SearchRaycast(Search& search, const Raycast& raycast, std::span<const Segment> segments) {
   std::array<Ray, kBatchItems> rays;
   for (size_t item = 0; item < segments.size(); ++item) rays[item].Set(segments[item]);
-  FindClosest(search, SegmentShape{segments.data(), rays.data()}, segments.size(), 1);
+  const SegmentShape shape{segments.data(), rays.data()};
+  if (raycast.any_hit) {
+    FindHits<AnyCollector>(search, shape, segments.size(), 1);
+  } else {
+    FindHits(search, shape, segments.size(), 1);
+  }
 }
 
 }  // namespace
@@ -64,8 +68,8 @@ namespace trihit {
 
 HWY_EXPORT(SearchRaycast);
 
-void Run(Search& search, const Raycast& /*raycast*/, std::span<const Segment> segments) {
-  HWY_DYNAMIC_DISPATCH(SearchRaycast)(search, segments);
+void Run(Search& search, const Raycast& raycast, std::span<const Segment> segments) {
+  HWY_DYNAMIC_DISPATCH(SearchRaycast)(search, raycast, segments);
   WriteDetails(search, segments, SegmentHitPoint);
 }
 

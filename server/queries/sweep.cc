@@ -77,10 +77,10 @@ void SearchSweep(Search& search, const Capsule& capsule, std::span<const Segment
   const float bounding_radius = capsule.radius + size[0] + size[1] + size[2];
   if (capsule.half_axis == Vec3{}) {
     const SweptShape<false> sphere{segments.data(), boxes.data(), capsule, bounding_radius};
-    TraverseBatch(search, MeshSource(search), sphere, hits, segments.size());
+    TraverseAll(search, sphere, hits, segments.size());
   } else {
     const SweptShape<true> shape{segments.data(), boxes.data(), capsule, bounding_radius};
-    TraverseBatch(search, MeshSource(search), shape, hits, segments.size());
+    TraverseAll(search, shape, hits, segments.size());
   }
 }
 
@@ -94,16 +94,16 @@ namespace trihit {
 HWY_EXPORT(SearchSweep);
 
 void Run(Search& search, const Sweep& sweep, std::span<const Segment> segments) {
-  const Frame frame(search.mesh.up_axis);
+  const Frame frame(search.up_axis);
   const Capsule capsule = {sweep.radius, frame.In(sweep.half_axis)};
-  ClosestCollector hits(segments.size(), 1);
+  ClosestCollector hits(search, segments.size(), 1);
   HWY_DYNAMIC_DISPATCH(SearchSweep)(search, capsule, segments, hits);
-  hits.Write(search.out);
-  WriteDetails(search, segments, [&](const Corners& t, const Segment& segment) {
-    const size_t item = &segment - segments.data();
-    const SweepContact contact = ContactAt(t, segment, capsule, hits.key(item));
+  hits.Write(search, search.out.distances);
+  WriteDetailsByEntry(search, segments.size(), [&](uint32_t entry, const Corners& t) {
+    const SweepContact contact =
+        ContactAt(t, segments[entry / search.max_hits], capsule, hits.entry(entry).key);
     if (search.out.contact_normals != nullptr)
-      search.out.contact_normals[item] = frame.Out(Rounded(contact.normal));
+      search.out.contact_normals[entry] = frame.Out(Rounded(contact.normal));
     return contact.point;
   });
 }

@@ -39,7 +39,7 @@ struct ThickShape : PointShape {
 
 void SearchThick(Search& search, const Thick& thick, std::span<const Vec3> points) {
   const ThickShape shape(points, thick.half_thickness);
-  FindClosest(search, shape, points.size(), shape.radius);
+  FindHits(search, shape, points.size(), shape.radius);
 }
 
 }  // namespace

@@ -7,78 +7,124 @@
 #include <array>
 #include <cstdint>
 #include <limits>
+#include <span>
+#include <vector>
 
 #include "server/search/search.h"
 
 namespace trihit {
 
-// Keeps each item's least hit. A Hit may be as small as a triangle's index.
+// Keeps each item's least hit, for hits that are plain integers. The greatest integer is a miss.
 template <typename Hit>
 class LeastCollector {
  public:
-  // `none` stands for a miss, and every hit is less.
-  explicit LeastCollector(size_t item_count, Hit none = std::numeric_limits<Hit>::max()) {
-    std::fill_n(best_.begin(), item_count, none);
+  explicit LeastCollector(size_t item_count) {
+    std::fill_n(best_.begin(), item_count, std::numeric_limits<Hit>::max());
   }
 
   // A traversal may skip the hits that lie behind a certain one only if this is true.
   static constexpr bool KeepsOneHit() { return true; }
 
-  bool Accepts(uint32_t item, const Hit& hit) const { return hit < best_[item]; }
-  void Add(uint32_t item, const Hit& hit) { best_[item] = std::min(best_[item], hit); }
-  const Hit& best(size_t item) const { return best_[item]; }
+  bool Accepts(uint32_t item, Hit hit) const { return hit < best_[item]; }
+  void Add(uint32_t item, Hit hit) { best_[item] = std::min(best_[item], hit); }
+  Hit best(size_t item) const { return best_[item]; }
 
  private:
   std::array<Hit, kBatchItems> best_;
 };
 
-// A hit of a shape. The key orders the hits, and the value is the distance that is reported.
+// The key orders the hits, and the value is the distance or height that is reported.
 struct ShapeHit {
   double key;
   float value;
-  uint32_t id;
+  HitId id;
 
   bool operator<(const ShapeHit& other) const {
     return key < other.key || (key == other.key && id < other.id);
   }
 };
 
-// Keeps each item's closest hit, and the bound by which a traversal of the BVH prunes.
+// Keeps each item's Search::max_hits closest hits in order, and the bound by which a traversal
+// prunes. A thread may have only one at a time.
 class ClosestCollector {
  public:
-  ClosestCollector(size_t item_count, float max_key)
-      : hits_(item_count, {kInfinity, kNoValue, UINT32_MAX}), item_count_(item_count) {
+  static constexpr bool kStopsAtFirstHit = false;
+
+  ClosestCollector(const Search& search, size_t item_count, float max_key)
+      : max_hits_(search.max_hits) {
+    // This is too large for the stack, and is kept from one batch to the next.
+    thread_local std::vector<ShapeHit> storage;
+    storage.assign(item_count * max_hits_, {kInfinity, kNoValue, UINT64_MAX});
+    hits_ = storage;
     std::fill_n(bounds_.begin(), item_count, max_key);
   }
+
+  bool KeepsOneHit() const { return max_hits_ == 1; }
 
   // No hit with a greater key will be kept.
   float Bound(uint32_t item) const { return bounds_[item]; }
   // Says that some hit, which is yet to be added, has a key of at most `key`.
-  void AddUpperBound(uint32_t item, float key) { bounds_[item] = std::min(bounds_[item], key); }
-
-  bool Accepts(uint32_t item, const ShapeHit& hit) const { return hits_.Accepts(item, hit); }
-  // A NaN key is a miss, and changes nothing.
-  void Add(uint32_t item, const ShapeHit& hit) {
-    if (!Accepts(item, hit)) return;
-    hits_.Add(item, hit);
-    AddUpperBound(item, static_cast<float>(hit.key));
+  void AddUpperBound(uint32_t item, float key) {
+    if (KeepsOneHit()) Tighten(item, key);
   }
 
-  double key(size_t item) const { return hits_.best(item).key; }
+  bool Accepts(uint32_t item, const ShapeHit& hit) const { return hit < *Last(item); }
+  // A NaN key is a miss, and changes nothing. No hit may be added twice.
+  void Add(uint32_t item, const ShapeHit& hit) {
+    ShapeHit* const last = Last(item);
+    if (!(hit < *last)) return;
+    ShapeHit* place = last;
+    for (ShapeHit* const first = last + 1 - max_hits_; place != first && hit < place[-1]; --place)
+      *place = place[-1];
+    *place = hit;
+    Tighten(item, static_cast<float>(last->key));
+  }
 
-  void Write(const ResultView out) const {
-    static_assert(Outcome::Hit(UINT32_MAX) == Outcome::Miss());
-    for (size_t item = 0; item < item_count_; ++item) {
-      const ShapeHit& hit = hits_.best(item);
-      out.outcomes[item] = Outcome::Hit(hit.id);
-      out.distances[item] = hit.value;
+  // Each item has Search::max_hits entries, as in the result.
+  const ShapeHit& entry(size_t i) const { return hits_[i]; }
+
+  // `values` is the result's column for them, or null.
+  void Write(const Search search, float* values) const {
+    for (size_t i = 0; i < hits_.size(); ++i) {
+      search.WriteHit(i, hits_[i].id);
+      if (values != nullptr) values[i] = hits_[i].value;
     }
   }
 
  private:
-  LeastCollector<ShapeHit> hits_;
+  ShapeHit* Last(uint32_t item) const { return &hits_[(item + 1) * max_hits_ - 1]; }
+  void Tighten(uint32_t item, float key) { bounds_[item] = std::min(bounds_[item], key); }
+
+  size_t max_hits_;
+  std::span<ShapeHit> hits_;
   std::array<float, kBatchItems> bounds_;
-  size_t item_count_;
+};
+
+// Ends an item's search with the first leaf that has a hit.
+class AnyCollector : public ClosestCollector {
+ public:
+  static constexpr bool kStopsAtFirstHit = true;
+
+  using ClosestCollector::ClosestCollector;
+
+  bool HasHit(uint32_t item) const { return entry(item).key < kInfinity; }
+};
+
+// Hands the integer hits that a grid finds in one mesh on to a ClosestCollector.
+template <typename Hit, ShapeHit (*kExpand)(Hit hit, uint32_t instance)>
+struct ExpandingCollector {
+  ClosestCollector& hits;
+  uint32_t instance;
+
+  bool KeepsOneHit() const { return hits.KeepsOneHit(); }
+  bool Accepts(uint32_t item, Hit hit) const {
+    return IsHit(hit) && hits.Accepts(item, kExpand(hit, instance));
+  }
+  void Add(uint32_t item, Hit hit) {
+    if (IsHit(hit)) hits.Add(item, kExpand(hit, instance));
+  }
+
+  static bool IsHit(Hit hit) { return hit != std::numeric_limits<Hit>::max(); }
 };
 
 }  // namespace trihit

@@ -13,10 +13,37 @@
 #include <utility>
 
 #include "server/search/leaf_tests-inl.h"
+#include "server/search/mesh_source-inl.h"
 #include "server/search/refiner-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace trihit::HWY_NAMESPACE {
+
+// A task is an item and the node or leaf that it is to visit. Its owner is the item and the
+// Cursor's tree in one word.
+struct Tasks {
+  using Words = std::array<uint32_t, kBatchItems + 2 * kLanes>;
+
+  size_t count = 0;
+  Words refs;
+  Words owners;
+
+  HWY_INLINE uint32_t item(size_t i) const { return owners[i] % kBatchItems; }
+  HWY_INLINE Cursor cursor(size_t i) const {
+    return {refs[i], static_cast<uint32_t>(owners[i] / kBatchItems)};
+  }
+
+  HWY_INLINE void Set(size_t i, Cursor cursor, uint32_t item) {
+    refs[i] = cursor.ref;
+    owners[i] = cursor.tree * kBatchItems + item;
+  }
+
+  HWY_INLINE void Append(const Tasks& from, size_t first, LaneSet lanes) {
+    const size_t at = std::exchange(count, count + std::popcount(lanes));
+    Pack<kLanes>(&from.refs[first], lanes, &refs[at]);
+    Pack<kLanes>(&from.owners[first], lanes, &owners[at]);
+  }
+};
 
 template <typename Source, typename Shape, typename Collector>
 class FloatFilter {
@@ -26,21 +53,21 @@ class FloatFilter {
         source_(source),
         shape_(shape),
         collector_(collector),
-        refiner_(search, shape, collector) {}
+        refiner_(search, source, shape, collector) {}
 
-  // Tests each leaf against the item at the same index.
-  HWY_INLINE void Test(std::span<const BvhRef> leaves, const uint32_t* items) {
-    for (const BvhRef leaf : leaves.first(std::min(leaves.size(), source_.leaf_look_ahead())))
-      source_.PrefetchLeaf(leaf);
-    for (size_t first = 0; first < leaves.size(); first += kTestedAtOnce) {
-      const size_t count = std::min(leaves.size() - first, kTestedAtOnce);
-      ComputeIntervals(leaves.subspan(first), items + first, count);
+  HWY_INLINE void Test(const Tasks& leaves) {
+    for (size_t i = 0; i < std::min(leaves.count, source_.leaf_look_ahead()); ++i)
+      source_.PrefetchLeaf(leaves.cursor(i));
+    for (size_t first = 0; first < leaves.count; first += kTestedAtOnce) {
+      const size_t count = std::min(leaves.count - first, kTestedAtOnce);
+      ComputeIntervals(leaves, first, count);
       Words list;
       const std::span passed = ListNonzero(possible_.data(), count, list.data());
       if (candidate_count_ + passed.size() > kCapacity) Flush();
-      KeepCandidates(passed, leaves.subspan(first), items + first);
+      KeepCandidates(passed, leaves, first);
     }
-    if constexpr (DecidesInDouble<Shape>) Flush();
+    // In these cases only refined hits tighten the bounds or end the search.
+    if (DecidesInDouble<Shape> || Collector::kStopsAtFirstHit || !collector_.KeepsOneHit()) Flush();
   }
 
   // Refines the candidates found so far. The later this is, the more the bounds have ruled out.
@@ -58,18 +85,18 @@ class FloatFilter {
     LaneFloats lower, upper;
   };
 
-  // Tests the first `count` leaves, and prefetches later ones. The local copies let the compiler
-  // keep the source and the shape in registers.
-  HWY_NOINLINE void ComputeIntervals(std::span<const BvhRef> leaves, const uint32_t* items,
-                                     size_t count) {
+  // Tests `count` leaves from `first` on, and prefetches later ones. The local copies let the
+  // compiler keep the source and the shape in registers.
+  HWY_NOINLINE void ComputeIntervals(const Tasks& leaves, size_t first, size_t count) {
     const Source source = source_;
     const Shape shape = shape_;
     const Collector& collector = collector_;
     const size_t ahead = source.leaf_look_ahead();
+    const size_t last = leaves.count - 1;
     for (size_t i = 0; i < count; ++i) {
-      source.PrefetchLeaf(leaves[std::min(i + ahead, leaves.size() - 1)]);
-      const Leaf leaf = source.LeafAt(leaves[i]);
-      const uint32_t item = items[i];
+      source.PrefetchLeaf(leaves.cursor(std::min(first + i + ahead, last)));
+      const Leaf leaf = source.LeafAt(leaves.cursor(first + i));
+      const uint32_t item = leaves.item(first + i);
       LaneSet possible = 0, maybe = 0, surely = 0;
       TRIHIT_FOR_EACH_VECTOR(lane) {
         const KeyInterval keys = shape.TestFloat(item, source.Load(leaf, lane));
@@ -87,19 +114,20 @@ class FloatFilter {
     std::fill_n(&possible_[count], kLanes, 0);
   }
 
-  HWY_NOINLINE void KeepCandidates(std::span<const uint32_t> passed, std::span<const BvhRef> leaves,
-                                   const uint32_t* items) {
+  HWY_NOINLINE void KeepCandidates(std::span<const uint32_t> passed, const Tasks& leaves,
+                                   size_t first) {
     const Source source = source_;
     Collector& collector = collector_;
     auto* found = &candidates_[std::exchange(candidate_count_, candidate_count_ + passed.size())];
     for (const uint32_t i : passed) {
-      const Leaf leaf = source.LeafAt(leaves[i]);
+      const Leaf leaf = source.LeafAt(leaves.cursor(first + i));
+      const uint32_t item = leaves.item(first + i);
       const LaneSet lanes = source.VisibleLanes(leaf, possible_[i], search_.work_left);
-      collector.AddUpperBound(items[i], LeastOf(intervals_[i].upper, lanes));
+      collector.AddUpperBound(item, LeastOf(intervals_[i].upper, lanes));
       TRIHIT_FOR_EACH_VECTOR(lane)
       StoreLanes(LoadLanes(&intervals_[i].lower[lane]), &found->lower[lane]);
       found->leaf = leaf;
-      found->item = items[i];
+      found->item = item;
       found->lanes = lanes;
       found->maybe_through = maybe_[i];
       found->surely_through = surely_[i];
@@ -111,7 +139,7 @@ class FloatFilter {
   const Source source_;
   const Shape shape_;
   Collector& collector_;
-  Refiner<Leaf, Shape, Collector> refiner_;
+  Refiner<Source, Shape, Collector> refiner_;
   // The spare entry keeps the end of a full array addressable.
   std::array<LeafCandidates<Leaf>, kCapacity + 1> candidates_;
   size_t candidate_count_ = 0;

@@ -32,6 +32,10 @@ using Mask = hn::Mask<FloatTag>;
 // The relative error of one rounding to float, which the error bounds call u.
 inline constexpr float kUnitRoundoff = 0x1p-24F;
 
+// What a float test allows for its error, relative to the lengths involved. leaf_tests-inl.h
+// derives it.
+inline constexpr float kRelativeSlack = 32 * kUnitRoundoff;
+
 // The number of lanes in one vector. A loop over a block steps by this, and is unrolled.
 inline constexpr uint32_t kWidth = hn::MaxLanes(FloatTag());
 #define TRIHIT_FOR_EACH_VECTOR(lane) \
@@ -205,6 +209,8 @@ struct Triangles {
   // The normal has unit length, and no edge is longer than `size`.
   Points normal;
   Floats size;
+  // This is kRelativeSlack, or more if the normal is less accurate than a stored one.
+  Floats relative_slack;
 };
 
 // What a float test proves. The lanes that are `maybe` and not `surely` need an exact test.

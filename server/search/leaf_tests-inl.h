@@ -38,9 +38,10 @@ inline constexpr float kSideError = 8.7F * kUnitRoundoff;
 // Forming the gap adds 2uR, and its length 1.5uR for the dot product and uR for the root.
 inline constexpr float kEdgeDistanceError = 13.5F * kUnitRoundoff;
 
-// Each test allows this much times R. Beyond its own error, that leaves over 16uR for the higher
-// orders, the at most four roundings that form an interval's end, and the two of a refined key.
-inline constexpr float kRelativeSlack = 32 * kUnitRoundoff;
+// Each test allows kRelativeSlack times R. Beyond its own error, that leaves over 16uR for the
+// higher orders, the at most four roundings that form an interval's end, and the two of a refined
+// key.
+
 static_assert(std::max({kPlaneError, kSideError, kEdgeDistanceError}) < kRelativeSlack / 2);
 
 // The square of a length below 2^-63 underflows, so a distance may be off by that much more.
@@ -66,6 +67,7 @@ struct RelativeTriangles {
   Points ab, bc, ca;
   Points normal;
   Floats size;
+  Floats relative_slack;
   // The allowance for a length's error.
   Floats slack;
 };
@@ -82,7 +84,8 @@ HWY_INLINE RelativeTriangles RelativeTo(const Vec3& point, const Triangles& t) {
           Minus(t.a, t.c),
           t.normal,
           t.size,
-          hn::MulAdd(r, Splat(kRelativeSlack), Splat(kMinSlack))};
+          t.relative_slack,
+          hn::MulAdd(r, t.relative_slack, Splat(kMinSlack))};
 }
 
 // On which side of each edge the line through the point passes. `length` is at least that of the
@@ -143,7 +146,7 @@ HWY_INLINE KeyInterval SegmentInterval(const RelativeTriangles& t, const Points&
   const Verdict through = ShareSign(sides);
   const Floats approach = Dot(t.normal, direction);
   const Floats speed = hn::Abs(approach);
-  const Floats speed_error = hn::MulAdd(length, Splat(kRelativeSlack), Splat(FLT_MIN));
+  const Floats speed_error = hn::MulAdd(length, t.relative_slack, Splat(FLT_MIN));
   // The gap is positive if the plane lies ahead, provided that the segment is surely oblique to it.
   const Floats gap = hn::Xor(Dot(t.normal, t.to_a), hn::And(approach, hn::SignBit(FloatTag())));
   const Mask oblique = speed > speed_error;
@@ -167,7 +170,8 @@ template <bool kHasAxis>
 HWY_INLINE KeyInterval SweepInterval(const RelativeTriangles& t, const Points& direction,
                                      const Points& half_axis, float radius, float bounding_radius) {
   static_assert(2 * kSideError + 8 * kUnitRoundoff < kRelativeSlack);
-  const Floats padded_radius = t.slack + Splat(radius + bounding_radius * kRelativeSlack);
+  const Floats padded_radius =
+      t.slack + hn::MulAdd(Splat(bounding_radius), t.relative_slack, Splat(radius));
   const auto support = [&](const Points& normal, Floats of_sphere) HWY_ATTR {
     return kHasAxis ? of_sphere + hn::Abs(Dot(normal, half_axis)) : of_sphere;
   };

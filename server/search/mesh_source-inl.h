@@ -14,6 +14,14 @@
 HWY_BEFORE_NAMESPACE();
 namespace trihit::HWY_NAMESPACE {
 
+// A node or a leaf. In a scene, `tree` says of which instance's BVH. Otherwise it is 0.
+struct Cursor {
+  BvhRef ref;
+  uint32_t tree;
+
+  bool is_leaf() const { return (ref & kLeafBit) != 0; }
+};
+
 // One vector of a node's children.
 struct Boxes {
   const BvhNode& node;
@@ -21,34 +29,56 @@ struct Boxes {
 
   // Sides 0 to 2 are the low x, y and z, and sides 3 to 5 are the high ones.
   HWY_INLINE Floats Side(int side) const { return LoadLanes(&node.sides[side][lane]); }
+
+  // Replaces the bounds of the children that have none of `tags` by infinity.
+  HWY_INLINE Floats Hide(Floats bounds, Tags tags) const {
+    const Ints shared = LoadLanes(&node.tags[lane]) & SplatInt(tags);
+    return hn::IfThenElse(hn::RebindMask(FloatTag(), shared == SplatInt(0)), Splat(kInfinity),
+                          bounds);
+  }
 };
+
+HWY_INLINE void Prefetch(const BvhNode& node) {
+  for (const LaneFloats& side : node.sides) __builtin_prefetch(&side);
+  __builtin_prefetch(&node.children);
+}
 
 class MeshSource {
  public:
   using Leaf = Block;
 
-  explicit MeshSource(const Search& search)
-      : MeshSource(search, search.filter != nullptr ? search.filter->tags() : kAllTags) {}
+  explicit MeshSource(const MeshView& view)
+      : MeshSource(view, view.filter != nullptr ? view.filter->tags() : kAllTags) {}
   // Only the subtrees that have one of `tags` are visible.
-  MeshSource(const Search& search, Tags tags)
-      : nodes_(search.index.bvh.nodes.data()),
-        bvh_(&search.index.bvh),
-        filter_(search.filter),
+  MeshSource(const MeshView& view, Tags tags)
+      : nodes_(view.index.bvh.nodes.data()),
+        bvh_(&view.index.bvh),
+        filter_(view.filter),
         tags_(tags),
-        prefetch_leaf_(search.index.bvh.leaves.bytes()) {}
+        instance_(view.instance),
+        prefetch_leaf_(view.index.bvh.leaves.bytes()) {}
 
-  HWY_INLINE Boxes ChildBoxes(BvhRef node, uint32_t lane) const { return {nodes_[node], lane}; }
-  HWY_INLINE BvhRef Child(BvhRef node, uint32_t lane) const { return nodes_[node].children[lane]; }
-
-  // Replaces the bounds of the children that hold no visible triangle by infinity.
-  HWY_INLINE Floats HideChildren(Floats bounds, BvhRef node, uint32_t lane) const {
-    if (tags_ == kAllTags) return bounds;
-    const Ints shared = LoadLanes(&nodes_[node].tags[lane]) & SplatInt(tags_);
-    return hn::IfThenElse(hn::RebindMask(FloatTag(), shared == SplatInt(0)), Splat(kInfinity),
-                          bounds);
+  static Cursor root() { return {Bvh::kRoot, 0}; }
+  HWY_INLINE Cursor Child(Cursor node, uint32_t lane) const {
+    return {nodes_[node.ref].children[lane], 0};
   }
 
-  HWY_INLINE Leaf LeafAt(BvhRef leaf) const { return bvh_->leaf(leaf); }
+  // Returns the shape's lower bounds for a vector of children, and infinity for those that are
+  // hidden.
+  HWY_INLINE Floats LowerBounds(const auto& shape, uint32_t item, Cursor node,
+                                uint32_t lane) const {
+    const Boxes boxes = {nodes_[node.ref], lane};
+    const Floats bounds = shape.LowerBound(item, boxes);
+    return tags_ == kAllTags ? bounds : boxes.Hide(bounds, tags_);
+  }
+
+  HWY_INLINE Leaf LeafAt(Cursor leaf) const { return bvh_->leaf(leaf.ref); }
+  HWY_INLINE HitId Id(const Leaf& leaf, uint32_t lane) const {
+    return MakeHitId(instance_, leaf.id(lane));
+  }
+  static HWY_INLINE Corners CornersAt(const Leaf& leaf, uint32_t lane) {
+    return leaf.corners(lane);
+  }
 
   static HWY_INLINE Triangles Load(const Leaf& leaf, uint32_t lane) {
     const auto row = [&](Row index) HWY_ATTR { return LoadLanes(leaf.row(index) + lane); };
@@ -56,30 +86,29 @@ class MeshSource {
             {row(kBx), row(kBy), row(kBz)},
             {row(kCx), row(kCy), row(kCz)},
             {row(kNormalX), row(kNormalY), row(kNormalZ)},
-            row(kSize)};
+            row(kSize),
+            Splat(kRelativeSlack)};
   }
 
-  // Returns those of `lanes` that the filter lets through, and counts the tests in `work_left`.
+  // Returns those of `lanes` that may be hit, and counts the tests in `work_left`.
   HWY_INLINE LaneSet VisibleLanes(const Leaf& leaf, LaneSet lanes, int64_t& work_left) const {
     if (filter_ == nullptr) return lanes;
     work_left -= std::popcount(lanes);
     return filter_->VisibleLanes(leaf, lanes, [&](uint32_t lane) { return leaf.corners(lane); });
   }
 
-  HWY_INLINE void PrefetchNode(BvhRef node) const {
-    for (const LaneFloats& side : nodes_[node].sides) __builtin_prefetch(&side);
-    __builtin_prefetch(&nodes_[node].children);
+  HWY_INLINE void PrefetchNode(Cursor node) const {
+    if (node.ref != Bvh::kRoot) Prefetch(nodes_[node.ref]);
   }
-  HWY_INLINE void PrefetchLeaf(BvhRef leaf) const { prefetch_leaf_(LeafAt(leaf)); }
+  HWY_INLINE void PrefetchLeaf(Cursor leaf) const { prefetch_leaf_(LeafAt(leaf)); }
   size_t leaf_look_ahead() const { return prefetch_leaf_.look_ahead(); }
 
  private:
-  static constexpr Tags kAllTags = ~Tags{0};
-
   const BvhNode* nodes_;
   const Bvh* bvh_;
   const TriangleFilter* filter_;
   Tags tags_;
+  uint32_t instance_;
   BlockPrefetcher<kLeafRows> prefetch_leaf_;
 };
 

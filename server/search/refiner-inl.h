@@ -41,13 +41,32 @@ struct LeafCandidates {
   LaneSet maybe_through, surely_through;
 };
 
-template <typename Leaf, typename Shape, typename Collector>
+// Candidates as a structure of arrays, so that the shape's QuickRefine vectorizes.
+template <typename Shape, size_t kSize>
+struct CandidateRows {
+  Rows<Corners, kSize> corners;
+  Rows<typename Shape::Item, kSize> items;
+  std::array<double, kSize> keys;
+  std::array<float, kSize> values;
+
+  // Taking only whole vectors spares the loop a scalar copy.
+  HWY_NOINLINE void QuickRefine(const Shape shape, size_t vector_count) {
+    for (size_t i = 0; i < vector_count * kWidth; ++i) {
+      const KeyAndValue quick = shape.QuickRefine(items[i], corners[i]);
+      keys[i] = quick.key;
+      values[i] = quick.value;
+    }
+  }
+};
+
+template <typename Source, typename Shape, typename Collector>
 class Refiner {
  public:
+  using Leaf = typename Source::Leaf;
   using Leaves = std::span<LeafCandidates<Leaf>>;
 
-  Refiner(Search& search, const Shape& shape, Collector& collector)
-      : search_(search), shape_(shape), collector_(collector) {}
+  Refiner(Search& search, const Source& source, const Shape& shape, Collector& collector)
+      : search_(search), source_(source), shape_(shape), collector_(collector) {}
 
   HWY_INLINE void Refine(Leaves leaves) {
     // With no upper bounds from the float test, each leaf's likeliest hit must supply one.
@@ -78,32 +97,25 @@ class Refiner {
     }
   }
 
-  // A candidate is an index into `leaves` times kLanes, plus a lane. The middle loop vectorizes.
+  // A candidate is an index into `leaves` times kLanes, plus a lane. The last one is repeated to
+  // fill a vector.
   HWY_INLINE void RefineTogether(Leaves leaves, std::span<const uint32_t> candidates) {
-    const Shape shape = shape_;
-    Rows<Corners, kRoom> corners;
-    Rows<typename Shape::Item, kRoom> items;
-    // Repeating the last candidate fills whole vectors, which spares the loop a scalar copy.
-    const size_t padded = (candidates.size() + kWidth - 1) / kWidth * kWidth;
-    for (size_t i = 0; i < padded; ++i) {
+    const Source source = source_;
+    CandidateRows<Shape, kRoom> rows;
+    const size_t vector_count = (candidates.size() + kWidth - 1) / kWidth;
+    for (size_t i = 0; i < vector_count * kWidth; ++i) {
       const uint32_t candidate = candidates[std::min(i, candidates.size() - 1)];
       const auto& found = leaves[candidate / kLanes];
-      corners.Set(i, found.leaf.corners(candidate % kLanes));
-      items.Set(i, shape.items[found.item]);
+      rows.corners.Set(i, source.CornersAt(found.leaf, candidate % kLanes));
+      rows.items.Set(i, shape_.items[found.item]);
     }
-    std::array<double, kRoom> keys;
-    std::array<float, kRoom> values;
-    for (size_t i = 0; i < padded; ++i) {
-      const KeyAndValue quick = shape.QuickRefine(items[i], corners[i]);
-      keys[i] = quick.key;
-      values[i] = quick.value;
-    }
+    rows.QuickRefine(shape_, vector_count);
     for (size_t i = 0; i < candidates.size(); ++i) {
       const auto& found = leaves[candidates[i] / kLanes];
       const uint32_t lane = candidates[i] % kLanes;
       if (DecidesInDouble<Shape> ||
-          ((found.surely_through >> lane & 1) != 0 && !std::isnan(keys[i]))) {
-        collector_.Add(found.item, {keys[i], values[i], found.leaf.id(lane)});
+          ((found.surely_through >> lane & 1) != 0 && !std::isnan(rows.keys[i]))) {
+        collector_.Add(found.item, {rows.keys[i], rows.values[i], source.Id(found.leaf, lane)});
       } else if constexpr (!DecidesInDouble<Shape>) {
         RefineAlone(found, lane);
       }
@@ -112,18 +124,19 @@ class Refiner {
   }
 
   HWY_NOINLINE void RefineAlone(const LeafCandidates<Leaf>& found, uint32_t lane) {
-    const uint32_t id = found.leaf.id(lane);
+    const HitId id = source_.Id(found.leaf, lane);
     // At a shared corner many triangles tie at the least possible key, and only the first counts.
     if (!collector_.Accepts(found.item, {found.lower[lane], 0, id})) return;
     const LineCrossing crossing = (found.surely_through >> lane & 1) != 0  ? LineCrossing::kThrough
                                   : (found.maybe_through >> lane & 1) != 0 ? LineCrossing::kUnknown
                                                                            : LineCrossing::kBeside;
     const KeyAndValue hit =
-        shape_.Refine(shape_.items[found.item], found.leaf.corners(lane), crossing);
+        shape_.Refine(shape_.items[found.item], source_.CornersAt(found.leaf, lane), crossing);
     collector_.Add(found.item, {hit.key, hit.value, id});
   }
 
   Search& search_;
+  const Source source_;
   const Shape shape_;
   Collector& collector_;
 };

@@ -5,6 +5,9 @@
 // When all have reached a leaf and tightened their bounds, the children that are still within those
 // bounds are popped and descend in turn. Each step is several short loops, whose iterations a
 // processor overlaps far better than those of one long loop.
+// Which children are popped together depends on the rest of the batch. That would show in the
+// answer of a collector that stops at its first hit, so then each item has its own stack and goes
+// strictly depth first.
 //
 // The source supplies boxes and triangles (mesh_source-inl.h), and the collector decides what is
 // kept (collector.h). The shape defines the key, such as a distance, by which hits are ordered:
@@ -31,7 +34,7 @@
 #include <vector>
 
 #include "server/search/float_filter-inl.h"
-#include "server/search/mesh_source-inl.h"
+#include "server/search/scene_source-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace trihit::HWY_NAMESPACE {
@@ -39,7 +42,7 @@ namespace trihit::HWY_NAMESPACE {
 // A node with children that an item has yet to visit.
 struct StackEntry {
   LaneFloats lower_bounds;
-  BvhRef node;
+  Cursor node;
   uint16_t item;
   uint16_t lanes;
 };
@@ -61,37 +64,30 @@ class BatchTraversal {
         collector_(collector) {}
 
   void Run(size_t item_count) {
-    for (uint32_t item = 0; item < item_count; ++item) at_nodes_.Set(item, Bvh::kRoot, item);
-    at_nodes_.count = item_count;
+    for (uint32_t item = 0; item < item_count; ++item) {
+      if constexpr (kDepthFirst) {
+        if (collector_.HasHit(item)) continue;
+        depths_[item] = 0;
+        unfinished_[unfinished_count_++] = item;
+      }
+      at_nodes_.Set(at_nodes_.count++, source_.root(), item);
+    }
     do {
       while (at_nodes_.count > 0) Descend();
       TestLeaves();
-      Pop();
+      if constexpr (kDepthFirst) {
+        PopOneEach();
+      } else {
+        Pop();
+      }
     } while (at_nodes_.count + at_leaves_.count > 0 && search_.work_left >= 0);
     filter_.Flush();
   }
 
  private:
-  using Words = std::array<uint32_t, kBatchItems + 2 * kLanes>;
+  using Words = Tasks::Words;
 
-  // A task is an item and the node or leaf that it is to visit.
-  struct Tasks {
-    size_t count = 0;
-    Words refs;
-    Words items;
-
-    HWY_INLINE void Set(size_t i, BvhRef ref, uint32_t item) {
-      refs[i] = ref;
-      items[i] = item;
-    }
-
-    HWY_INLINE void Append(const Tasks& from, size_t first, LaneSet lanes) {
-      const size_t at = std::exchange(count, count + std::popcount(lanes));
-      Pack<kLanes>(&from.refs[first], lanes, &refs[at]);
-      Pack<kLanes>(&from.items[first], lanes, &items[at]);
-    }
-  };
-
+  static constexpr bool kDepthFirst = Collector::kStopsAtFirstHit;
   static constexpr size_t kLookAhead = 8;
   // This many tasks hide the wait for memory. More would start with looser bounds.
   static constexpr size_t kPoppedAtOnce = 128;
@@ -124,8 +120,8 @@ class BatchTraversal {
     const Source source = source_;
     size_t new_count = 0;
     for (const uint32_t i : ListNonzero(single.data(), count, list.data())) {
-      new_.Set(new_count++, source.Child(at_nodes_.refs[i], std::countr_zero(single[i])),
-               at_nodes_.items[i]);
+      new_.Set(new_count++, source.Child(at_nodes_.cursor(i), std::countr_zero(single[i])),
+               at_nodes_.item(i));
     }
     new_.count = new_count;
     PickNearest(ListNonzero(several.data(), count, list.data()));
@@ -138,17 +134,15 @@ class BatchTraversal {
     const Source source = source_;
     const Shape shape = shape_;
     const Collector& collector = collector_;
-    std::fill_n(&at_nodes_.refs[count], kLookAhead, Bvh::kRoot);
+    for (size_t i = count; i < count + kLookAhead; ++i) at_nodes_.Set(i, source.root(), 0);
     for (size_t i = 0; i < count; ++i) {
-      if (const BvhRef soon = at_nodes_.refs[i + kLookAhead]; soon != Bvh::kRoot)
-        source.PrefetchNode(soon);
-      const uint32_t item = at_nodes_.items[i];
-      const BvhRef node = at_nodes_.refs[i];
+      source.PrefetchNode(at_nodes_.cursor(i + kLookAhead));
+      const uint32_t item = at_nodes_.item(i);
+      const Cursor node = at_nodes_.cursor(i);
       const Floats limit = Splat(shape.MaxLowerBound(collector.Bound(item)));
       LaneSet lanes = 0;
       TRIHIT_FOR_EACH_VECTOR(lane) {
-        const Floats bounds =
-            source.HideChildren(shape.LowerBound(item, source.ChildBoxes(node, lane)), node, lane);
+        const Floats bounds = source.LowerBounds(shape, item, node, lane);
         StoreLanes(bounds, &lower_bounds_[i][lane]);
         lanes |= ToLanes(bounds <= limit, lane);
       }
@@ -159,15 +153,22 @@ class BatchTraversal {
 
   // Each of these tasks hit several children. It goes on to the nearest, and pushes the others.
   HWY_NOINLINE void PickNearest(std::span<const uint32_t> tasks) {
-    const size_t size = stack_size_ + tasks.size();
+    // Each item's own stack takes every kBatchItems-th entry, and grows by at most one in a step.
+    const size_t size = stack_size_ + (kDepthFirst ? kBatchItems : tasks.size());
     if (stack_.size() < size) stack_.resize(2 * size);
-    StackEntry* const pushed = stack_.data() + std::exchange(stack_size_, size);
+    StackEntry* const stack = stack_.data();
+    const size_t top = std::exchange(stack_size_, kDepthFirst ? stack_size_ : size);
+    const auto pushed = [&](size_t i) -> StackEntry& {
+      if constexpr (!kDepthFirst) return stack[top + i];
+      const uint32_t item = at_nodes_.item(tasks[i]);
+      return stack[depths_[item] * kBatchItems + item];
+    };
     Words picks;
     for (size_t i = 0; i < tasks.size(); ++i) {
       Ints nearest = SplatInt(INT32_MAX);
       TRIHIT_FOR_EACH_VECTOR(lane) {
         const Floats bounds = LoadLanes(&lower_bounds_[tasks[i]][lane]);
-        StoreLanes(bounds, &pushed[i].lower_bounds[lane]);
+        StoreLanes(bounds, &pushed(i).lower_bounds[lane]);
         // Floats that are not negative sort as integers. The last four bits make room for the lane.
         const Ints coarse = hn::BitCast(IntTag(), bounds) & SplatInt(INT32_MAX - (kLanes - 1));
         nearest = hn::Min(nearest, coarse | hn::Iota(IntTag(), lane));
@@ -178,19 +179,20 @@ class BatchTraversal {
     const size_t first = std::exchange(new_.count, new_.count + tasks.size());
     for (size_t i = 0; i < tasks.size(); ++i) {
       const uint32_t lane = picks[i] % kLanes;
-      const BvhRef node = at_nodes_.refs[tasks[i]];
-      const uint32_t item = at_nodes_.items[tasks[i]];
+      const Cursor node = at_nodes_.cursor(tasks[i]);
+      const uint32_t item = at_nodes_.item(tasks[i]);
       new_.Set(first + i, source.Child(node, lane), item);
-      pushed[i].node = node;
-      pushed[i].item = static_cast<uint16_t>(item);
-      pushed[i].lanes = static_cast<uint16_t>(hit_children_[tasks[i]] & ~(1U << lane));
+      StackEntry& entry = pushed(i);
+      entry.node = node;
+      entry.item = static_cast<uint16_t>(item);
+      entry.lanes = static_cast<uint16_t>(hit_children_[tasks[i]] & ~(1U << lane));
+      if constexpr (kDepthFirst) stack_size_ = std::max(stack_size_, ++depths_[item] * kBatchItems);
     }
   }
 
   HWY_INLINE void TestLeaves() {
-    const size_t count = std::exchange(at_leaves_.count, 0);
-    filter_.Test({at_leaves_.refs.data(), count}, at_leaves_.items.data());
-    search_.work_left -= static_cast<int64_t>(2 * count);
+    filter_.Test(at_leaves_);
+    search_.work_left -= static_cast<int64_t>(2 * std::exchange(at_leaves_.count, 0));
   }
 
   // Makes new tasks of the children on top of the stack that are still within their item's bound.
@@ -216,6 +218,25 @@ class BatchTraversal {
     PartitionNewTasks();
   }
 
+  // Makes one new task for each item that has neither a hit nor an empty stack.
+  HWY_NOINLINE void PopOneEach() {
+    size_t count = 0;
+    for (const uint32_t item : std::span(unfinished_.data(), unfinished_count_)) {
+      unfinished_[count] = item;
+      count += !collector_.HasHit(item) & (depths_[item] != 0);
+    }
+    const Source source = source_;
+    for (size_t i = 0; i < count; ++i) {
+      const uint32_t item = unfinished_[i];
+      StackEntry& entry = stack_[(depths_[item] - 1) * kBatchItems + item];
+      new_.Set(i, source.Child(entry.node, std::countr_zero(entry.lanes)), item);
+      entry.lanes &= entry.lanes - 1;
+      depths_[item] -= entry.lanes == 0 ? 1 : 0;
+    }
+    new_.count = unfinished_count_ = count;
+    PartitionNewTasks();
+  }
+
   FloatFilter<Source, Shape, Collector> filter_;
   // These two have an entry for each task in at_nodes_.
   alignas(64) std::array<LaneFloats, kBatchItems> lower_bounds_;
@@ -229,6 +250,10 @@ class BatchTraversal {
   Collector& collector_;
   std::vector<StackEntry>& stack_ = ThreadStack();
   size_t stack_size_ = 0;
+  // These three are used only when going depth first.
+  Words depths_;
+  Words unfinished_;
+  size_t unfinished_count_ = 0;
 };
 
 // It is not inlined, so that only one traversal's state is on the stack at a time.
@@ -238,12 +263,22 @@ HWY_NOINLINE void TraverseBatch(Search& search, const Source& source, const Shap
   BatchTraversal(search, source, shape, collector).Run(item_count);
 }
 
-// Writes the outcome and the distance of each item's closest hit whose key is at most `max_key`.
-template <typename Shape>
-void FindClosest(Search& search, const Shape& shape, size_t item_count, float max_key) {
-  ClosestCollector collector(item_count, max_key);
-  TraverseBatch(search, MeshSource(search), shape, collector, item_count);
-  collector.Write(search.out);
+// Searches the mesh or the whole scene. The direct instances come first, since they tighten the
+// bounds most.
+template <typename Shape, typename Collector>
+void TraverseAll(Search& search, const Shape& shape, Collector& collector, size_t item_count) {
+  for (const MeshView& view : search.meshes)
+    TraverseBatch(search, MeshSource(view), shape, collector, item_count);
+  if (search.has_tree()) TraverseBatch(search, SceneSource(search), shape, collector, item_count);
+}
+
+// Writes the outcomes and the distances of the hits that the collector keeps, among those whose key
+// is at most `max_key`.
+template <typename Collector = ClosestCollector, typename Shape>
+void FindHits(Search& search, const Shape& shape, size_t item_count, float max_key) {
+  Collector collector(search, item_count, max_key);
+  TraverseAll(search, shape, collector, item_count);
+  collector.Write(search, search.out.distances);
 }
 
 }  // namespace trihit::HWY_NAMESPACE

@@ -26,11 +26,12 @@ namespace trihit::HWY_NAMESPACE {
 template <typename Visitor>
 class GridTraversal {
  public:
-  GridTraversal(Search& search, std::span<const Vec3> points, Visitor& visitor)
-      : search_(search), points_(points), visitor_(visitor) {}
+  GridTraversal(Search& search, const MeshView& view, std::span<const Vec3> points,
+                Visitor& visitor)
+      : search_(search), view_(view), points_(points), visitor_(visitor) {}
 
   HWY_INLINE void Run() {
-    const EdgeGrid& grid = search_.index.edge_grid;
+    const EdgeGrid& grid = view_.index.edge_grid;
     const GridCells cells(grid.layout, points_);
     GridPass pass(grid, cells, points_.size());
     search_.work_left -= static_cast<int64_t>(points_.size() / 4);
@@ -71,7 +72,7 @@ class GridTraversal {
   HWY_NOINLINE void SearchOverflowCell(uint32_t item) {
     const Vec3& p = points_[item];
     TraverseOne(
-        search_, MeshSource(search_), BoxShape::VerticalLine(p), [&](const Block& leaf) HWY_ATTR {
+        search_, MeshSource(view_), BoxShape::VerticalLine(p), [&](const Block& leaf) HWY_ATTR {
           LaneSet lanes = 0;
           TRIHIT_FOR_EACH_VECTOR(lane) {
             lanes |= ToLanes(Contains(LoadFlat(leaf, lane), Splat(p.x), Splat(p.y)).maybe, lane);
@@ -84,7 +85,7 @@ class GridTraversal {
 
   HWY_NOINLINE void Flush() {
     if (candidates_.size() == 0) return;
-    candidates_.Test(search_.mesh, points_.data());
+    candidates_.Test(view_.mesh, points_.data());
     search_.work_left -=
         static_cast<int64_t>(candidates_.size() + 2 * candidates_.uncertain().size());
     visitor_.Refine(candidates_);
@@ -92,6 +93,7 @@ class GridTraversal {
   }
 
   Search& search_;
+  const MeshView& view_;
   const std::span<const Vec3> points_;
   Visitor& visitor_;
   GridCandidates candidates_;

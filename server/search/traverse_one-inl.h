@@ -1,4 +1,4 @@
-// Traverses the BVH depth first for a single shape, with no state that is sized for a batch.
+// Traverses a BVH depth first for a single shape, with no state that is sized for a batch.
 
 #if defined(TRIHIT_SERVER_SEARCH_TRAVERSE_ONE_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef TRIHIT_SERVER_SEARCH_TRAVERSE_ONE_INL_H_
@@ -7,7 +7,8 @@
 #define TRIHIT_SERVER_SEARCH_TRAVERSE_ONE_INL_H_
 #endif
 
-#include "server/search/mesh_source-inl.h"
+#include "server/search/flat_tests-inl.h"
+#include "server/search/scene_source-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace trihit::HWY_NAMESPACE {
@@ -16,8 +17,8 @@ namespace trihit::HWY_NAMESPACE {
 struct BoxShape {
   Box box;
 
-  static BoxShape VerticalLine(const Vec3& p) {
-    return {{Float4{p.x, p.y, -kInfinity, 0}, Float4{p.x, p.y, kInfinity, 0}}};
+  static BoxShape VerticalLine(const Vec3& p, float bottom = -kInfinity, float top = kInfinity) {
+    return {{Float4{p.x, p.y, bottom, 0}, Float4{p.x, p.y, top, 0}}};
   }
 
   HWY_INLINE Floats LowerBound(uint32_t /*item*/, const auto& boxes) const {
@@ -31,24 +32,60 @@ struct BoxShape {
 };
 
 // Calls visit(leaf), in no particular order, for each leaf under `node` for which the shape has a
-// finite lower bound. The builder bounds the depth of the recursion.
+// finite lower bound. The builders bound the depth of the recursion.
 template <typename Source, typename Shape, typename Visit>
 HWY_NOINLINE void TraverseOne(Search& search, const Source& source, const Shape& shape,
-                              const Visit& visit, BvhRef node = Bvh::kRoot) {
+                              const Visit& visit, Cursor node) {
   LaneSet lanes = 0;
   TRIHIT_FOR_EACH_VECTOR(lane) {
-    const Floats bounds = shape.LowerBound(0, source.ChildBoxes(node, lane));
-    lanes |= ToLanes(source.HideChildren(bounds, node, lane) < Splat(kInfinity), lane);
+    lanes |= ToLanes(source.LowerBounds(shape, 0, node, lane) < Splat(kInfinity), lane);
   }
   for (--search.work_left; lanes != 0 && search.work_left >= 0; lanes &= lanes - 1) {
-    const BvhRef child = source.Child(node, std::countr_zero(lanes));
-    if ((child & kLeafBit) == 0) {
-      TraverseOne(search, source, shape, visit, child);
-    } else {
+    const Cursor child = source.Child(node, std::countr_zero(lanes));
+    if (child.is_leaf()) {
       --search.work_left;
       visit(source.LeafAt(child));
+    } else {
+      TraverseOne(search, source, shape, visit, child);
     }
   }
+}
+
+template <typename Source, typename Shape, typename Visit>
+HWY_INLINE void TraverseOne(Search& search, const Source& source, const Shape& shape,
+                            const Visit& visit) {
+  TraverseOne(search, source, shape, visit, source.root());
+}
+
+// Calls visit(id, corners) for each visible triangle of the source that may meet a vertical line,
+// and for which test(FlatTriangles) is true.
+template <typename Source, typename Test, typename Visit>
+HWY_INLINE void ForEachOnLine(Search& search, const Source& source, const BoxShape& line,
+                              const Test& test, const Visit& visit) {
+  TraverseOne(search, source, line, [&](const typename Source::Leaf& leaf) HWY_ATTR {
+    LaneSet lanes = 0;
+    TRIHIT_FOR_EACH_VECTOR(lane) {
+      const Triangles t = source.Load(leaf, lane);
+      lanes |= ToLanes(test(FlatTriangles{t.a.x, t.a.y, t.b.x, t.b.y, t.c.x, t.c.y}), lane);
+    }
+    lanes = source.VisibleLanes(leaf, lanes & leaf.lanes(), search.work_left);
+    for (; lanes != 0; lanes &= lanes - 1) {
+      const int lane = std::countr_zero(lanes);
+      --search.work_left;
+      visit(source.Id(leaf, lane), source.CornersAt(leaf, lane));
+    }
+  });
+}
+
+// The same for the triangles that may contain the line's point, seen from above. Walls are among
+// them.
+template <typename Source, typename Visit>
+HWY_INLINE void ForEachOnLine(Search& search, const Source& source, const BoxShape& line,
+                              const Visit& visit) {
+  const auto may_contain = [&](const FlatTriangles& t) HWY_ATTR {
+    return Contains(t, Splat(line.box.low[0]), Splat(line.box.low[1])).maybe;
+  };
+  ForEachOnLine(search, source, line, may_contain, visit);
 }
 
 }  // namespace trihit::HWY_NAMESPACE

@@ -6,6 +6,7 @@
 
 #include "server/index/block.h"
 #include "server/index/bvh/bvh.h"
+#include "server/search/slope_limit.h"
 #include "trihit/mesh.h"
 
 namespace trihit {
@@ -41,21 +42,12 @@ class TriangleFilter {
   bool operator==(const TriangleFilter&) const = default;
 
  private:
-  struct Slope {
-    float sine;
-    float cosine;
-
-    bool operator==(const Slope&) const = default;
-  };
-
-  bool IsWithinSlopeLimit(const Corners& corners) const;
-
   const Mesh* mesh_;
   // These are sorted lists, so a filter's size does not depend on how many groups the mesh has.
   std::vector<uint32_t> only_;
   std::vector<uint32_t> skipped_;
   Tags tags_ = 0;
-  std::optional<Slope> steepest_;
+  SlopeLimit slope_;
 };
 
 }  // namespace trihit

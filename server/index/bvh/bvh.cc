@@ -18,31 +18,33 @@ namespace {
 // Smaller ranges are not worth a thread.
 constexpr size_t kMinParallelRange = 8192;
 
-// The margin moves a side out by at least one float, and by at least kBoxMargin.
-float Margin(float side, float size) {
-  return std::abs(side) * 0x1p-22F + size * kRelativeBoxMargin + 2 * kBoxMargin;
-}
-
 class BvhBuilder {
  public:
   BvhBuilder(const Mesh& mesh, const MeshStats& stats, BuildThreads& threads)
-      : mesh_(mesh),
-        stats_(stats),
-        threads_(threads),
-        triangles_(mesh.triangles.size() - stats.degenerate_count) {}
+      : mesh_(mesh), stats_(stats), threads_(threads), triangles_(mesh.triangles.size()) {}
 
   Bvh Build() && {
-    size_t count = 0;
+    // The triangles with an area come first, and then those with three distinct corners on a line.
+    const size_t with_area = mesh_.triangles.size() - stats_.degenerate_count;
+    size_t count = 0, end = with_area;
     for (uint32_t id = 0; id < mesh_.triangles.size(); ++id) {
-      if (stats_.classes[id] != TriangleClass::kDegenerate)
-        triangles_[count++] = BoxedTriangle::Of(id, CornersOf(mesh_, id));
+      const Corners t = CornersOf(mesh_, id);
+      if (stats_.classes[id] != TriangleClass::kDegenerate) {
+        triangles_[count++] = BoxedTriangle::Of(id, t);
+      } else if (t.a != t.b && t.b != t.c && t.c != t.a) {
+        triangles_[end++] = BoxedTriangle::Of(id, t);
+      }
     }
-    bvh_.leaves = LargeArray<float>(count * kLeafRows + kLanes);
-    const std::span all(triangles_.data(), count);
-    std::optional<SubtreeWithCosts> top;
-    if (count > 0) top = Divide({all, CentresOf(all)}, 0);
+    bvh_.leaves = LargeArray<float>(end * kLeafRows + kLanes);
+    const auto divide = [&](size_t first, size_t last) {
+      const std::span all(triangles_.data() + first, last - first);
+      return all.empty() ? std::nullopt : std::optional(Divide({all, CentresOf(all)}, 0).tree);
+    };
+    const std::optional<Subtree> top = divide(0, with_area), collinear = divide(with_area, end);
     triangles_ = {};
-    if (!threads_.cancelled()) bvh_.nodes = Collapse(top ? &top->tree : nullptr);
+    if (threads_.cancelled()) return {};
+    bvh_.nodes = Collapse(top ? &*top : nullptr, collinear ? &*collinear : nullptr);
+    if (collinear) bvh_.placed_root = bvh_.nodes.size() - 1;
     return std::move(bvh_);
   }
 
@@ -78,7 +80,8 @@ class BvhBuilder {
       for (const uint32_t other : ids) rank += other < id;
       float* const lane = &bvh_.leaves[size_t{first} * kLeafRows + rank];
       const Corners corners = CornersOf(mesh_, id);
-      const Vector<double> normal = UnitNormal(corners);
+      const Vector<double> normal =
+          stats_.classes[id] != TriangleClass::kDegenerate ? UnitNormal(corners) : Vector<double>{};
       const Float4 extent = triangle.box.high - triangle.box.low;
       WriteFlatLane(lane, count, id, corners);
       lane[kAz * count] = corners.a.z;
@@ -92,13 +95,7 @@ class BvhBuilder {
       tags |= GroupTag(GroupOf(mesh_, id)) |
               (stats_.classes[id] == TriangleClass::kWall ? kWallTag : 0);
     }
-    const Float4 extent = box.high - box.low;
-    const float size = extent[0] + extent[1] + extent[2];
-    for (int axis = 0; axis < 3; ++axis) {
-      box.low[axis] -= Margin(box.low[axis], size);
-      box.high[axis] += Margin(box.high[axis], size);
-    }
-    return SubtreeWithCosts::OfLeaf(box, tags, kLeafBit + first * kLanes + count - 1);
+    return SubtreeWithCosts::OfLeaf(WithMargin(box), tags, kLeafBit + first * kLanes + count - 1);
   }
 
   const Mesh& mesh_;
@@ -117,7 +114,7 @@ Bvh BuildBvh(const Mesh& mesh, const MeshStats& stats, BuildThreads& threads) {
 size_t PeakBvhBytes(size_t triangle_count) {
   constexpr size_t kHeapOverhead = 16;
   const size_t leaf_count = triangle_count / kMinPartSize + 1;
-  const size_t node_bytes = (leaf_count / (kMinChildren - 1) + 1) * sizeof(BvhNode);
+  const size_t node_bytes = (leaf_count / (kMinChildren - 1) + 3) * sizeof(BvhNode);
   return (triangle_count + kLanes) * kLeafRows * sizeof(float) +
          leaf_count * (sizeof(Subtree::Fork) + kHeapOverhead) +
          std::max(triangle_count * sizeof(BoxedTriangle), node_bytes);

@@ -23,24 +23,16 @@ size_t CountNodes(const Subtree& tree) {
   return count;
 }
 
-void SetLane(BvhNode& node, uint32_t lane, const Subtree& part, BvhRef ref) {
-  for (int axis = 0; axis < 3; ++axis) {
-    node.sides[axis][lane] = part.box.low[axis];
-    node.sides[axis + 3][lane] = part.box.high[axis];
-  }
-  node.children[lane] = ref;
-  node.tags[lane] = part.tags;
-}
-
 BvhRef WriteNodes(const Subtree* tree, LargeArray<BvhNode>& nodes, BvhRef& written) {
   const BvhRef ref = written++;
   uint32_t lane = 0;
   if (tree != nullptr) {
     ForEachPart(*tree, OwnLanes(*tree), [&](const Subtree& part) {
-      SetLane(nodes[ref], lane++, part, part.fork ? WriteNodes(&part, nodes, written) : part.leaf);
+      nodes[ref].SetChild(lane++, part.box,
+                          part.fork ? WriteNodes(&part, nodes, written) : part.leaf, part.tags);
     });
   }
-  for (; lane < kLanes; ++lane) SetLane(nodes[ref], lane, Subtree(), 0);
+  for (; lane < kLanes; ++lane) nodes[ref].SetChild(lane, Box(), 0, 0);
   return ref;
 }
 
@@ -80,10 +72,17 @@ SubtreeWithCosts SubtreeWithCosts::Join(SubtreeWithCosts left, SubtreeWithCosts 
   return joined;
 }
 
-LargeArray<BvhNode> Collapse(const Subtree* tree) {
-  LargeArray<BvhNode> nodes(tree != nullptr ? CountNodes(*tree) : 1);
+LargeArray<BvhNode> Collapse(const Subtree* tree, const Subtree* second) {
+  LargeArray<BvhNode> nodes((tree != nullptr ? CountNodes(*tree) : 1) +
+                            (second != nullptr ? CountNodes(*second) + 1 : 0));
   BvhRef written = 0;
   WriteNodes(tree, nodes, written);
+  if (second != nullptr) {
+    const BvhRef second_root = WriteNodes(second, nodes, written);
+    BvhNode& parent = nodes[WriteNodes(nullptr, nodes, written)];
+    parent.SetChild(0, second->box, second_root, second->tags);
+    if (tree != nullptr) parent.SetChild(1, tree->box, Bvh::kRoot, tree->tags);
+  }
   return nodes;
 }
 

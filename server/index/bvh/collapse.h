@@ -43,7 +43,8 @@ struct SubtreeWithCosts {
   static SubtreeWithCosts Join(SubtreeWithCosts left, SubtreeWithCosts right);
 };
 
-// The root comes first. `tree` may be null.
-LargeArray<BvhNode> Collapse(const Subtree* tree);
+// The root comes first. If there is a `second` tree, the last node is a parent of both. Either may
+// be null.
+LargeArray<BvhNode> Collapse(const Subtree* tree, const Subtree* second = nullptr);
 
 }  // namespace trihit

@@ -16,14 +16,33 @@ HWY_BEFORE_NAMESPACE();
 namespace trihit::HWY_NAMESPACE {
 namespace {
 
+// Calls add(id) for each triangle of a BVH that passes the test.
+template <Algorithm kAlgorithm, typename Source, typename Add>
+HWY_INLINE void ForEachPassing(Search& search, const Source& source, const Vec3& p,
+                               const Add& add) {
+  const auto passes = [&](const FlatTriangles& t) HWY_ATTR {
+    // The classic tests are not symmetric in x and y, so they get the caller's own axes.
+    return Frame(search.up_axis).swaps_axes()
+               ? PassesInRectangle<kAlgorithm>({t.ay, t.ax, t.by, t.bx, t.cy, t.cx}, Splat(p.y),
+                                               Splat(p.x))
+               : PassesInRectangle<kAlgorithm>(t, Splat(p.x), Splat(p.y));
+  };
+  ForEachOnLine(search, source, BoxShape::VerticalLine(p), passes, [&](HitId id, const Corners& t) {
+    // A BVH has walls too, and a classic test can accept one.
+    if (Facing(t) != 0) add(id);
+  });
+}
+
 template <Algorithm kAlgorithm>
 class ClassicLocator {
  public:
-  ClassicLocator(Search& search, std::span<const Vec3> points, LocateCollector& hits)
+  ClassicLocator(Search& search, const MeshView& view, std::span<const Vec3> points,
+                 LocateCollector& hits)
       : search_(search),
+        view_(view),
         points_(points),
         hits_(hits),
-        swap_(Frame(search.mesh.up_axis).swaps_axes() ? 1 : 0) {}
+        swap_(Frame(search.up_axis).swaps_axes() ? 1 : 0) {}
 
   // Each pass tests one block for each point, so that a block is prefetched well before it is read.
   // A cell's triangles are in order of index, so the first hit ends the search.
@@ -32,7 +51,7 @@ class ClassicLocator {
     LocateCollector& hits = hits_;
     size_t count = FillSlots();
     search_.work_left -= static_cast<int64_t>(points_.size() / 2);
-    const BlockPrefetcher<kFlatRows> prefetch(search_.index.rectangle_grid.bytes());
+    const BlockPrefetcher<kFlatRows> prefetch(view_.index.rectangle_grid.bytes());
     const auto ahead = static_cast<ptrdiff_t>(prefetch.look_ahead());
     for (size_t i = 0; i < std::min<size_t>(count, ahead); ++i) prefetch(slots_[i].block());
     for (bool first_pass = true; count > 0; first_pass = false) {
@@ -66,7 +85,7 @@ class ClassicLocator {
 
   // Returns the number of slots. A point in an overflow cell is answered at once instead.
   HWY_INLINE size_t FillSlots() {
-    const RectangleGrid& grid = search_.index.rectangle_grid;
+    const RectangleGrid& grid = view_.index.rectangle_grid;
     const uint32_t* const starts = grid.starts.data();
     const float* const blocks = grid.blocks.data();
     const GridCells cells(grid.layout, points_);
@@ -85,54 +104,67 @@ class ClassicLocator {
   }
 
   HWY_NOINLINE void SearchOverflowCell(uint32_t item) {
-    const Vec3& p = points_[item];
-    TraverseOne(search_, MeshSource(search_), BoxShape::VerticalLine(p),
-                [&](const Block& leaf) HWY_ATTR {
-                  for (LaneSet lanes = PassingLanes(p, leaf); lanes != 0; lanes &= lanes - 1) {
-                    const int lane = std::countr_zero(lanes);
-                    if (!hits_.Accepts(item, leaf.id(lane))) return;
-                    // The BVH has walls too, and a classic test can accept one.
-                    if (Facing(leaf.corners(lane)) != 0) hits_.Add(item, leaf.id(lane));
-                  }
-                });
+    ForEachPassing<kAlgorithm>(search_, MeshSource(view_), points_[item],
+                               [&](HitId id) { hits_.Add(item, TriangleOf(id)); });
   }
 
   HWY_INLINE LaneSet PassingLanes(const Vec3& p, const Block& block) const {
     LaneSet lanes = 0;
     TRIHIT_FOR_EACH_VECTOR(lane) {
-      // The classic tests are not symmetric in x and y, so they get the caller's own axes.
       const FlatTriangles t = LoadFlat(block, lane, swap_);
       const Floats px = Splat(swap_ != 0 ? p.y : p.x);
       const Floats py = Splat(swap_ != 0 ? p.x : p.y);
-      lanes |= ToLanes(
-          hn::And(RectangleContains(t, px, py), PassesClassicTest<kAlgorithm>(t, px, py)), lane);
+      lanes |= ToLanes(PassesInRectangle<kAlgorithm>(t, px, py), lane);
     }
     lanes &= block.lanes();
-    return search_.filter != nullptr ? VisibleLanes(block, lanes) : lanes;
+    return view_.filter != nullptr ? VisibleLanes(block, lanes) : lanes;
   }
 
   // The filter needs heights, which the grid's blocks lack.
   HWY_NOINLINE LaneSet VisibleLanes(Block block, LaneSet lanes) const {
-    return search_.filter->VisibleLanes(
-        block, lanes, [&](uint32_t lane) { return CornersOf(search_.mesh, block.id(lane)); });
+    return view_.filter->VisibleLanes(
+        block, lanes, [&](uint32_t lane) { return CornersOf(view_.mesh, block.id(lane)); });
   }
 
   Search& search_;
+  const MeshView view_;
   const std::span<const Vec3> points_;
   LocateCollector& hits_;
   const uint32_t swap_;
   std::array<Slot, kBatchItems> slots_;
 };
 
-void SearchClassically(Search& search, std::span<const Vec3> points, Algorithm algorithm,
-                       LocateCollector& hits) {
+// Calls `visit` with the algorithm as a constant.
+void WithAlgorithm(Algorithm algorithm, const auto& visit) {
   if (algorithm == Algorithm::kBarycentric) {
-    ClassicLocator<Algorithm::kBarycentric>(search, points, hits).Run();
+    visit(std::integral_constant<Algorithm, Algorithm::kBarycentric>());
   } else if (algorithm == Algorithm::kDotProduct) {
-    ClassicLocator<Algorithm::kDotProduct>(search, points, hits).Run();
+    visit(std::integral_constant<Algorithm, Algorithm::kDotProduct>());
   } else {
-    ClassicLocator<Algorithm::kParametric>(search, points, hits).Run();
+    visit(std::integral_constant<Algorithm, Algorithm::kParametric>());
   }
+}
+
+void SearchClassically(Search& search, const MeshView& view, std::span<const Vec3> points,
+                       Algorithm algorithm, LocateCollector& hits) {
+  WithAlgorithm(algorithm, [&](auto test) HWY_ATTR {
+    ClassicLocator<test.value>(search, view, points, hits).Run();
+  });
+}
+
+// The rectangle grid's search stops at the first hit, so several hits come from the BVH.
+void SearchRestClassically(Search& search, std::span<const Vec3> points, Algorithm algorithm,
+                           ClosestCollector& hits) {
+  WithAlgorithm(algorithm, [&](auto test) HWY_ATTR {
+    for (uint32_t item = 0; item < points.size(); ++item) {
+      const auto add = [&](HitId id) { hits.Add(item, LocateHit(id)); };
+      for (const MeshView& view :
+           search.meshes.first(hits.KeepsOneHit() ? 0 : search.meshes.size()))
+        ForEachPassing<test.value>(search, MeshSource(view), points[item], add);
+      if (search.has_tree())
+        ForEachPassing<test.value>(search, SceneSource(search), points[item], add);
+    }
+  });
 }
 
 }  // namespace
@@ -143,10 +175,16 @@ HWY_AFTER_NAMESPACE();
 namespace trihit {
 
 HWY_EXPORT(SearchClassically);
+HWY_EXPORT(SearchRestClassically);
 
-void LocateClassically(Search& search, std::span<const Vec3> points, Algorithm algorithm,
-                       LocateCollector& hits) {
-  HWY_DYNAMIC_DISPATCH(SearchClassically)(search, points, algorithm, hits);
+void LocateClassically(Search& search, const MeshView& view, std::span<const Vec3> points,
+                       Algorithm algorithm, LocateCollector& hits) {
+  HWY_DYNAMIC_DISPATCH(SearchClassically)(search, view, points, algorithm, hits);
+}
+
+void LocateRestClassically(Search& search, std::span<const Vec3> points, Algorithm algorithm,
+                           ClosestCollector& hits) {
+  HWY_DYNAMIC_DISPATCH(SearchRestClassically)(search, points, algorithm, hits);
 }
 
 }  // namespace trihit

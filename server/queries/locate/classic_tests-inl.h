@@ -43,9 +43,12 @@ HWY_INLINE Mask PassesClassicTest(const FlatTriangles& t, Floats px, Floats py) 
   }
 }
 
-HWY_INLINE Mask RectangleContains(const FlatTriangles& t, Floats px, Floats py) {
-  return hn::And(IsBetween(px, Min3(t.ax, t.bx, t.cx), Max3(t.ax, t.bx, t.cx)),
-                 IsBetween(py, Min3(t.ay, t.by, t.cy), Max3(t.ay, t.by, t.cy)));
+// A test is defined only for the triangles whose bounding rectangle contains the point.
+template <Algorithm kAlgorithm>
+HWY_INLINE Mask PassesInRectangle(const FlatTriangles& t, Floats px, Floats py) {
+  const Mask in_rectangle = hn::And(IsBetween(px, Min3(t.ax, t.bx, t.cx), Max3(t.ax, t.bx, t.cx)),
+                                    IsBetween(py, Min3(t.ay, t.by, t.cy), Max3(t.ay, t.by, t.cy)));
+  return hn::And(in_rectangle, PassesClassicTest<kAlgorithm>(t, px, py));
 }
 
 }  // namespace trihit::HWY_NAMESPACE

@@ -12,9 +12,10 @@ HWY_BEFORE_NAMESPACE();
 namespace trihit::HWY_NAMESPACE {
 namespace {
 
+template <typename Collector>
 struct LocateVisitor {
   const TriangleFilter* filter;
-  LocateCollector& hits;
+  Collector& hits;
 
   // The first triangle that surely contains the point is a hit and ends the search. Only the
   // uncertain ones before it become candidates.
@@ -51,9 +52,31 @@ struct LocateVisitor {
   }
 };
 
-void SearchExactly(Search& search, std::span<const Vec3> points, LocateCollector& hits) {
-  LocateVisitor visitor{search.filter, hits};
-  GridTraversal(search, points, visitor).Run();
+template <typename Collector>
+HWY_NOINLINE void SearchGrid(Search& search, const MeshView& view, std::span<const Vec3> points,
+                             Collector& hits) {
+  LocateVisitor<Collector> visitor{view.filter, hits};
+  GridTraversal(search, view, points, visitor).Run();
+}
+
+void SearchExactly(Search& search, const MeshView& view, std::span<const Vec3> points,
+                   LocateCollector& hits) {
+  SearchGrid(search, view, points, hits);
+}
+
+void SearchRestExactly(Search& search, std::span<const Vec3> points, ClosestCollector& hits) {
+  for (const MeshView& view : search.meshes.first(hits.KeepsOneHit() ? 0 : search.meshes.size())) {
+    ExpandingCollector<uint32_t, ExpandLocateHit> of_mesh{hits, view.instance};
+    SearchGrid(search, view, points, of_mesh);
+  }
+  for (uint32_t item = 0; search.has_tree() && item < points.size(); ++item) {
+    const Vec3& p = points[item];
+    ForEachOnLine(search, SceneSource(search), BoxShape::VerticalLine(p),
+                  [&](HitId id, const Corners& t) {
+                    if (hits.Accepts(item, LocateHit(id)) && ContainsFromAbove(t, p))
+                      hits.Add(item, LocateHit(id));
+                  });
+  }
 }
 
 }  // namespace
@@ -64,9 +87,15 @@ HWY_AFTER_NAMESPACE();
 namespace trihit {
 
 HWY_EXPORT(SearchExactly);
+HWY_EXPORT(SearchRestExactly);
 
-void LocateExactly(Search& search, std::span<const Vec3> points, LocateCollector& hits) {
-  HWY_DYNAMIC_DISPATCH(SearchExactly)(search, points, hits);
+void LocateExactly(Search& search, const MeshView& view, std::span<const Vec3> points,
+                   LocateCollector& hits) {
+  HWY_DYNAMIC_DISPATCH(SearchExactly)(search, view, points, hits);
+}
+
+void LocateRestExactly(Search& search, std::span<const Vec3> points, ClosestCollector& hits) {
+  HWY_DYNAMIC_DISPATCH(SearchRestExactly)(search, points, hits);
 }
 
 }  // namespace trihit

@@ -7,16 +7,36 @@
 namespace trihit {
 
 void Run(Search& search, const Locate& locate, std::span<const Vec3> points) {
-  LocateCollector hits(points.size());
-  if (locate.algorithm == Algorithm::kDefault || locate.algorithm == Algorithm::kExact) {
-    LocateExactly(search, points, hits);
+  const bool exact =
+      locate.algorithm == Algorithm::kDefault || locate.algorithm == Algorithm::kExact;
+  const auto for_each_first_hit = [&](const MeshView& view, const auto& visit) {
+    LocateCollector firsts(points.size());
+    if (exact) {
+      LocateExactly(search, view, points, firsts);
+    } else {
+      LocateClassically(search, view, points, locate.algorithm, firsts);
+    }
+    for (size_t item = 0; item < points.size(); ++item) visit(item, firsts.best(item));
+  };
+  if (search.is_simple()) {
+    for_each_first_hit(search.meshes[0],
+                       [outcomes = search.out.outcomes](size_t item, uint32_t first) {
+                         outcomes[item] = Outcome::Hit(first);
+                       });
   } else {
-    LocateClassically(search, points, locate.algorithm, hits);
+    ClosestCollector hits(search, points.size(), 0);
+    for (const MeshView& view :
+         search.meshes.first(hits.KeepsOneHit() ? search.meshes.size() : 0)) {
+      ExpandingCollector<uint32_t, ExpandLocateHit> of_mesh{hits, view.instance};
+      for_each_first_hit(view, [&](size_t item, uint32_t first) { of_mesh.Add(item, first); });
+    }
+    if (exact) {
+      LocateRestExactly(search, points, hits);
+    } else {
+      LocateRestClassically(search, points, locate.algorithm, hits);
+    }
+    hits.Write(search, nullptr);
   }
-  static_assert(Outcome::Hit(UINT32_MAX) == Outcome::Miss());
-  Outcome* const outcomes = search.out.outcomes;
-  for (size_t item = 0; item < points.size(); ++item)
-    outcomes[item] = Outcome::Hit(hits.best(item));
   WriteDetails(search, points, VerticalLinePoint);
 }
 

@@ -1,4 +1,4 @@
-// Locate finds the triangle with the lowest index that contains a point, seen from above.
+// Locate finds the triangles with the lowest indexes that contain a point, seen from above.
 
 #pragma once
 
@@ -8,12 +8,25 @@
 
 namespace trihit {
 
-// A hit is just the triangle's index.
+// In a grid, a hit is just the triangle's index.
 using LocateCollector = LeastCollector<uint32_t>;
 
-void LocateExactly(Search& search, std::span<const Vec3> points, LocateCollector& hits);
-// The algorithm is one of the three classic tests.
-void LocateClassically(Search& search, std::span<const Vec3> points, Algorithm algorithm,
-                       LocateCollector& hits);
+// All hits have the same key, so their ids order them.
+inline ShapeHit LocateHit(HitId id) { return {0, 0, id}; }
+inline ShapeHit ExpandLocateHit(uint32_t triangle, uint32_t instance) {
+  return LocateHit(MakeHitId(instance, triangle));
+}
+
+// These find each point's first triangle in one mesh.
+void LocateExactly(Search& search, const MeshView& view, std::span<const Vec3> points,
+                   LocateCollector& hits);
+void LocateClassically(Search& search, const MeshView& view, std::span<const Vec3> points,
+                       Algorithm algorithm, LocateCollector& hits);
+
+// These find the rest, which are a scene's placed triangles and, for several hits, those of the
+// meshes too.
+void LocateRestExactly(Search& search, std::span<const Vec3> points, ClosestCollector& hits);
+void LocateRestClassically(Search& search, std::span<const Vec3> points, Algorithm algorithm,
+                           ClosestCollector& hits);
 
 }  // namespace trihit

@@ -1,0 +1,26 @@
+// Builds a tree of 16-wide nodes over boxes, quickly enough to do so in every tick. It sorts the
+// boxes along a Morton curve and splits where the codes differ, as a linear BVH does.
+
+#ifndef TRIHIT_SERVER_INDEX_SCENE_INSTANCE_TREE_H_
+#define TRIHIT_SERVER_INDEX_SCENE_INSTANCE_TREE_H_
+
+#include <span>
+#include <vector>
+
+#include "server/index/bvh/bvh.h"
+
+namespace trihit {
+
+// A child of a node. With kLeafBit, `ref` is the number of an instance.
+struct TreeEntry {
+  Box box;
+  BvhRef ref;
+};
+
+// Appends at most one node more than there are entries, and returns the root. Each child has all
+// tags.
+BvhRef AppendTree(std::span<const TreeEntry> entries, std::vector<BvhNode>& nodes);
+
+}  // namespace trihit
+
+#endif  // TRIHIT_SERVER_INDEX_SCENE_INSTANCE_TREE_H_
