@@ -1,5 +1,4 @@
-#ifndef TRIHIT_SERVER_ENGINE_INDEXED_SCENE_H_
-#define TRIHIT_SERVER_ENGINE_INDEXED_SCENE_H_
+#pragma once
 
 #include <memory>
 #include <span>
@@ -82,5 +81,3 @@ class IndexedScene {
 };
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_ENGINE_INDEXED_SCENE_H_

@@ -1,7 +1,6 @@
 // Resolves a query's filter against a mesh or a scene.
 
-#ifndef TRIHIT_SERVER_ENGINE_VISIBILITY_H_
-#define TRIHIT_SERVER_ENGINE_VISIBILITY_H_
+#pragma once
 
 #include <memory>
 #include <optional>
@@ -33,5 +32,3 @@ struct SceneView {
 };
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_ENGINE_VISIBILITY_H_

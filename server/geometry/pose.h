@@ -1,7 +1,6 @@
 // Where an instance of a mesh stands.
 
-#ifndef TRIHIT_SERVER_GEOMETRY_POSE_H_
-#define TRIHIT_SERVER_GEOMETRY_POSE_H_
+#pragma once
 
 #include <array>
 
@@ -36,5 +35,3 @@ struct Pose {
 bool Mirrors(const Transform& transform);
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_GEOMETRY_POSE_H_

@@ -49,6 +49,27 @@ inline constexpr float kMinSlack = 0x1p-58F;
 // An underflow in a cross product loses under 2^-147, which an edge multiplies by under 2^33.
 inline constexpr float kMinSideSlack = 0x1p-110F;
 
+// Completes triangles that have no stored normal. The cross product of two rounded edges is off
+// by 4.2u times their lengths, which tilts the unit normal by at most twice that over its length,
+// and never by more than 2. Normalizing adds 4u. A float test may count the tilt twice. The
+// constant covers underflow.
+HWY_INLINE Triangles WithFloatNormals(const Points& a, const Points& b, const Points& c) {
+  const Points ab = Minus(b, a), ac = Minus(c, a);
+  const auto sum_of_sizes = [](const Points& v)
+                                HWY_ATTR { return hn::Abs(v.x) + hn::Abs(v.y) + hn::Abs(v.z); };
+  const Floats ab_size = sum_of_sizes(ab), ac_size = sum_of_sizes(ac);
+  const Points n = Cross(ab, ac);
+  const Floats inverse = Splat(1) / hn::Sqrt(Dot(n, n) + Splat(FLT_MIN));
+  const Floats tilt =
+      hn::MulAdd(ab_size * ac_size, Splat(18 * kUnitRoundoff), Splat(0x1p-60F)) * inverse;
+  return {a,
+          b,
+          c,
+          {n.x * inverse, n.y * inverse, n.z * inverse},
+          ab_size + ac_size,
+          hn::Min(tilt, Splat(4.5F)) + Splat(kRelativeSlack + 8 * kUnitRoundoff)};
+}
+
 // What a float test proves about the keys of a vector of triangles.
 struct KeyInterval {
   // The other lanes are misses.

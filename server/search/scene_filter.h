@@ -1,5 +1,4 @@
-#ifndef TRIHIT_SERVER_SEARCH_SCENE_FILTER_H_
-#define TRIHIT_SERVER_SEARCH_SCENE_FILTER_H_
+#pragma once
 
 #include <algorithm>
 #include <string>
@@ -55,5 +54,3 @@ class SceneFilter {
 };
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_SEARCH_SCENE_FILTER_H_

@@ -1,5 +1,4 @@
-#ifndef TRIHIT_SERVER_SEARCH_SLOPE_LIMIT_H_
-#define TRIHIT_SERVER_SEARCH_SLOPE_LIMIT_H_
+#pragma once
 
 #include <cmath>
 #include <numbers>
@@ -37,5 +36,3 @@ class SlopeLimit {
 };
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_SEARCH_SLOPE_LIMIT_H_

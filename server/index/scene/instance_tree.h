@@ -1,8 +1,7 @@
 // Builds a tree of 16-wide nodes over boxes, quickly enough to do so in every tick. It sorts the
 // boxes along a Morton curve and splits where the codes differ, as a linear BVH does.
 
-#ifndef TRIHIT_SERVER_INDEX_SCENE_INSTANCE_TREE_H_
-#define TRIHIT_SERVER_INDEX_SCENE_INSTANCE_TREE_H_
+#pragma once
 
 #include <span>
 #include <vector>
@@ -22,5 +21,3 @@ struct TreeEntry {
 BvhRef AppendTree(std::span<const TreeEntry> entries, std::vector<BvhNode>& nodes);
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_INDEX_SCENE_INSTANCE_TREE_H_

@@ -1,8 +1,7 @@
 // The poses of one mesh's instances, and a tree over their boxes. It depends only on the transforms
 // and on the mesh's bounds and up axis, so it can be kept for as long as those stay the same.
 
-#ifndef TRIHIT_SERVER_INDEX_SCENE_PLACEMENT_INDEX_H_
-#define TRIHIT_SERVER_INDEX_SCENE_PLACEMENT_INDEX_H_
+#pragma once
 
 #include <optional>
 #include <span>
@@ -40,5 +39,3 @@ StatusOr<PlacementIndex> BuildPlacementIndex(const Box& bounds, UpAxis up,
                                              std::span<const Transform> transforms);
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_INDEX_SCENE_PLACEMENT_INDEX_H_

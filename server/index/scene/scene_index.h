@@ -1,7 +1,6 @@
 // A tree over the instances of a whole scene. The instances share the indexes of their meshes.
 
-#ifndef TRIHIT_SERVER_INDEX_SCENE_SCENE_INDEX_H_
-#define TRIHIT_SERVER_INDEX_SCENE_SCENE_INDEX_H_
+#pragma once
 
 #include <span>
 #include <vector>
@@ -50,5 +49,3 @@ struct PlacedMesh {
 SceneIndex BuildSceneIndex(std::span<const PlacedMesh> placements);
 
 }  // namespace trihit
-
-#endif  // TRIHIT_SERVER_INDEX_SCENE_SCENE_INDEX_H_

@@ -20,3 +20,5 @@ if(NOT TRIHIT_ENGINE_ONLY)
   target_sources(engine_test PRIVATE walking_test.cc)
   target_link_libraries(engine_test PRIVATE trihit::formats)
 endif()
+
+trihit_add_test(scene_test SOURCES scene_test.cc PRIVATE trihit::engine trihit::queries trihit::test_oracle)

@@ -20,6 +20,7 @@ namespace {
 struct HardCase {
   Corners t;
   Segment segment;
+  Capsule shape;
 };
 
 // Needles, caps and ordinary triangles at any scale and offset. The segment starts near a corner,
@@ -45,11 +46,13 @@ HardCase MakeHardCase(Random& random) {
   };
   const Vec3 start = place(6);
   const Vec3 target = place(-10);
-  return {t, {start, mix(start, target, random.Below(2) == 0 ? 1 : random.Between(-1, 3))}};
+  return {t,
+          {start, mix(start, target, random.Below(2) == 0 ? 1 : random.Between(-1, 3))},
+          {static_cast<float>(size * power(-28, 2)), random.Around({}, size * power(-28, 2))}};
 }
 
 double Real(const mpz_class& whole, int degree) { return exact::Quotient(whole, 1, degree); }
-double Length(const exact::Point& v) { return std::sqrt(Real(exact::Dot(v, v), 2)); }
+double LengthOf(const exact::Point& v) { return std::sqrt(Real(exact::Dot(v, v), 2)); }
 
 // The exact values, rounded to double at the end.
 struct Truth {
@@ -62,13 +65,14 @@ struct Truth {
     const double normal_length = std::sqrt(Real(exact::Dot(normal, normal), 4));
     const mpz_class gap = exact::Dot(normal, exact::Minus(t[0], p));
     const mpz_class approach = exact::Dot(normal, direction);
-    length = Length(direction);
+    length = LengthOf(direction);
+    sweep_fraction = SweepFraction<true>(hard.t, hard.segment, hard.shape);
     plane_distance = std::abs(Real(gap, 3)) / normal_length;
     for (int i = 0; i < 3; ++i) {
       const exact::Point &m = t[i], &n = t[(i + 1) % 3];
       const exact::Point area = exact::Normal(p, m, n);
-      edges[i] = Length(exact::Minus(n, m));
-      r = std::max({r, edges[i], Length(exact::Minus(m, p))});
+      edges[i] = LengthOf(exact::Minus(n, m));
+      r = std::max({r, edges[i], LengthOf(exact::Minus(m, p))});
       along_normal[i] = Real(exact::Dot(area, normal), 4) / normal_length;
       along_segment[i] = Real(exact::Dot(area, direction), 3);
       from_above[i] = Real(area[2], 2);
@@ -85,6 +89,8 @@ struct Truth {
   std::array<double, 3> edges, along_normal, along_segment, from_above;
   bool over_face, through;
   std::optional<double> fraction;
+  // A sweep is decided in double, so that is what its interval must enclose.
+  double sweep_fraction;
 };
 
 class FloatStage : public ::testing::Test {
@@ -92,21 +98,24 @@ class FloatStage : public ::testing::Test {
   ~FloatStage() override { LimitSimd(SimdLevel::kAvx512); }
 
   // Calls check(probe, truth) for each case on each SIMD target, since some fuse and some do not.
-  static void ForEachCase(const auto& check) {
+  static void ForEachCase(std::initializer_list<bool> float_normals, const auto& check) {
     Random random(1);
     BuildThreads threads(1, nullptr);
-    std::vector<std::tuple<Bvh, Segment, Truth>> cases;
+    std::vector<std::tuple<Bvh, HardCase, Truth>> cases;
     while (cases.size() < 6000) {
       const HardCase hard = MakeHardCase(random);
       if (!HasArea(hard.t)) continue;
       const Mesh mesh{UpAxis::kZ, {hard.t.a, hard.t.b, hard.t.c}, {{0, 1, 2}}};
-      cases.emplace_back(BuildBvh(mesh, ComputeMeshStats(mesh), threads), hard.segment, hard);
+      cases.emplace_back(BuildBvh(mesh, ComputeMeshStats(mesh), threads), hard, hard);
     }
     for (const SimdLevel level :
          {SimdLevel::kAvx512, SimdLevel::kAvx2, SimdLevel::kSse4, SimdLevel::kScalar}) {
       LimitSimd(level);
-      for (const auto& [bvh, segment, truth] : cases) {
-        check(ProbeFloatStage(bvh.leaf(bvh.nodes[0].children[0]), segment), truth);
+      for (const auto& [bvh, hard, truth] : cases) {
+        for (const bool float_normal : float_normals)
+          check(ProbeFloatStage(bvh.leaf(bvh.nodes[0].children[0]), hard.segment, hard.shape,
+                                float_normal),
+                truth);
         if (HasFailure()) return;
       }
     }
@@ -119,7 +128,7 @@ TEST_F(FloatStage, StaysWithinItsDerivedErrorBounds) {
   const auto measure = [&](const char* name, double computed, double exact, double bound) {
     worst[name] = std::max(worst[name], std::abs(computed - exact) / bound);
   };
-  ForEachCase([&](const FloatProbe& probe, const Truth& truth) {
+  ForEachCase({false}, [&](const FloatProbe& probe, const Truth& truth) {
     // The constants are the allowances for underflow.
     measure("plane", probe.plane_distance, truth.plane_distance,
             probe.plane_error * truth.r + 0x1p-58);
@@ -155,12 +164,16 @@ void ExpectEncloses(const ProbedInterval& keys, std::optional<double> key, bool 
 
 TEST_F(FloatStage, EnclosesEveryExactKey) {
   int certain_hits = 0;
-  ForEachCase([&](const FloatProbe& probe, const Truth& truth) {
+  ForEachCase({false, true}, [&](const FloatProbe& probe, const Truth& truth) {
     ExpectEncloses(probe.slab, truth.over_face ? std::optional(truth.plane_distance) : std::nullopt,
                    truth.over_face);
     ExpectEncloses(probe.distance, truth.over_face ? truth.plane_distance : truth.edge_distance,
                    truth.over_face);
     ExpectEncloses(probe.segment, truth.fraction, truth.through);
+    if (truth.sweep_fraction <= 1) {
+      EXPECT_TRUE(probe.sweep.possible);
+      EXPECT_LE(probe.sweep.lower, truth.sweep_fraction);
+    }
     certain_hits += probe.segment.upper < kInfinity ? 1 : 0;
   });
   EXPECT_GT(certain_hits, 100);

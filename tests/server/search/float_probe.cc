@@ -25,9 +25,14 @@ testing::ProbedInterval FirstLane(const KeyInterval& keys) {
           is_set(keys.crossing.maybe), is_set(keys.crossing.surely)};
 }
 
-testing::FloatProbe Probe(const Block& leaf, const Segment& segment) {
+testing::FloatProbe Probe(const Block& leaf, const Segment& segment, const Capsule& shape,
+                          bool float_normal) {
   const auto& [p, end] = segment;
-  const RelativeTriangles t = RelativeTo(p, MeshSource::Load(leaf, 0));
+  const Triangles stored = MeshSource::Load(leaf, 0);
+  const RelativeTriangles t =
+      RelativeTo(p, float_normal ? WithFloatNormals(stored.a, stored.b, stored.c) : stored);
+  const auto bounding_radius =
+      static_cast<float>(shape.radius + SumOfSizes(Between({}, shape.half_axis)));
   const Points direction = Minus(Splat(end), Splat(p));
   const Floats length = hn::Abs(direction.x) + hn::Abs(direction.y) + hn::Abs(direction.z);
   return {kPlaneError,
@@ -40,7 +45,9 @@ testing::FloatProbe Probe(const Block& leaf, const Segment& segment) {
           FirstLane(SidesFromAbove(LoadFlat(leaf, 0), Splat(p.x), Splat(p.y))),
           FirstLane(SlabInterval(t)),
           FirstLane(DistanceInterval(t)),
-          FirstLane(SegmentInterval(t, direction, length))};
+          FirstLane(SegmentInterval(t, direction, length)),
+          FirstLane(SweepInterval<true>(t, direction, Splat(shape.half_axis), shape.radius,
+                                        bounding_radius))};
 }
 
 }  // namespace
@@ -52,8 +59,9 @@ namespace trihit {
 
 HWY_EXPORT(Probe);
 
-testing::FloatProbe testing::ProbeFloatStage(const Block& leaf, const Segment& segment) {
-  return HWY_DYNAMIC_DISPATCH(Probe)(leaf, segment);
+testing::FloatProbe testing::ProbeFloatStage(const Block& leaf, const Segment& segment,
+                                             const Capsule& shape, bool float_normal) {
+  return HWY_DYNAMIC_DISPATCH(Probe)(leaf, segment, shape, float_normal);
 }
 
 }  // namespace trihit

@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "server/geometry/sweep.h"
 #include "server/index/block.h"
 #include "trihit/query.h"
 
@@ -25,10 +26,12 @@ struct FloatProbe {
   float plane_error, side_error, edge_distance_error;
   float plane_distance, edge_distance;
   ProbedSides along_normal, along_segment, from_above;
-  ProbedInterval slab, distance, segment;
+  ProbedInterval slab, distance, segment, sweep;
 };
 
-// The point is the segment's start.
-FloatProbe ProbeFloatStage(const Block& leaf, const Segment& segment);
+// The point is the segment's start. With `float_normal`, the normal is computed as for a placed
+// triangle.
+FloatProbe ProbeFloatStage(const Block& leaf, const Segment& segment, const Capsule& shape,
+                           bool float_normal);
 
 }  // namespace trihit::testing
