@@ -18,15 +18,15 @@ void Run(Search& search, const Move& move, std::span<const Segment> segments) {
     if (const character::Touch* ground = end.ground(); ground == nullptr) {
       WriteNoHit(out, i, Outcome::Miss());
     } else {
-      out.outcomes[i] = Outcome::Hit(ground->triangle);
+      search.WriteHit(i, ground->triangle);
       if (out.positions != nullptr || out.weights != nullptr) {
         // Ground is below the axis, so its lower end is what comes nearest.
         const Vec3 low = {end.feet.x, end.feet.y, end.feet.z + move.radius};
-        const Corners corners = CornersOf(search.mesh, ground->triangle);
+        const Corners corners = search.CornersOf(ground->triangle);
         WriteSurfacePoint(search, i, corners, NearestPoint(corners, low));
       }
     }
-    out.ends[i] = Frame(search.mesh.up_axis).Out(end.feet);
+    out.ends[i] = Frame(search.up_axis).Out(end.feet);
     out.contacts[i] = end.contacts;
   }
   WriteNormalsAndGroups(search, segments.size());

@@ -32,6 +32,7 @@ class Triangles {
  public:
   HWY_INLINE Triangles(const Candidates& candidates, uint32_t first)
       : block_(candidates.block()),
+        instances_(candidates.instances.data()),
         first_(first),
         lanes_((1U << std::min(candidates.count - first, kWidth)) - 1),
         corners_{Load(kAx, kAy, kAz), Load(kBx, kBy, kBz), Load(kCx, kCy, kCz)},
@@ -100,8 +101,8 @@ class Triangles {
     const LaneDoubles top = Spill(hn::Max(hn::Max(corners_[0].z, corners_[1].z), corners_[2].z));
     for (; lanes != 0; lanes &= lanes - 1) {
       const int i = std::countr_zero(lanes);
-      take(i,
-           Separation{distance[i], normal[i], point[i], face_z[i], top[i], block_.id(first_ + i)});
+      take(i, Separation{distance[i], normal[i], point[i], face_z[i], top[i],
+                         MakeHitId(instances_[first_ + i], block_.id(first_ + i))});
     }
   }
 
@@ -164,6 +165,7 @@ class Triangles {
   }
 
   Block block_;
+  const uint32_t* instances_;
   uint32_t first_;
   LaneSet lanes_;
   std::array<Points, 3> corners_;

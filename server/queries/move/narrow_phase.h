@@ -10,6 +10,7 @@
 
 #include "server/index/block.h"
 #include "server/queries/move/point.h"
+#include "server/search/search.h"
 
 namespace trihit::character {
 
@@ -31,6 +32,7 @@ struct Candidates {
   Block block() const { return {rows[0].data(), kCapacity}; }
 
   alignas(64) std::array<std::array<float, kCapacity>, kRows> rows;
+  std::array<uint32_t, kCapacity> instances;
   uint32_t count;
 };
 
@@ -47,7 +49,7 @@ struct Separation {
   // The z of the triangle's own unit normal, and of its highest corner.
   double face_normal_z;
   double surface_top;
-  uint32_t triangle;
+  HitId triangle;
 };
 
 struct Impact {

@@ -29,23 +29,26 @@ HWY_INLINE Points CornersOnAxis(const Block& block, uint32_t lane, int axis) {
 }
 
 // The lanes whose triangle's box meets `region`.
-HWY_INLINE LaneSet LanesInBox(const Block& block, const Box& region) {
+template <typename Source>
+HWY_INLINE LaneSet LanesInBox(const Source& source, const typename Source::Leaf& leaf,
+                              const Box& region) {
   LaneSet lanes = 0;
   TRIHIT_FOR_EACH_VECTOR(lane) {
-    Mask meets = hn::FirstN(FloatTag(), kWidth);
-    for (int axis = 0; axis < 3; ++axis) {
-      const auto [a, b, c] = CornersOnAxis(block, lane, axis);
-      meets = hn::And(meets, hn::And(Min3(a, b, c) <= Splat(region.high[axis]),
-                                     Max3(a, b, c) >= Splat(region.low[axis])));
-    }
-    lanes |= ToLanes(meets, lane);
+    const auto meets = [&](int axis, Floats a, Floats b, Floats c) HWY_ATTR {
+      return hn::And(Min3(a, b, c) <= Splat(region.high[axis]),
+                     Max3(a, b, c) >= Splat(region.low[axis]));
+    };
+    const Triangles t = source.Load(leaf, lane);
+    lanes |= ToLanes(hn::And(hn::And(meets(0, t.a.x, t.b.x, t.c.x), meets(1, t.a.y, t.b.y, t.c.y)),
+                             meets(2, t.a.z, t.b.z, t.c.z)),
+                     lane);
   }
-  return lanes & block.lanes();
+  return lanes & leaf.lanes();
 }
 
 // Copies some of a block's lanes to the end of `table`, which takes the first of the block's rows.
 template <typename Table>
-HWY_INLINE void Append(const Block& block, LaneSet lanes, Table& table) {
+HWY_INLINE void Append(const Block& block, const uint32_t* instances, LaneSet lanes, Table& table) {
   for (uint32_t first = 0; first < kLanes; first += 8) {
     const LaneSet part = lanes >> first & 0xFF;
     if (part == 0) continue;
@@ -55,7 +58,27 @@ HWY_INLINE void Append(const Block& block, LaneSet lanes, Table& table) {
       Pack<8>(reinterpret_cast<const uint32_t*>(block.row(row) + first), part,
               reinterpret_cast<uint32_t*>(&table.rows[row][count]));
     }
+    Pack<8>(instances + first, part, &table.instances[count]);
     table.count = count + std::popcount(part);
+  }
+}
+
+HWY_INLINE void Append(const MeshSource& source, const Block& leaf, LaneSet lanes,
+                       TriangleColumns& columns) {
+  std::array<uint32_t, kLanes> instances;
+  instances.fill(InstanceOf(source.Id(leaf, 0)));
+  Append(leaf, instances.data(), lanes, columns);
+}
+
+// The bounds need normals as accurate as those that a BVH stores.
+HWY_INLINE void Append(const SceneSource& source, const PlacedLeaf& leaf, LaneSet lanes,
+                       TriangleColumns& columns) {
+  for (; lanes != 0; lanes &= lanes - 1) {
+    const int lane = std::countr_zero(lanes);
+    const Corners t = source.CornersAt(leaf, lane);
+    WriteLane(&columns.rows[0][columns.count], columns.block(0).count, leaf.block.id(lane), t,
+              UnitNormal(t));
+    columns.instances[columns.count++] = leaf.instance;
   }
 }
 
@@ -89,18 +112,23 @@ bool Gather(Search& search, const Box& region, TriangleColumns& columns,
   const Float4 centre = (region.low + region.high) / 2;
   columns.origin = {centre[0], centre[1], centre[2]};
   columns.count = 0;
-  const MeshSource source(search);
   BoxShape shape = {region};
   bool goes_on = true;
-  TraverseOne(search, source, shape, [&](const Block& leaf) HWY_ATTR {
-    Append(leaf, source.VisibleLanes(leaf, LanesInBox(leaf, shape.box), search.work_left), columns);
-    if (columns.count <= TriangleColumns::kCapacity) return;
-    DeriveBounds(columns);
-    goes_on = on_full();
-    columns.count = 0;
-    // Nothing meets an empty box, so the traversal ends.
-    if (!goes_on) shape.box = {};
-  });
+  const auto gather = [&]<typename Source>(const Source& source) HWY_ATTR {
+    TraverseOne(search, source, shape, [&](const typename Source::Leaf& leaf) HWY_ATTR {
+      Append(source, leaf,
+             source.VisibleLanes(leaf, LanesInBox(source, leaf, shape.box), search.work_left),
+             columns);
+      if (columns.count <= TriangleColumns::kCapacity) return;
+      DeriveBounds(columns);
+      goes_on = on_full();
+      columns.count = 0;
+      // Nothing meets an empty box, so the traversal ends.
+      if (!goes_on) shape.box = {};
+    });
+  };
+  for (const MeshView& view : search.meshes) gather(MeshSource(view));
+  if (search.has_tree()) gather(SceneSource(search));
   DeriveBounds(columns);
   return goes_on;
 }
@@ -153,7 +181,8 @@ uint32_t Cull(const TriangleColumns& columns, const AxisPath& path, double dista
           hn::And(box_gap <= within * within + Splat(FLT_MIN), hn::Max(in_front, behind) <= within),
           lane);
     }
-    Append(columns.block(first), lanes & FirstLanes(columns.count - first), candidates);
+    Append(columns.block(first), &columns.instances[first],
+           lanes & FirstLanes(columns.count - first), candidates);
     const bool is_last = first + kLanes >= columns.count;
     if (candidates.count > (is_last ? 0 : Candidates::kCapacity - kLanes)) {
       visitor.Visit(candidates);

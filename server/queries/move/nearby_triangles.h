@@ -37,6 +37,7 @@ struct TriangleColumns {
   Block block(uint32_t first) const { return {&rows[0][first], std::tuple_size_v<Column>}; }
 
   alignas(64) std::array<Column, kSize> rows;
+  std::array<uint32_t, std::tuple_size_v<Column>> instances;
   // Each triangle's box and the offset of its plane, relative to `origin`, and that offset's error.
   std::array<Column, 3> low, high;
   Column offset, offset_error;
