@@ -81,4 +81,16 @@ inline void WriteFlatLane(float* lane, size_t count, uint32_t id, const Corners&
   lane[kCy * count] = t.c.y;
 }
 
+// Fills the rows before kSize.
+inline void WriteLane(float* lane, size_t count, uint32_t id, const Corners& t,
+                      const Vector<double>& normal) {
+  WriteFlatLane(lane, count, id, t);
+  lane[kAz * count] = t.a.z;
+  lane[kBz * count] = t.b.z;
+  lane[kCz * count] = t.c.z;
+  lane[kNormalX * count] = static_cast<float>(normal.x);
+  lane[kNormalY * count] = static_cast<float>(normal.y);
+  lane[kNormalZ * count] = static_cast<float>(normal.z);
+}
+
 }  // namespace trihit

@@ -83,13 +83,7 @@ class BvhBuilder {
       const Vector<double> normal =
           stats_.classes[id] != TriangleClass::kDegenerate ? UnitNormal(corners) : Vector<double>{};
       const Float4 extent = triangle.box.high - triangle.box.low;
-      WriteFlatLane(lane, count, id, corners);
-      lane[kAz * count] = corners.a.z;
-      lane[kBz * count] = corners.b.z;
-      lane[kCz * count] = corners.c.z;
-      lane[kNormalX * count] = static_cast<float>(normal.x);
-      lane[kNormalY * count] = static_cast<float>(normal.y);
-      lane[kNormalZ * count] = static_cast<float>(normal.z);
+      WriteLane(lane, count, id, corners, normal);
       lane[kSize * count] = extent[0] + extent[1] + extent[2];
       box.Include(triangle.box);
       tags |= GroupTag(GroupOf(mesh_, id)) |

@@ -15,6 +15,19 @@
 namespace trihit::testing {
 namespace {
 
+// The triangle of any_hit may differ between CPUs. So this checks only its hits and misses, against
+// those of the first hit, whose bits it returns.
+std::string RepeatableBits(const Engine& engine, Query query) {
+  Result result = *engine.Run(query);
+  if (auto* raycast = std::get_if<Raycast>(&query.kind);
+      raycast != nullptr && std::exchange(raycast->any_hit, false)) {
+    const Result any = std::exchange(result, *engine.Run(query));
+    EXPECT_TRUE(
+        std::ranges::equal(any.outcomes, result.outcomes, {}, &Outcome::is_hit, &Outcome::is_hit));
+  }
+  return BitsOf(result);
+}
+
 class AwkwardInput : public ::testing::TestWithParam<std::tuple<std::string, uint64_t>> {
  protected:
   ~AwkwardInput() override { LimitSimd(SimdLevel::kAvx512); }
@@ -49,10 +62,10 @@ TEST_P(AwkwardInput, GetsTheSameBitsOnEverySimdTarget) {
   const AwkwardQueries queries(mesh, 160, seed);
   for (const Query& query : queries.all()) {
     LimitSimd(SimdLevel::kAvx512);
-    const std::string best = BitsOf(*engine.Run(query));
+    const std::string best = RepeatableBits(engine, query);
     for (const SimdLevel level : {SimdLevel::kAvx2, SimdLevel::kSse4, SimdLevel::kScalar}) {
       LimitSimd(level);
-      ASSERT_TRUE(BitsOf(*engine.Run(query)) == best)
+      ASSERT_TRUE(RepeatableBits(engine, query) == best)
           << KindName(KindOf(query)) << " on " << SimdTargetName();
     }
     // Every arm64 has NEON, so nothing less is compiled there.
@@ -92,7 +105,7 @@ TEST(Engine, GivesTheSameBitsOnEveryProcessorAndWithEveryCompiler) {
     const AwkwardQueries queries(engine.mesh(), 100, 1);
     for (const Query& query : queries.all()) {
       Digest(std::as_bytes(Coordinates(query)), questions);
-      const std::string bits = BitsOf(*engine.Run(query));
+      const std::string bits = RepeatableBits(engine, query);
       Digest(std::as_bytes(std::span(bits)), answers);
     }
   }

@@ -43,8 +43,10 @@ class Judge {
     const auto chosen = hits.find(outcome.triangle());
     if (!outcome.is_miss() && chosen == hits.end())
       return fmt::format("{} is no hit", outcome.triangle());
+    const auto* raycast = std::get_if<Raycast>(&query_.kind);
+    const bool any_will_do = raycast != nullptr && raycast->any_hit && outcome.is_hit();
     for (const auto& [triangle, hit] : hits) {
-      if (!IsSurelyInRange(triangle, hit)) continue;
+      if (any_will_do || !IsSurelyInRange(triangle, hit)) continue;
       const double slack =
           values_.empty() ? 0 : std::max(Tolerance(triangle), Tolerance(outcome.triangle()));
       if (outcome.is_miss() || chosen->second.rank > hit.rank + slack) {
@@ -151,13 +153,11 @@ std::string BitsOf(const Result& result) {
 
 std::string BitsOfEntries(const Result& result, size_t first, size_t count) {
   std::string bits;
-  const auto add = [&](const auto& column) {
-    if (column.empty()) return;
-    bits.append(reinterpret_cast<const char*>(&column[first]), count * sizeof(column[0]));
-  };
-  const auto add_each = [&](const auto&... columns) { (add(columns), ...); };
-  add_each(result.outcomes, result.distances, result.heights, result.positions, result.normals,
-           result.weights, result.groups, result.contact_normals, result.ends, result.contacts);
+  ForEachColumn(kAllColumns, [&](const auto& column) {
+    const auto& entries = result.*column.owner;
+    if (!entries.empty())
+      bits.append(reinterpret_cast<const char*>(&entries[first]), count * sizeof(entries[0]));
+  });
   return bits;
 }
 

@@ -9,6 +9,7 @@
 #include "server/search/simd_target.h"
 #include "tests/server/engine/awkward.h"
 #include "tests/server/engine/flattened.h"
+#include "tests/server/engine/judge.h"
 #include "tests/support/meshes/generated.h"
 #include "tests/support/meshes/random.h"
 #include "trihit/engine.h"
@@ -19,17 +20,6 @@ namespace {
 using ::testing::AllOf;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
-
-// The bytes of `count` entries of every column.
-std::string EntryBits(const Result& result, size_t first, size_t count) {
-  std::string bits;
-  ForEachColumn(kAllColumns, [&](const auto& column) {
-    const auto& entries = result.*column.owner;
-    if (!entries.empty())
-      bits.append(reinterpret_cast<const char*>(&entries.at(first)), count * sizeof(entries[0]));
-  });
-  return bits;
-}
 
 Quaternion AnyRotation(Random& random) {
   return {random.Within(1), random.Within(1), random.Within(1), random.Within(1)};
@@ -113,11 +103,11 @@ TEST_P(AwkwardScene, AnswersAsItsFlattenedMeshOnEverySimdTarget) {
     if (random.Below(2) == 0) query.filter.skip_instances = {1, 9, random.Below(10)};
     if (random.Below(3) == 0 && KindOf(query) != Kind::kMove) query.max_hits = 3;
     const std::string expected =
-        EntryBits(*flat.Run(flattened.Translate(query)), 0, EntryCount(query));
+        BitsOfEntries(*flat.Run(flattened.Translate(query)), 0, EntryCount(query));
     for (const SimdLevel level :
          {SimdLevel::kScalar, SimdLevel::kSse4, SimdLevel::kAvx2, SimdLevel::kAvx512}) {
       LimitSimd(level);
-      ASSERT_TRUE(EntryBits(flattened.Translate(*placed.Run(query)), 0, EntryCount(query)) ==
+      ASSERT_TRUE(BitsOfEntries(flattened.Translate(*placed.Run(query)), 0, EntryCount(query)) ==
                   expected)
           << KindName(KindOf(query)) << " with max_hits " << query.max_hits << " on "
           << SimdTargetName() << ", seed " << seed;
@@ -147,7 +137,7 @@ TEST_P(AwkwardScene, GivesAsEachLaterHitTheAnswerWithTheEarlierOnesHidden) {
       Query single = SliceItems(query, item, 1);
       single.max_hits = 1;
       for (size_t entry = 4 * item; entry < 4 * item + 4; ++entry) {
-        ASSERT_TRUE(EntryBits(*engine.Run(single), 0, 1) == EntryBits(several, entry, 1))
+        ASSERT_TRUE(BitsOfEntries(*engine.Run(single), 0, 1) == BitsOfEntries(several, entry, 1))
             << KindName(KindOf(query)) << ", entry " << entry << ", seed " << seed;
         if (!several.outcomes[entry].is_hit()) continue;
         single.filter.skip_groups.push_back(engine.info().groups[several.groups[entry]].name);
