@@ -21,6 +21,12 @@ namespace {
 // This bounds the memory of a collector, for a query with several hits for each item.
 constexpr size_t kMaxBatchEntries = 16 * kBatchItems;
 
+// The structured binding makes a new member of Query a compile error until it is copied.
+Query WithoutFilter(const Query& query) {
+  const auto& [kind, filter, details, max_hits] = query;
+  return {kind, {}, details, EntriesPerItem(max_hits)};
+}
+
 Status CheckKind(const Query& query, bool has_solid) {
   return std::visit([&](const auto& kind) { return CheckTarget(kind, has_solid); }, query.kind);
 }
@@ -63,10 +69,7 @@ StatusOr<PreparedQuery> PreparedQuery::Create(const IndexedMesh& mesh, const Que
   StatusOr<std::optional<TriangleFilter>> filter = ResolveFilter(mesh, query.filter);
   if (!filter.ok()) return filter.status();
   TRIHIT_RETURN_IF_ERROR(CheckKind(query, mesh.index().has_solid));
-  PreparedQuery prepared(query);
-  prepared.mesh_ = &mesh;
-  prepared.filter_ = std::move(*filter);
-  return prepared;
+  return PreparedQuery(query, mesh, std::move(*filter));
 }
 
 StatusOr<PreparedQuery> PreparedQuery::Create(const IndexedScene& scene, const Query& query) {
@@ -75,17 +78,16 @@ StatusOr<PreparedQuery> PreparedQuery::Create(const IndexedScene& scene, const Q
   StatusOr<std::shared_ptr<const SceneView>> view = SceneView::Create(scene, query.filter);
   if (!view.ok()) return view.status();
   TRIHIT_RETURN_IF_ERROR(CheckKind(query, scene.has_solid()));
-  PreparedQuery prepared(query);
-  prepared.scene_ = &scene;
-  prepared.scene_view_ = std::move(*view);
-  return prepared;
+  return PreparedQuery(query, scene, std::move(*view));
 }
 
-// The structured binding makes a new member of Query a compile error until it is copied.
-PreparedQuery::PreparedQuery(const Query& query) {
-  const auto& [kind, filter, details, max_hits] = query;
-  unfiltered_ = {kind, {}, details, EntriesPerItem(max_hits)};
-}
+PreparedQuery::PreparedQuery(const Query& query, const IndexedMesh& mesh,
+                             std::optional<TriangleFilter> filter)
+    : unfiltered_(WithoutFilter(query)), mesh_(&mesh), filter_(std::move(filter)) {}
+
+PreparedQuery::PreparedQuery(const Query& query, const IndexedScene& scene,
+                             std::shared_ptr<const SceneView> view)
+    : unfiltered_(WithoutFilter(query)), scene_(&scene), scene_view_(std::move(view)) {}
 
 bool PreparedQuery::DiffersOnlyInItems(const PreparedQuery& other) const {
   return mesh_ == other.mesh_ && scene_ == other.scene_ &&

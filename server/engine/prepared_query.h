@@ -36,7 +36,9 @@ class PreparedQuery {
   size_t Answer(size_t first, size_t last, const ResultView& out, int64_t& work) const;
 
  private:
-  explicit PreparedQuery(const Query& query);
+  PreparedQuery(const Query& query, const IndexedMesh& mesh, std::optional<TriangleFilter> filter);
+  PreparedQuery(const Query& query, const IndexedScene& scene,
+                std::shared_ptr<const SceneView> view);
 
   Query unfiltered_;
   // Either the first two are used or the last two.
