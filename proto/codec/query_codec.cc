@@ -1,5 +1,6 @@
 #include "proto/codec/query_codec.h"
 
+#include <algorithm>
 #include <cstring>
 #include <limits>
 
@@ -16,6 +17,10 @@ using google::protobuf::RepeatedField;
 
 // What a required parameter holds when it is absent.
 constexpr float kMissing = std::numeric_limits<float>::quiet_NaN();
+
+constexpr size_t kFloatsPerTransform = 12;
+static_assert(sizeof(Transform) == kFloatsPerTransform * sizeof(float),
+              "transforms are sent as they lie in memory");
 
 // Clearing a message keeps its memory.
 template <typename Message>
@@ -84,11 +89,12 @@ RepeatedField<float>* EncodeKind(const Move& kind, v1::Query& out) {
 
 // The structured bindings here make a new member a compile error until it is sent.
 void EncodeFilter(const Filter& filter, v1::Query& out) {
-  const auto& [only_groups, skip_groups, max_slope_degrees] = filter;
+  const auto& [only_groups, skip_groups, max_slope_degrees, skip_instances] = filter;
   out.clear_filter();
   for (const std::string& name : only_groups) out.mutable_filter()->add_only_groups(name);
   for (const std::string& name : skip_groups) out.mutable_filter()->add_skip_groups(name);
   if (max_slope_degrees) out.mutable_filter()->set_max_slope_degrees(*max_slope_degrees);
+  for (const uint32_t instance : skip_instances) out.mutable_filter()->add_skip_instances(instance);
 }
 
 void EncodeDetails(const Details& details, v1::Query& out) {
@@ -109,17 +115,6 @@ Status RejectUnknownFields(const Message& message) {
   return MakeError(StatusCode::kUnimplemented,
                    "this server does not know field {} of {}; leave it out, or upgrade the server",
                    unknown.field(0).number(), Message::GetDescriptor()->name());
-}
-
-// The contract has these fields, but this release does not act on them.
-Status RejectUnimplementedFields(const v1::Query& query) {
-  const char* const field = query.has_scene()                          ? "scene"
-                            : query.max_hits() > 1                     ? "max_hits above 1"
-                            : query.filter().skip_instances_size() > 0 ? "skip_instances"
-                                                                       : nullptr;
-  if (field == nullptr) return {};
-  return MakeError(StatusCode::kUnimplemented,
-                   "this server does not implement {}; leave it out, or upgrade the server", field);
 }
 
 // Calls `visit` with the message of the query's kind, the kind without its items, and their
@@ -190,6 +185,7 @@ Status DecodeCoordinates(const RepeatedField<float>& floats, Query& out) {
 void DecodeFilter(const v1::Filter& message, Filter& out) {
   out.only_groups.assign(message.only_groups().begin(), message.only_groups().end());
   out.skip_groups.assign(message.skip_groups().begin(), message.skip_groups().end());
+  out.skip_instances.assign(message.skip_instances().begin(), message.skip_instances().end());
   out.max_slope_degrees.reset();
   if (message.has_max_slope_degrees()) out.max_slope_degrees = message.max_slope_degrees();
 }
@@ -236,15 +232,19 @@ constexpr std::tuple kWireColumns = {
     WireColumn(&ResultView::contact_normals, &v1::Result::contact_normals,
                &v1::Result::mutable_contact_normals),
     WireColumn(&ResultView::ends, &v1::Result::ends, &v1::Result::mutable_ends),
-    WireColumn(&ResultView::contacts, &v1::Result::contacts, &v1::Result::mutable_contacts)};
+    WireColumn(&ResultView::contacts, &v1::Result::contacts, &v1::Result::mutable_contacts),
+    WireColumn(&ResultView::instances, &v1::Result::instances, &v1::Result::mutable_instances)};
 static_assert(std::tuple_size_v<decltype(kWireColumns)> == kResultColumnCount);
 
 }  // namespace
 
 void EncodeQuery(std::string_view mesh, uint64_t mesh_version, const Query& query, v1::Query& out) {
-  const auto& [any_kind, filter, details] = query;
+  const auto& [any_kind, filter, details, max_hits] = query;
   out.set_mesh(mesh.data(), mesh.size());
   out.set_mesh_version(mesh_version);
+  out.clear_scene();
+  // 0 means 1 and is not sent, so a server that is older than the field still answers.
+  out.set_max_hits(max_hits == 1 ? 0 : max_hits);
   EncodeFilter(filter, out);
   EncodeDetails(details, out);
   const std::span<const float> floats = Coordinates(query);
@@ -266,6 +266,17 @@ size_t ItemCount(const v1::Query& message) {
   return count;
 }
 
+size_t WeightedItemCount(const v1::Query& message) {
+  size_t count = 0;
+  VisitKind(message,
+            [&]<typename K>(const auto&, const K& kind, const RepeatedField<float>& floats) {
+              const bool allows_several = KindTraits<K>::SeveralHitsError(kind).empty();
+              count = floats.size() / FloatsPerItem(kKindOf<K>) * KindTraits<K>::kWeight *
+                      (allows_several ? EntriesPerItem(message.max_hits()) : 1);
+            });
+  return count;
+}
+
 Status DecodeQuery(const v1::Query& message, Query& out) {
   TRIHIT_RETURN_IF_ERROR(RejectUnknownFields(message));
   if (message.has_filter()) TRIHIT_RETURN_IF_ERROR(RejectUnknownFields(message.filter()));
@@ -273,11 +284,11 @@ Status DecodeQuery(const v1::Query& message, Query& out) {
   if (message.kind_case() == v1::Query::KIND_NOT_SET) {
     return InvalidArgument("the query has no kind; set one of {}", JoinWords(KindNames(), "and"));
   }
-  if (message.has_move() && message.max_hits() > 1) {
-    return InvalidArgument("max_hits is {}, but a move has one end; leave it out",
-                           message.max_hits());
+  if (message.has_scene() && (!message.mesh().empty() || message.mesh_version() != 0)) {
+    return InvalidArgument(
+        "the query has a scene, and a mesh or mesh_version too; give those in the scene's "
+        "placements instead");
   }
-  TRIHIT_RETURN_IF_ERROR(RejectUnimplementedFields(message));
   if (const int floats = message.sweep().half_axis_size(); floats != 0 && floats != 3) {
     return InvalidArgument("half_axis has {} floats; give three, or none for a sphere", floats);
   }
@@ -285,6 +296,7 @@ Status DecodeQuery(const v1::Query& message, Query& out) {
   const v1::Details& details = message.details();
   out.details = {details.positions(), details.normals(), details.weights(), details.groups(),
                  details.contact_normals()};
+  out.max_hits = std::max(message.max_hits(), 1U);
   Status status;
   VisitKind(message, [&](const auto& kind_message, const auto& kind, const auto& floats) {
     out.kind = kind;
@@ -294,9 +306,45 @@ Status DecodeQuery(const v1::Query& message, Query& out) {
   return status;
 }
 
-ResultView ShapeResult(const Query& query, v1::Result& out) {
+void EncodeScene(const Scene& scene, v1::Scene& out) {
+  out.Clear();
+  for (const auto& [mesh, transforms, mesh_version] : scene.placements) {
+    v1::Placement& message = *out.add_placements();
+    message.set_mesh(mesh);
+    message.set_mesh_version(mesh_version);
+    const auto* floats = reinterpret_cast<const float*>(transforms.data());
+    message.mutable_transforms()->Add(floats, floats + transforms.size() * kFloatsPerTransform);
+  }
+}
+
+size_t InstanceCount(const v1::Placement& message) {
+  return message.transforms_size() / kFloatsPerTransform;
+}
+
+size_t InstanceCount(const v1::Scene& message) {
+  size_t count = 0;
+  for (const v1::Placement& placement : message.placements()) count += InstanceCount(placement);
+  return count;
+}
+
+Status CheckScene(const v1::Scene& message) { return RejectUnknownFields(message); }
+
+StatusOr<std::span<const Transform>> DecodeTransforms(const v1::Placement& message) {
+  TRIHIT_RETURN_IF_ERROR(RejectUnknownFields(message));
+  const size_t count = InstanceCount(message);
+  if (const size_t rest = message.transforms_size() % kFloatsPerTransform; rest != 0) {
+    return InvalidArgument(
+        "its instance {} has only {} floats; give twelve for each instance, which are the first "
+        "three rows of its matrix",
+        count, rest);
+  }
+  if (count == 0) return std::span<const Transform>();
+  return std::span(reinterpret_cast<const Transform*>(message.transforms().data()), count);
+}
+
+ResultView ShapeResult(const Query& query, v1::Result& out, bool asks_scene) {
   const size_t count = EntryCount(query);
-  const ColumnSet filled = count > 0 ? ColumnsOf(query) : 0;
+  const ColumnSet filled = count > 0 ? ColumnsOf(query, asks_scene) : 0;
   ResultView view;
   const auto shape = [&](const auto& wire) {
     if ((filled & wire.bit) != 0) wire.Shape(count, out, view);
@@ -311,8 +359,7 @@ Status DecodeResult(const v1::Result& message, const ResultView& out, size_t fir
   const auto copy = [&](const auto&... wire) { return (wire.Copy(message, to, count) && ...); };
   if (std::apply(copy, kWireColumns)) return {};
   return MakeError(StatusCode::kInternal,
-                   "the server's result has a column without one entry for each of the {} points",
-                   count);
+                   "the server's result has a column that does not have {} entries", count);
 }
 
 void EncodeError(const Status& failure, v1::Error& out) {

@@ -16,9 +16,12 @@ namespace {
 using google::protobuf::Descriptor;
 using google::protobuf::FieldDescriptor;
 
-// A query is at most 4 messages and, apart from its filter's names, 21 fields.
-constexpr size_t kMaxSubmessages = 8 * kMaxQueriesPerRequest;
-constexpr size_t kMaxFields = kMaxFilterNamesPerRequest + 32 * kMaxQueriesPerRequest;
+// A query is at most 4 messages and, apart from its filter's lists, 22 fields. A placement is one
+// message and 4 fields. The rest is room for fields that a later release may add.
+constexpr size_t kMaxSubmessages =
+    8 * kMaxQueriesPerRequest + kMaxScenesPerRequest + kMaxPlacements;
+constexpr size_t kMaxFields = kMaxFilterNamesPerRequest + 32 * kMaxQueriesPerRequest +
+                              8 * (kMaxScenesPerRequest + kMaxPlacements);
 // A field takes two bytes or more, so a message this short is within both limits.
 constexpr size_t kHarmlessBytes = 2 * kMaxSubmessages;
 
@@ -97,10 +100,12 @@ Status CountParts(std::string_view bytes, const Descriptor& type, Census& census
     census.fields += PartsOf(known, *field);
     if (census.fields > kMaxFields ||
         (inner != nullptr && ++census.submessages > kMaxSubmessages)) {
-      return MakeError(StatusCode::kResourceExhausted,
-                       "the message has too many parts; a request may hold {} queries and {} "
-                       "filter names, and a mesh {} groups",
-                       kMaxQueriesPerRequest, kMaxFilterNamesPerRequest, kMaxGroups);
+      return MakeError(
+          StatusCode::kResourceExhausted,
+          "the message has too many parts; a request may hold {} queries, {} scenes, {} "
+          "placements and {} filter names and skipped instances, and a mesh {} groups",
+          kMaxQueriesPerRequest, kMaxScenesPerRequest, kMaxPlacements, kMaxFilterNamesPerRequest,
+          kMaxGroups);
     }
     if (inner != nullptr) TRIHIT_RETURN_IF_ERROR(CountParts(field->bytes, *inner, census));
   }

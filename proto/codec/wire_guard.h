@@ -14,7 +14,7 @@ class Message;
 
 namespace trihit {
 
-// The limit on group names in all the filters of one request together.
+// The limit on group names and skipped instances in all the filters of one request together.
 inline constexpr size_t kMaxFilterNamesPerRequest = 65536;
 
 // Fails with kResourceExhausted if `bytes` have more parts than any valid request or mesh header,

@@ -8,8 +8,8 @@
 //   DoOtherWork();
 //   const trihit::Response& response = pending.Wait();
 //   if (response.results[0].ok()) Stand(response.results[0]->heights);
-//
-// Ownership. A call copies what it needs of its arguments, points included, before it returns.
+// Ownership. A call copies what it needs of its arguments, points and scenes included, before it
+// returns.
 //
 // Threads. Any number of threads may use one Client at once. A thread that waits does the network
 // I/O itself, and may spin briefly before it sleeps; when none waits, an IoThread does the I/O.
@@ -25,13 +25,16 @@
 //                       and kUnimplemented, which come from a proxy or from another program.
 //   kCancelled          The client was destroyed.
 // One query can also fail while the others are answered.
-//   kNotFound           The replica that answered has no such mesh. No other is asked.
-//   kFailedPrecondition The query is Inside, and the mesh has no closed group.
-//   kResourceExhausted  The filter has too many names.
+//   kNotFound           The replica that answered lacks the mesh, or one of the scene's. No other
+//   is
+//                       asked.
+//   kFailedPrecondition The query is Inside, and no mesh that it asks has a closed group.
+//   kResourceExhausted  The filter or the scene is too large for one message.
 //   kUnimplemented      The server is too old for this query.
-//   kInvalidArgument    A parameter or a name is wrong; the message says which.
-//   kAborted            The mesh has another version than MeshQuery::mesh_version, or kept being
-//                       replaced between the parts of a large request.
+//   kInvalidArgument    A parameter, a name or a transform is wrong; the message says which.
+//   kAborted            A mesh has another version than the query or its placement requires, or
+//   kept
+//                       being replaced between the parts of a large request.
 
 #ifndef TRIHIT_CLIENT_H_
 #define TRIHIT_CLIENT_H_
@@ -48,6 +51,7 @@
 
 #include "trihit/mesh.h"
 #include "trihit/query.h"
+#include "trihit/scene.h"
 #include "trihit/status.h"
 
 namespace trihit {
@@ -56,21 +60,27 @@ namespace internal {
 class Call;
 }
 
-// A query, and the mesh that it asks.
+// A query, and the mesh or the scene that it asks.
 struct MeshQuery {
   std::string mesh;
   Query query;
   // If not 0, the query fails unless the mesh has this version.
   uint64_t mesh_version = 0;
+  // If this is set, `mesh` must be empty and `mesh_version` 0. Queries that point at the same Scene
+  // share one copy of it in the request.
+  const Scene* scene = nullptr;
 };
 
 struct Response {
   // Why the request failed as a whole. Each of `results` then holds this failure too.
   Status status;
-  // One for each query, in order. Those that ask the same mesh come from one version of it.
+  // One for each query, in order. All that ask or place the same mesh see one version of it.
   std::vector<StatusOr<Result>> results;
   // What the server spent between reading the request and answering it.
   std::chrono::microseconds server_time{0};
+  // For each query, the version of each placement's mesh, to which Result::groups refers. It is
+  // empty for a query that asked a plain mesh or failed.
+  std::vector<std::vector<uint64_t>> scene_versions = {};
 };
 
 // A submitted request, for one thread at a time. It may outlive its Client. Dropping it discards
@@ -191,7 +201,7 @@ class Client {
   Status Connect(std::chrono::nanoseconds timeout) const;
 
   // Never blocks. The request's deadline is `timeout` from now. It may be of any size: one that is
-  // too large for a message travels in parts.
+  // too large for a message travels in parts, each with the whole of the scenes that it asks.
   Pending Submit(std::span<const MeshQuery> request, std::chrono::nanoseconds timeout) const;
 
   // Submits and waits.
