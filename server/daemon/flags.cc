@@ -101,6 +101,8 @@ std::vector<Flag> Flags(Settings& s) {
        Parsed(s.store.max_memory, ParseSize)},
       {"max-request-memory", "SIZE", "For large requests under way [an eighth of what it may use]",
        Parsed(s.max_request_memory, ParseSize)},
+      {"max-scene-cache", "SIZE", "For placements that stand still [a 32nd of what it may use]",
+       Parsed(s.max_scene_cache, ParseSize)},
       {"max-meshes", "N", "Meshes held [10000]", Parsed(s.store.max_meshes, ParseCount, 1'000'000)},
       {"max-streams", "N", "Query streams open at once [4096]",
        Parsed(s.max_streams, ParseCount, 1'000'000)},
@@ -226,6 +228,7 @@ StatusOr<Invocation> ParseInvocation(int argc, const char* const* argv) {
   settings.threads = UsableCpus();
   settings.store.max_memory = UsableMemory() / 2;
   settings.max_request_memory = UsableMemory() / 8;
+  settings.max_scene_cache = UsableMemory() / 32;
   const std::vector<Flag> flags = Flags(settings);
   CLI::App app("Answers collision queries on triangle meshes, over gRPC.", "trihitd");
   Declare(flags, app);

@@ -6,9 +6,17 @@
 
 namespace trihit {
 
+size_t QueryPool::BytesPerItem(const Query& query, bool asks_scene) {
+  size_t entry_bytes = 0;
+  ForEachColumn(ColumnsOf(query, asks_scene),
+                [&](const auto& column) { entry_bytes += sizeof(column.no_hit); });
+  return FloatsPerItem(KindOf(query)) * sizeof(float) +
+         EntriesPerItem(query.max_hits) * entry_bytes;
+}
+
 bool QueryPool::Add(const PreparedQuery& query, const ResultView& out) {
-  const size_t count = query.item_count();
-  if (count > kMaxItemsOfMember || item_count_ + count > kMaxItems) return false;
+  const size_t count = EntryCount(query.unfiltered());
+  if (count > kMaxEntriesOfMember || entry_count_ + count > kMaxEntries) return false;
   if (!query_) {
     query_ = query;
   } else if (!query_->DiffersOnlyInItems(query)) {
@@ -16,22 +24,19 @@ bool QueryPool::Add(const PreparedQuery& query, const ResultView& out) {
   }
   const std::span<const float> coordinates = Coordinates(query.unfiltered());
   coordinates_.insert(coordinates_.end(), coordinates.begin(), coordinates.end());
-  members_.push_back({out, EntryCount(query.unfiltered())});
-  item_count_ += count;
+  members_.push_back({out, count});
+  entry_count_ += count;
   return true;
 }
 
 const ResultView& QueryPool::Seal() {
   query_->ReplaceItems(coordinates_);
-  return answers_ = ShapeResult(query_->unfiltered(), result_);
+  return answers_ = ShapeResult(query_->unfiltered(), result_, query_->asks_scene());
 }
 
 size_t QueryPool::bytes() const {
-  size_t bytes = coordinates_.size() * sizeof(float);
   const Query& query = query_->unfiltered();
-  ForEachColumn(ColumnsOf(query),
-                [&](const auto& column) { bytes += EntryCount(query) * sizeof(column.no_hit); });
-  return bytes;
+  return entry_count_ / query.max_hits * BytesPerItem(query, query_->asks_scene());
 }
 
 void QueryPool::Deliver() const {
@@ -49,7 +54,7 @@ void QueryPool::Clear() {
   query_.reset();
   members_.clear();
   coordinates_.clear();
-  item_count_ = 0;
+  entry_count_ = 0;
 }
 
 }  // namespace trihit

@@ -16,8 +16,12 @@ namespace trihit {
 class QueryPool {
  public:
   // A larger query gains too little to pay for the copying.
-  static constexpr size_t kMaxItemsOfMember = 64;
-  static constexpr size_t kMaxItems = 1024;
+  static constexpr size_t kMaxEntriesOfMember = 64;
+  static constexpr size_t kMaxEntries = 1024;
+
+  static bool IsSmall(const Query& query) { return EntryCount(query) <= kMaxEntriesOfMember; }
+  // What one item of the query takes in a pool, with its answers.
+  static size_t BytesPerItem(const Query& query, bool asks_scene);
 
   // Returns whether the pool took the query. An empty pool takes any query that is small.
   bool Add(const PreparedQuery& query, const ResultView& out);
@@ -41,7 +45,7 @@ class QueryPool {
   std::optional<PreparedQuery> query_;
   std::vector<Member> members_;
   std::vector<float> coordinates_;
-  size_t item_count_ = 0;
+  size_t entry_count_ = 0;
   Result result_;
   ResultView answers_;
 };

@@ -21,12 +21,13 @@ class SliceQueue {
   };
 
   struct Job {
-    // Does at least one item of the range, and returns the first that is left. Threads call this
+    // Spends `work` on the range, and returns the first item that is left. Threads call this
     // concurrently, on disjoint ranges.
     std::function<size_t(Range, int64_t& work)> run;
     // Called before each run. A failure ends the job.
     std::function<Status()> check;
-    // Called once, from RunSlice, when no thread is in `run` or `check` any more.
+    // Called once, from RunSlice, when no thread is in `run` or `check` any more. It may push
+    // another job.
     std::function<void(Status)> finish;
   };
 

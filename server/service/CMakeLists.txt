@@ -13,7 +13,7 @@ target_compile_options(trihit_standard_messages PRIVATE -w)
 
 # The handlers know nothing of the network, so the fuzzers can drive them.
 trihit_add_library(service
-  SOURCES call.cc counters.cc mesh_service.cc query_exchange.cc query_service.cc service.cc
-    standard_services.cc
+  SOURCES call.cc counters.cc mesh_service.cc query_exchange.cc query_service.cc
+    scene_builder.cc service.cc standard_services.cc
   PUBLIC trihit::store trihit::scheduling
   PRIVATE trihit::standard_messages)

@@ -16,12 +16,14 @@ void Handler::Promise::unhandled_exception() {
   try {
     throw;
   } catch (const std::bad_alloc&) {
-    status_ = {StatusCode::kResourceExhausted, "the server is out of memory"};
+    status_ = OutOfMemory();
   } catch (const std::exception& error) {
     status_ = {StatusCode::kInternal, error.what()};
   }
 }
 
 Status CallIsOver() { return {StatusCode::kCancelled, "the client has gone"}; }
+
+Status OutOfMemory() { return {StatusCode::kResourceExhausted, "the server is out of memory"}; }
 
 }  // namespace trihit

@@ -114,4 +114,7 @@ class [[nodiscard]] Handler {
 // For a handler to return when a step fails.
 Status CallIsOver();
 
+// What std::bad_alloc becomes.
+Status OutOfMemory();
+
 }  // namespace trihit

@@ -12,10 +12,11 @@ void Counters::CountRequest(StatusCode code, std::chrono::nanoseconds time) {
   latency_nanoseconds.Add(time.count());
 }
 
-void Counters::CountQuery(size_t kind, StatusCode code, std::span<const int32_t> triangles) {
+void Counters::CountQuery(size_t kind, StatusCode code, std::span<const int32_t> triangles,
+                          size_t entries_per_item) {
   OfKind& counts = kinds[kind];
   counts.queries[static_cast<size_t>(code)].Add(1);
-  counts.points.Add(triangles.size());
+  counts.points.Add(triangles.size() / entries_per_item);
   uint32_t hits = 0;
   uint32_t invalid = 0;
   const auto count = [&](auto block) {
@@ -26,10 +27,13 @@ void Counters::CountQuery(size_t kind, StatusCode code, std::span<const int32_t>
   };
   // At -O2, only a loop of a known length is vectorized.
   constexpr size_t kBlock = 64;
-  for (; triangles.size() >= kBlock; triangles = triangles.subspan(kBlock)) {
+  for (; entries_per_item == 1 && triangles.size() >= kBlock;
+       triangles = triangles.subspan(kBlock)) {
     count(triangles.first<kBlock>());
   }
-  count(triangles);
+  for (; !triangles.empty(); triangles = triangles.subspan(entries_per_item)) {
+    count(triangles.first<1>());
+  }
   counts.hits.Add(hits);
   counts.invalid_points.Add(invalid);
 }

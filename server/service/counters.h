@@ -40,7 +40,9 @@ struct Counters {
   };
 
   void CountRequest(StatusCode code, std::chrono::nanoseconds time);
-  void CountQuery(size_t kind, StatusCode code, std::span<const int32_t> triangles);
+  // Only the first of each item's entries is counted.
+  void CountQuery(size_t kind, StatusCode code, std::span<const int32_t> triangles,
+                  size_t entries_per_item);
 
   std::array<Counter, kStatusCodeCount> requests;
   std::array<Counter, kLatencyBounds.size() + 1> latencies;

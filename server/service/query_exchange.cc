@@ -7,15 +7,32 @@
 #include "proto/codec/query_codec.h"
 #include "proto/codec/wire_guard.h"
 #include "proto/model/contract_limits.h"
-#include "proto/model/mesh_version.h"
+#include "proto/model/query_validation.h"
 
 namespace trihit {
 namespace {
+
+// These are in the engine's units of about 10 ns. A name is copied and sorted, and then looked up.
+constexpr int64_t kWorkToPrepareQuery = 30;
+constexpr int64_t kWorkToSortName = 20;
+constexpr int64_t kWorkToFindName = 3;
 
 Status CheckLimit(size_t count, size_t limit, std::string_view what) {
   if (count <= limit) return {};
   return MakeError(StatusCode::kResourceExhausted,
                    "the request has {} {}, and the limit is {}; split it", count, what, limit);
+}
+
+size_t FilterNameCount(const v1::Filter& filter) {
+  return filter.only_groups_size() + filter.skip_groups_size() + filter.skip_instances_size();
+}
+
+// A query about a scene holds its filter as decoded and as sorted, and also as indexes for each
+// instance that is searched directly.
+uint64_t SceneFilterBytes(const v1::Filter& filter) {
+  constexpr size_t kBytesPerName =
+      2 * sizeof(std::string) + SceneIndex::kMaxDirectInstances * sizeof(uint32_t);
+  return sizeof(SceneView) + FilterNameCount(filter) * kBytesPerName + 2 * filter.ByteSizeLong();
 }
 
 size_t KindIndex(const v1::Query& query) {
@@ -25,8 +42,8 @@ size_t KindIndex(const v1::Query& query) {
 
 }  // namespace
 
-QueryExchange::QueryExchange(const Settings& settings)
-    : settings_(settings), arena_(block_.data(), block_.size()) {}
+QueryExchange::QueryExchange(const Settings& settings, PlacementCache& placements)
+    : settings_(settings), placements_(placements), arena_(block_.data(), block_.size()) {}
 
 Status QueryExchange::Open(std::string_view bytes, Catalog::Reader& meshes) {
   opened_at_ = Clock::now();
@@ -41,20 +58,30 @@ Status QueryExchange::Open(std::string_view bytes, Catalog::Reader& meshes) {
   timeout_ = settings_.request_timeout;
   if (asked.count() != 0) timeout_ = std::min(timeout_, asked);
 
+  scenes_.resize(request_->scenes_size());
+  while (response_->scenes_size() < request_->scenes_size()) response_->add_scenes();
   response_->mutable_results()->Reserve(request_->queries_size());
-  Status first_failure;
   for (const v1::Query& query : request_->queries()) {
     v1::Result& result = *response_->add_results();
-    if (const Status status = Prepare(query, meshes, result); !status.ok()) {
-      EncodeError(status, *result.mutable_error());
-      if (first_failure.ok()) first_failure = status;
-    }
-  }
-  batch_.Seal();
-  if (!first_failure.ok()) {
-    LogRateLimited(LogLevel::kWarn, "query failed", first_failure.ToString());
+    if (Status status = OpenQuery(query, meshes, result); !status.ok())
+      FailQuery(std::move(status), result);
   }
   return {};
+}
+
+bool QueryExchange::Prepare(Catalog::Reader& meshes, int64_t& work) {
+  for (; prepared_scene_queries_ < scene_queries_.size(); ++prepared_scene_queries_) {
+    const SceneQuery& waiting = scene_queries_[prepared_scene_queries_];
+    if (!scenes_[waiting.scene]->Advance({pinned_, meshes, placements_}, work) || work <= 0)
+      return false;
+    if (const Status status = PrepareSceneQuery(waiting, work); !status.ok())
+      FailQuery(WithContext(fmt::format("scene {}", waiting.scene), status), *waiting.result);
+  }
+  batch_.Seal();
+  if (!first_failure_.ok()) {
+    LogRateLimited(LogLevel::kWarn, "query failed", first_failure_.ToString());
+  }
+  return true;
 }
 
 Status QueryExchange::CheckDeadline() const {
@@ -70,6 +97,7 @@ const v1::QueryResponse& QueryExchange::Close(const Status& outcome, Counters* c
     batch_.Deliver();
   } else {
     response_->clear_results();
+    response_->clear_scenes();
     EncodeError(outcome, *response_->mutable_error());
   }
   const Clock::duration time = Clock::now() - opened_at_;
@@ -83,65 +111,112 @@ const v1::QueryResponse& QueryExchange::Close(const Status& outcome, Counters* c
 
 void QueryExchange::Reset() {
   batch_.Clear();
-  pinned_.clear();
+  scene_queries_.clear();
+  prepared_scene_queries_ = 0;
+  scenes_.clear();
+  scene_bytes_ = 0;
+  pinned_.Clear();
+  first_failure_ = {};
   arena_.Reset();
 }
 
 Status QueryExchange::CheckLimits() const {
   TRIHIT_RETURN_IF_ERROR(CheckLimit(request_->queries_size(), kMaxQueriesPerRequest, "queries"));
-  size_t items = 0;
   size_t weighted_items = 0;
   size_t names = 0;
   for (const v1::Query& query : request_->queries()) {
-    const size_t count = ItemCount(query);
-    items += count;
-    if (count > 0) weighted_items += count * InfoOf(*KindOf(query)).weight;
-    names += query.filter().only_groups_size() + query.filter().skip_groups_size();
+    weighted_items += WeightedItemCount(query);
+    names += FilterNameCount(query.filter());
   }
-  TRIHIT_RETURN_IF_ERROR(CheckLimit(items, kMaxItemsPerRequest, "points and segments"));
-  TRIHIT_RETURN_IF_ERROR(CheckLimit(weighted_items, kMaxItemsPerRequest,
-                                    "points and segments, counting each sweep and move twice"));
-  return CheckLimit(names, kMaxFilterNamesPerRequest, "filter names");
+  if (weighted_items > kMaxItemsPerRequest) {
+    size_t items = 0;
+    for (const v1::Query& query : request_->queries()) items += ItemCount(query);
+    TRIHIT_RETURN_IF_ERROR(CheckLimit(items, kMaxItemsPerRequest, "points and segments"));
+    return CheckLimit(weighted_items, kMaxItemsPerRequest,
+                      "points and segments, counting each max_hits times, and twice that in a "
+                      "sweep or a move");
+  }
+  TRIHIT_RETURN_IF_ERROR(
+      CheckLimit(names, kMaxFilterNamesPerRequest, "filter names and skipped instances"));
+
+  TRIHIT_RETURN_IF_ERROR(CheckLimit(request_->scenes_size(), kMaxScenesPerRequest, "scenes"));
+  size_t placements = 0;
+  size_t instances = 0;
+  for (const v1::Scene& scene : request_->scenes()) {
+    placements += scene.placements_size();
+    instances += InstanceCount(scene);
+  }
+  TRIHIT_RETURN_IF_ERROR(CheckLimit(placements, kMaxPlacements, "placements"));
+  return CheckLimit(instances, kMaxInstances, "instances");
 }
 
-Status QueryExchange::Prepare(const v1::Query& message, Catalog::Reader& meshes,
-                              v1::Result& result) {
+Status QueryExchange::OpenQuery(const v1::Query& message, Catalog::Reader& meshes,
+                                v1::Result& result) {
   TRIHIT_RETURN_IF_ERROR(DecodeQuery(message, query_));
   if (auto* locate = std::get_if<Locate>(&query_.kind);
       locate != nullptr && locate->algorithm == Algorithm::kDefault) {
     locate->algorithm = settings_.algorithm;
   }
-  const IndexedMesh* mesh = Pin(message.mesh(), meshes);
-  if (mesh == nullptr) return NoSuchMesh(message.mesh());
-  const uint64_t version = mesh->info().version;
-  if (message.mesh_version() != 0 && message.mesh_version() != version) {
-    return MakeError(StatusCode::kAborted, "mesh {} has version {}, and the query requires {}",
-                     Quoted(message.mesh()), FormatVersion(version),
-                     FormatVersion(message.mesh_version()));
-  }
-  StatusOr<PreparedQuery> prepared = PreparedQuery::Create(*mesh, query_);
+  if (message.has_scene()) return OpenSceneQuery(message, result);
+  const StatusOr<const IndexedMesh*> mesh =
+      pinned_.Pin(message.mesh(), message.mesh_version(), meshes);
+  if (!mesh.ok()) return mesh.status();
+  StatusOr<PreparedQuery> prepared = PreparedQuery::Create(**mesh, query_);
   if (!prepared.ok()) return WithContext("mesh " + Quoted(message.mesh()), prepared.status());
-  result.set_mesh_version(version);
+  result.set_mesh_version((*mesh)->info().version);
   batch_.Add(std::move(*prepared), ShapeResult(query_, result));
   return {};
 }
 
-// Looks each name up once, so that all its queries see one version.
-const IndexedMesh* QueryExchange::Pin(const std::string& name, Catalog::Reader& meshes) {
-  auto place = std::partition_point(pinned_.begin(), pinned_.end(),
-                                    [&](const auto& pin) { return pin.first < name; });
-  if (place == pinned_.end() || place->first != name) {
-    place = pinned_.emplace(place, name, meshes.Find(name));
+Status QueryExchange::OpenSceneQuery(const v1::Query& message, v1::Result& result) {
+  const uint32_t scene = message.scene();
+  if (scene >= scenes_.size()) {
+    return InvalidArgument(
+        "the query asks scene {}, but the request has {} (numbers start at 0); send a scene with "
+        "each request that asks it",
+        scene, scenes_.size());
   }
-  return place->second.get();
+  // An invalid max_hits was counted as 1, so it must not size the columns.
+  TRIHIT_RETURN_IF_ERROR(ValidateQuery(query_));
+  if (!scenes_[scene]) {
+    const auto index = static_cast<int>(scene);
+    scenes_[scene].emplace(request_->scenes(index), *response_->mutable_scenes(index));
+    scene_bytes_ += scenes_[scene]->PeakBytes();
+  }
+  scene_bytes_ += SceneFilterBytes(message.filter());
+  if (QueryPool::IsSmall(query_))
+    scene_bytes_ += ItemCount(query_) * QueryPool::BytesPerItem(query_, /*asks_scene=*/true);
+  scene_queries_.push_back(
+      {query_, scene, &result, ShapeResult(query_, result, /*asks_scene=*/true)});
+  return {};
+}
+
+Status QueryExchange::PrepareSceneQuery(const SceneQuery& waiting, int64_t& work) {
+  const SceneBuilder& builder = *scenes_[waiting.scene];
+  work -= kWorkToPrepareQuery;
+  TRIHIT_RETURN_IF_ERROR(builder.status());
+  const Filter& filter = waiting.query.filter;
+  work -= kWorkToSortName * (std::ssize(filter.only_groups) + std::ssize(filter.skip_groups) +
+                             std::ssize(filter.skip_instances)) +
+          kWorkToFindName * static_cast<int64_t>(SceneView::MaxLookups(builder.scene(), filter));
+  StatusOr<PreparedQuery> prepared = PreparedQuery::Create(builder.scene(), waiting.query);
+  if (prepared.ok()) batch_.Add(std::move(*prepared), waiting.columns);
+  return prepared.status();
+}
+
+void QueryExchange::FailQuery(Status failure, v1::Result& result) {
+  result.Clear();
+  EncodeError(failure, *result.mutable_error());
+  if (first_failure_.ok()) first_failure_ = std::move(failure);
 }
 
 void QueryExchange::CountQueries(Counters& counters) const {
   for (int i = 0; i < response_->results_size(); ++i) {
     const v1::Result& result = response_->results(i);
-    counters.CountQuery(KindIndex(request_->queries(i)),
-                        static_cast<StatusCode>(result.error().code()),
-                        {result.triangles().data(), static_cast<size_t>(result.triangles_size())});
+    const v1::Query& query = request_->queries(i);
+    counters.CountQuery(KindIndex(query), static_cast<StatusCode>(result.error().code()),
+                        {result.triangles().data(), static_cast<size_t>(result.triangles_size())},
+                        EntriesPerItem(query.max_hits()));
   }
 }
 

@@ -4,35 +4,41 @@
 
 #include <array>
 #include <chrono>
+#include <optional>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include "server/scheduling/batch.h"
 #include "server/service/counters.h"
+#include "server/service/scene_builder.h"
 #include "server/service/settings.h"
-#include "server/store/catalog.h"
 #include "trihit/v1/collision.pb.h"
 
 namespace trihit {
 
-// Turns one request into its response: call Open, answer batch(), then call Close and Reset. The
-// engine reads the parsed request's floats and writes the response's columns. An exchange is
-// reused, so that a request of everyday size allocates nothing.
+// Turns one request into its response: call Open and Prepare, answer batch(), then call Close and
+// Reset. The engine reads the parsed request's floats and writes the response's columns. An
+// exchange is reused, so that a request of everyday size without scenes allocates nothing.
 class QueryExchange {
  public:
   using Clock = std::chrono::steady_clock;
 
-  explicit QueryExchange(const Settings& settings);
+  QueryExchange(const Settings& settings, PlacementCache& placements);
 
-  // Parses the request and prepares its queries. A failure is the whole request's; kInvalidArgument
-  // means that the bytes are no request at all.
+  // Parses the request and prepares the queries about plain meshes. A failure is the whole
+  // request's; kInvalidArgument means that the bytes are no request at all.
   Status Open(std::string_view bytes, Catalog::Reader& meshes);
+
+  // Spends `work` on the scenes that are asked and on their queries. Call it until it returns true,
+  // which means that batch() is complete.
+  bool Prepare(Catalog::Reader& meshes, int64_t& work);
 
   const Batch& batch() const { return batch_; }
 
-  // The size of the parsed request and its response.
-  uint64_t memory_bytes() const { return arena_.SpaceUsed() + batch_.pooled_bytes(); }
+  // After Open, the size of the parsed request and its response, and the most that Prepare adds.
+  uint64_t memory_bytes() const {
+    return arena_.SpaceUsed() + batch_.pooled_bytes() + scene_bytes_;
+  }
 
   std::chrono::microseconds timeout() const { return timeout_; }
 
@@ -49,19 +55,35 @@ class QueryExchange {
   // Holds a request and response of some 8,000 points.
   static constexpr size_t kBlockBytes = size_t{256} << 10;
 
+  // A valid query that waits for its scene.
+  struct SceneQuery {
+    Query query;
+    uint32_t scene;
+    v1::Result* result;
+    ResultView columns;
+  };
+
   Status CheckLimits() const;
-  Status Prepare(const v1::Query& message, Catalog::Reader& meshes, v1::Result& result);
-  const IndexedMesh* Pin(const std::string& name, Catalog::Reader& meshes);
+  Status OpenQuery(const v1::Query& message, Catalog::Reader& meshes, v1::Result& result);
+  Status OpenSceneQuery(const v1::Query& message, v1::Result& result);
+  Status PrepareSceneQuery(const SceneQuery& waiting, int64_t& work);
+  void FailQuery(Status failure, v1::Result& result);
   void CountQueries(Counters& counters) const;
 
   const Settings& settings_;
+  PlacementCache& placements_;
   alignas(std::max_align_t) std::array<char, kBlockBytes> block_;
   google::protobuf::Arena arena_;
   v1::QueryRequest* request_ = nullptr;
   v1::QueryResponse* response_ = nullptr;
-  // Sorted by name. The handle is null for a mesh that does not exist.
-  std::vector<std::pair<std::string_view, MeshHandle>> pinned_;
+  PinnedMeshes pinned_;
+  // One for each scene of the request, which is empty unless a query asks that scene.
+  std::vector<std::optional<SceneBuilder>> scenes_;
+  std::vector<SceneQuery> scene_queries_;
+  size_t prepared_scene_queries_ = 0;
+  uint64_t scene_bytes_ = 0;
   Query query_;
+  Status first_failure_;
   Batch batch_;
   Clock::time_point opened_at_;
   std::chrono::microseconds timeout_{};

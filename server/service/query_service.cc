@@ -1,7 +1,9 @@
 // CollisionService. A small request is answered at once by the thread that read it. What is left of
-// a large one goes to the slice queue, where it takes turns with others and threads share it.
+// a large one, its scenes included, goes to the slice queue, where it takes turns with others and
+// threads share it.
 
 #include <algorithm>
+#include <new>
 
 #include "proto/base/errors.h"
 #include "proto/base/text.h"
@@ -32,29 +34,23 @@ class Answering {
   bool await_ready() {
     Worker& worker = Worker::Current();
     exchange_ = std::move(worker.spare_exchange);
-    if (!exchange_) exchange_ = std::make_unique<QueryExchange>(service_.settings);
+    if (!exchange_)
+      exchange_ = std::make_unique<QueryExchange>(service_.settings, service_.placements);
     outcome_ = exchange_->Open(call_.message(), worker.meshes);
     if (outcome_.ok()) outcome_ = HoldMemory();
     if (!outcome_.ok()) return true;
+    int64_t work = std::min(kSmallRequestWork, exchange_->timeout().count() * kWorkPerMicrosecond);
+    prepared_ = exchange_->Prepare(worker.meshes, work);
+    if (!prepared_) return false;
     const size_t count = exchange_->batch().item_count();
-    int64_t work = std::min(count <= kSmallRequestItems ? kSmallRequestWork : kLargeRequestWork,
-                            exchange_->timeout().count() * kWorkPerMicrosecond);
+    if (count > kSmallRequestItems) work = std::min(work, kLargeRequestWork);
     answered_ = exchange_->batch().Answer(0, count, work);
     return answered_ == count;
   }
 
   [[gnu::noinline]] void await_suspend(std::coroutine_handle<> handler) {
-    const Batch& batch = exchange_->batch();
-    SliceQueue::Job job{
-        .run = [&batch](SliceQueue::Range range,
-                        int64_t& work) { return batch.Answer(range.first, range.last, work); },
-        .check = [this] { return call_.cancelled() ? CallIsOver() : exchange_->CheckDeadline(); },
-        .finish =
-            [this, handler](Status outcome) {
-              outcome_ = std::move(outcome);
-              handler.resume();
-            }};
-    service_.slices.Push(std::move(job), {answered_, batch.item_count()});
+    handler_ = handler;
+    Continue();
   }
 
   // Returns the failure of the request as a whole, which the staged response holds too.
@@ -68,6 +64,43 @@ class Answering {
   }
 
  private:
+  // Queues what comes next, or resumes the handler. Another thread may then destroy this at once.
+  void Continue() {
+    const Batch& batch = exchange_->batch();
+    if (!outcome_.ok() || (prepared_ && answered_ == batch.item_count())) return handler_.resume();
+    if (!prepared_) {
+      // It is a job of one item, so one thread at a time works on it.
+      return Queue({0, 1},
+                   [this](SliceQueue::Range, int64_t& work) { return PrepareSlice(work) ? 1 : 0; });
+    }
+    const size_t first = std::exchange(answered_, batch.item_count());
+    Queue({first, batch.item_count()}, [&batch](SliceQueue::Range range, int64_t& work) {
+      return batch.Answer(range.first, range.last, work);
+    });
+  }
+
+  void Queue(SliceQueue::Range items, decltype(SliceQueue::Job::run) run) {
+    SliceQueue::Job job{
+        .run = std::move(run),
+        .check = [this] { return call_.cancelled() ? CallIsOver() : exchange_->CheckDeadline(); },
+        .finish =
+            [this](Status outcome) {
+              if (!outcome.ok()) outcome_ = std::move(outcome);
+              Continue();
+            }};
+    service_.slices.Push(std::move(job), items);
+  }
+
+  // A slice runs outside the handler, which would otherwise catch the exception.
+  bool PrepareSlice(int64_t& work) {
+    try {
+      prepared_ = exchange_->Prepare(Worker::Current().meshes, work);
+    } catch (const std::bad_alloc&) {
+      outcome_ = OutOfMemory();
+    }
+    return prepared_ || !outcome_.ok();
+  }
+
   Status HoldMemory() {
     const uint64_t bytes = call_.message().size() + exchange_->memory_bytes();
     if (bytes <= kUncountedBytes) return {};
@@ -76,15 +109,19 @@ class Answering {
       call_.Hold(std::move(*reserved));
       return {};
     }
-    return MakeError(StatusCode::kResourceExhausted,
-                     "the request needs {}, and {} of {} is free; send fewer points at once, or "
-                     "raise --max-request-memory",
-                     FormatBytes(bytes), FormatBytes(budget.free()), FormatBytes(budget.limit()));
+    return MakeError(
+        StatusCode::kResourceExhausted,
+        "the request needs {}, and {} of {} is free; send fewer points or instances at once, or "
+        "raise --max-request-memory",
+        FormatBytes(bytes), FormatBytes(budget.free()), FormatBytes(budget.limit()));
   }
 
   Call& call_;
   Service& service_;
   std::unique_ptr<QueryExchange> exchange_;
+  std::coroutine_handle<> handler_;
+  bool prepared_ = false;
+  // The items before this are answered or queued.
   size_t answered_ = 0;
   Status outcome_;
 };

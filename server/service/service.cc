@@ -26,6 +26,7 @@ Service::Service(const Settings& settings, MeshStore& store)
     : settings(settings),
       store(store),
       request_memory(settings.max_request_memory),
+      placements(settings.max_scene_cache),
       slices(settings.threads),
       changes(settings.max_uploads + 1) {
   for (int i = 0; i < settings.threads; ++i) {

@@ -11,6 +11,7 @@
 #include "server/service/counters.h"
 #include "server/service/settings.h"
 #include "server/store/mesh_store.h"
+#include "server/store/placement_cache.h"
 
 namespace trihit {
 
@@ -58,6 +59,7 @@ struct Service {
   std::vector<std::unique_ptr<Worker>> workers;
   // Counts large requests from when they are parsed until their responses have been sent.
   MemoryBudget request_memory;
+  PlacementCache placements;
   // Holds the requests that are too long to answer at once.
   SliceQueue slices;
   // Has a thread for each upload and one more, so that none waits behind another's build.

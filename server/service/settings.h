@@ -23,6 +23,7 @@ struct Settings {
   StoreOptions store;
 
   uint64_t max_request_memory = UINT64_MAX;
+  uint64_t max_scene_cache = uint64_t{64} << 20;
   size_t max_streams = 4096;
   size_t max_uploads = 8;
   std::chrono::microseconds request_timeout = std::chrono::seconds(5);

@@ -43,6 +43,7 @@ class Scrape {
     AddLatency();
     AddQueries();
     AddCalls(routes);
+    AddSceneCache();
     AddStore();
   }
 
@@ -117,6 +118,15 @@ class Scrape {
       AddSample(open, route.open, labels);
       AddByCode(ended, labels, [&](size_t code) { return route.ended[code].load(); });
     }
+  }
+
+  void AddSceneCache() {
+    const PlacementCache::Stats stats = service_.placements.stats();
+    AddSample(Gauge("scene_cache_bytes", "Placements kept for later requests."), stats.bytes);
+    AddSample(Gauge("scene_cache_budget_bytes", "The limit set by --max-scene-cache."),
+              service_.settings.max_scene_cache);
+    AddSample(Total("scene_cache_hits", "Placements that were found in the cache."), stats.hits);
+    AddSample(Total("scene_cache_misses", "Placements that had to be indexed."), stats.misses);
   }
 
   void AddStore() {

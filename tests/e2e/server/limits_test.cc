@@ -271,6 +271,18 @@ TEST(Limits, LargeRequestsShareTheirMemoryAndCannotCrowdOutSmallOnes) {
   EXPECT_TRUE(served.Reaches("trihit_request_memory_bytes", 0));
 }
 
+TEST(Limits, AScenesIndexCountsAsRequestMemoryOnlyIfAQueryAsksIt) {
+  const Served served({"--max-request-memory", "1MiB"});
+  WireCall stream(served.wire, kStreamQueries);
+  v1::QueryRequest request = GroundRequest("m");
+  EncodeScene({{{"m", std::vector<Transform>(5000)}}}, *request.add_scenes());
+  EXPECT_EQ(CodeOf(Exchange(stream, request)), kOk);
+  request.mutable_queries(0)->clear_mesh();
+  request.mutable_queries(0)->set_scene(0);
+  EXPECT_THAT(Exchange(stream, request).error().message(), HasSubstr("--max-request-memory"));
+  EXPECT_EQ(Metric(served.server, "trihit_scene_cache_misses_total"), 0);
+}
+
 TEST(Limits, RunningOutOfDescriptorsDoesNotKillTheListener) {
   const Served served;
   const rlimit few{80, 80};

@@ -72,6 +72,32 @@ TEST(Metrics, CountSweepsAndMoves) {
   }
 }
 
+TEST(Metrics, CountAPointWithSeveralHitsOnceAndShowTheSceneCache) {
+  const ServerProcess server({"--metrics-listen", "127.0.0.1:0", "--max-scene-cache", "1MB"});
+  const Wire wire(server.address());
+  ASSERT_TRUE(Put(wire, "m", Floor(0)).ok());
+  const Vec3 points[] = {{1, 99, 2}, {2, 99, 1}, {50, 99, 0}, {NAN, 0, 0}};
+  v1::QueryRequest request;
+  EncodeQuery("", 0, {.kind = Ground{points, 0}, .max_hits = 40}, *request.add_queries());
+  request.mutable_queries(0)->set_scene(0);
+  request.add_scenes();
+  WireCall stream(wire, kStreamQueries);
+  for (int tick = 1; tick <= 5; ++tick) {
+    const Transform lift = Transform::FromParts({0, static_cast<float>(tick), 0});
+    EncodeScene({{{"m"}, {"m", {lift}}}}, *request.mutable_scenes(0));
+    EXPECT_EQ(Exchange(stream, request).results(0).heights(0), tick);
+  }
+  const std::map<std::string, double> expected = {
+      {R"(trihit_points_total{kind="ground"})", 20},
+      {R"(trihit_hits_total{kind="ground"})", 10},
+      {R"(trihit_invalid_points_total{kind="ground"})", 5},
+      {"trihit_scene_cache_hits_total", 3},
+      {"trihit_scene_cache_misses_total", 7},
+      {"trihit_scene_cache_budget_bytes", 1e6}};
+  for (const auto& [sample, value] : expected) EXPECT_EQ(Metric(server, sample), value) << sample;
+  EXPECT_GT(Metric(server, "trihit_scene_cache_bytes"), 0);
+}
+
 TEST(Log, JsonLinesKeepAClientsTextAsTextAndRepeatsAreCounted) {
   ServerProcess server({"--log-format", "json", "--log-level", "warn"});
   {

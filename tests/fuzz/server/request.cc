@@ -1,5 +1,7 @@
-// The input is one QueryRequest, sent on a stream to a server that holds the mesh "m".
+// The input is one QueryRequest, sent on a stream to a server that holds the mesh "m". Its
+// scenes can place that mesh.
 
+#include <algorithm>
 #include <cmath>
 
 #include "proto/codec/query_codec.h"
@@ -26,13 +28,36 @@ bool Fill(MeshStore& store) {
   return store.Put(*store.Admit(plan), mesh, false).ok();
 }
 
+void CheckSceneResult(const v1::Query& query, const v1::Result& result, const v1::Scene& scene,
+                      const v1::SceneVersions& versions) {
+  Require(versions.mesh_versions_size() == scene.placements_size(), "each placement has a version");
+  const auto& skipped = query.filter().skip_instances();
+  for (int i = 0; i < result.instances_size(); ++i) {
+    const int32_t instance = result.instances(i);
+    Require(result.triangles(i) < 0 ? instance == -1
+                                    : static_cast<size_t>(instance) < InstanceCount(scene),
+            "a hit, and nothing else, names an instance");
+    Require(std::ranges::count(skipped, static_cast<uint32_t>(instance)) == 0,
+            "a skipped instance is not hit");
+  }
+}
+
 void CheckResult(const v1::Query& query, const v1::Result& result) {
   if (result.has_error()) {
     Require(result.error().code() != 0 && result.triangles().empty(), "a failure has no answers");
     Require(result.error().message().size() <= kMaxErrorBytes, "an error is short");
     return;
   }
-  Require(static_cast<size_t>(result.triangles_size()) == ItemCount(query), "all is answered");
+  const auto entries = static_cast<int>(EntriesPerItem(query.max_hits()));
+  Require(static_cast<size_t>(result.triangles_size()) == ItemCount(query) * entries,
+          "all is answered");
+  Require(result.instances_size() == (query.has_scene() ? result.triangles_size() : 0),
+          "only a scene has instances");
+  for (int i = 0; i < result.triangles_size(); ++i) {
+    Require(i % entries == 0 || result.triangles(i - 1) >= 0 ||
+                result.triangles(i) == result.triangles(i - 1),
+            "an item's hits come first");
+  }
   for (const int32_t triangle : result.triangles()) {
     Require(triangle >= -2 && triangle <= 4, "a hit names a triangle with an area");
   }
@@ -60,8 +85,16 @@ void Ask(std::string_view bytes) {
   Require(response.id() == request.id(), "the id is echoed");
   Require(response.results_size() == (response.has_error() ? 0 : request.queries_size()),
           "each query has a result, unless all failed");
+  Require(response.scenes_size() == (response.has_error() ? 0 : request.scenes_size()),
+          "each scene has its versions, unless all failed");
+  Require(outcome.responses[0].size() <= kMaxMessageBytes, "the response fits a message");
   for (int i = 0; i < response.results_size(); ++i) {
-    CheckResult(request.queries(i), response.results(i));
+    const v1::Query& query = request.queries(i);
+    const v1::Result& result = response.results(i);
+    CheckResult(query, result);
+    if (result.has_error() || !query.has_scene()) continue;
+    const auto scene = static_cast<int>(query.scene());
+    CheckSceneResult(query, result, request.scenes(scene), response.scenes(scene));
   }
 }
 

@@ -43,6 +43,7 @@ TEST(QueryCodec, EachKindComesBackAsItWentAndKeepsNothingOfTheQueryBefore) {
             {true, false, true}},
            {Thick{kPoints, 0}},
            {Nearest{kPoints, 0}, {.max_slope_degrees = 0}, {false, true, false, true}},
+           {Nearest{kPoints}, {.skip_instances = {7, 0}}, {}, kMaxHits},
            {Nearest{kPoints}},
            {Ground{kPoints, kUnlimited, 0}},
            {Raycast{kSegments, true}},
@@ -86,18 +87,31 @@ TEST(QueryCodec, ASweepOrAMoveNeedsItsSizesAndAWholeHalfAxis) {
   }
 }
 
-TEST(QueryCodec, ScenesAndSeveralHitsAreUnimplementedRatherThanIgnored) {
-  std::array<v1::Query, 3> messages;
-  messages.fill(Encoded({Nearest{kPoints}}));
-  messages[0].set_max_hits(1);
-  EXPECT_EQ(Verdict(messages[0]), StatusCode::kOk);
-  messages[0].set_max_hits(2);
-  messages[1].set_scene(0);
-  messages[2].mutable_filter()->add_skip_instances(0);
-  for (const v1::Query& message : messages) EXPECT_EQ(Verdict(message), StatusCode::kUnimplemented);
-  v1::Query move = Encoded({Move{kSegments, 1, 2, 0}});
-  move.set_max_hits(2);
-  EXPECT_EQ(Verdict(move), StatusCode::kInvalidArgument);
+TEST(QueryCodec, AQueryWithoutTheNewerFieldsSendsNoneOfThem) {
+  v1::Query message = Encoded({Nearest{kPoints}, {.skip_instances = {1}}, {}, 2});
+  message.set_scene(0);
+  EncodeQuery("m", 9, {Nearest{kPoints}}, message);
+  EXPECT_FALSE(message.has_scene() || message.has_filter());
+  EXPECT_EQ(message.max_hits(), 0);
+}
+
+TEST(SceneCodec, ASceneComesBackAsItWentAndKeepsNothingOfTheOneBefore) {
+  const Scene scene = {{{"door", {Transform::FromParts({1, 2, 3}), Transform()}, 9}, {"lift", {}}}};
+  v1::Scene message;
+  EncodeScene({std::vector<Placement>(3, {"old", {Transform()}, 5})}, message);
+  EncodeScene(scene, message);
+  ASSERT_EQ(message.placements_size(), 2);
+  EXPECT_EQ(InstanceCount(message), 2);
+  EXPECT_EQ(message.placements(0).transforms(7), 2);
+  for (int i = 0; const Placement& placement : scene.placements) {
+    const v1::Placement& sent = message.placements(i++);
+    EXPECT_EQ(sent.mesh(), placement.mesh);
+    EXPECT_EQ(sent.mesh_version(), placement.mesh_version);
+    EXPECT_TRUE(std::ranges::equal(*DecodeTransforms(sent), placement.transforms));
+  }
+  EXPECT_TRUE(CheckScene(message).ok());
+  v1::Scene::GetReflection()->MutableUnknownFields(&message)->AddVarint(99, 1);
+  EXPECT_EQ(CheckScene(message).code(), StatusCode::kUnimplemented);
 }
 
 TEST(QueryCodec, AnUnknownFieldAnywhereIsUnimplemented) {
@@ -142,7 +156,11 @@ TEST(ResultCodec, TheLargestResponseFitsInAMessage) {
         query, std::span(zeros).first(kMaxItemsPerRequest / info.weight * info.floats_per_item));
     v1::QueryResponse response;
     v1::Result& result = *response.add_results();
-    ShapeResult(query, result);
+    ShapeResult(query, result, /*asks_scene=*/true);
+    for (size_t i = 0; i < kMaxScenesPerRequest; ++i) {
+      response.add_scenes()->mutable_mesh_versions()->Resize(kMaxPlacements / kMaxScenesPerRequest,
+                                                             1);
+    }
     for (uint32_t& contacts : *result.mutable_contacts()) contacts = UINT32_MAX;
     while (response.results_size() < static_cast<int>(kMaxQueriesPerRequest)) {
       EncodeError({StatusCode::kNotFound, std::string(9999, 'x')},
@@ -199,7 +217,10 @@ TEST(WireGuard, RefusesAMillionEmptyPartsBeforeExpandingAny) {
   const std::string filter_names = Wrapped('\x12', Wrapped('\x1A', empties));
   const std::string skipped_instances =
       Wrapped('\x12', Wrapped('\x1A', Wrapped('\x22', std::string(1'000'000, 1))));
-  for (const std::string& bytes : {empties, unknown_fields, filter_names, skipped_instances}) {
+  const std::string scenes = Repeated({"\x22\x00", 2}, 1'000'000);
+  const std::string placements = Wrapped('\x22', Repeated({"\x0A\x00", 2}, 1'000'000));
+  for (const std::string& bytes :
+       {empties, unknown_fields, filter_names, skipped_instances, scenes, placements}) {
     v1::QueryRequest request;
     EXPECT_EQ(ParseGuarded(bytes, request).code(), StatusCode::kResourceExhausted);
     EXPECT_EQ(request.SpaceUsedLong(), sizeof(request));

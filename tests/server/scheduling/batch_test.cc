@@ -54,13 +54,14 @@ TEST(Batch, GivesSmallQueriesTheAnswersThatTheyGetAlone) {
 
 TEST(QueryPool, TakesOnlySmallQueriesThatAreAlike) {
   const auto mesh = *IndexedMesh::Build(Terrain(3));
-  const std::vector<Vec3> points(QueryPool::kMaxItemsOfMember + 1);
+  const std::vector<Vec3> points(QueryPool::kMaxEntriesOfMember + 1);
   const std::span few = std::span(points).first(2);
   QueryPool pool;
   const auto takes = [&](const Query& query) {
     return pool.Add(*PreparedQuery::Create(*mesh, query), {});
   };
   EXPECT_FALSE(takes({Ground{points, 1, 2}}));
+  EXPECT_FALSE(takes({.kind = Ground{few, 1, 2}, .max_hits = QueryPool::kMaxEntriesOfMember}));
   EXPECT_TRUE(takes({Ground{few, 1, 2}}));
   EXPECT_TRUE(takes({Ground{few.first(1), 1, 2}}));
   EXPECT_FALSE(takes({Ground{few, 1, 3}}));

@@ -27,7 +27,8 @@ Status Upload(ScriptedServer& server, const std::string& name, const Mesh& mesh,
   return server.Run(handlers::PutMesh, {request.SerializeAsString()}, thread).status;
 }
 
-// Drops points onto the mesh "m" in three queries, of which the two small ones are pooled.
+// Drops points onto the mesh "m" in three queries, of which the two small ones are pooled, and in a
+// fourth onto a scene of it, which grows with `count`.
 std::string DropRequest(size_t count) {
   const std::vector<Vec3> points(count, {1, 0, 2});
   v1::QueryRequest request;
@@ -35,6 +36,10 @@ std::string DropRequest(size_t count) {
     EncodeQuery("m", 0, {Ground{std::span(points).first(size), kUnlimited}},
                 *request.add_queries());
   }
+  EncodeScene({std::vector<Placement>(1 + count / 20, {"m"})}, *request.add_scenes());
+  v1::Query& on_scene = *request.add_queries();
+  EncodeQuery("", 0, {Ground{std::span(points).first(1), kUnlimited}}, on_scene);
+  on_scene.set_scene(0);
   return request.SerializeAsString();
 }
 
@@ -57,7 +62,7 @@ TEST(Handlers, AnswerFromOneVersionWhileOtherThreadsChangeTheStore) {
     for (const std::string& bytes : outcome.responses) {
       v1::QueryResponse response;
       ASSERT_TRUE(response.ParseFromString(bytes));
-      ASSERT_EQ(response.results_size(), 3) << response.error().message();
+      ASSERT_EQ(response.results_size(), 4) << response.error().message();
       const float height = height_of.at(response.results(0).mesh_version());
       for (const v1::Result& result : response.results()) {
         ASSERT_GT(result.triangles_size(), 0);
