@@ -96,6 +96,7 @@ void Call::End(const Status& status) {
 void Call::SetFailure(const Status& status) {
   failure_.status = status;
   failure_.results.assign(query_count_, status);
+  failure_.scene_versions.resize(query_count_);
 }
 
 void Call::PostCallback(Callback callback) {

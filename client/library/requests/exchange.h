@@ -6,12 +6,14 @@
 #include <string>
 #include <vector>
 
+#include "client/library/requests/message_size.h"
 #include "proto/model/result_view.h"
 #include "trihit/client.h"
 
 namespace trihit::v1 {
 class QueryRequest;
 class QueryResponse;
+class Scene;
 }  // namespace trihit::v1
 
 namespace trihit::internal {
@@ -23,7 +25,8 @@ class Exchange {
   Exchange();
   ~Exchange();
 
-  // An invalid query is not sent, and fails alone. There is always at least one part.
+  // An invalid query is not sent, and fails alone. There is always at least one part, and each has
+  // the whole of the scenes that it asks.
   void Encode(std::span<const MeshQuery> request);
 
   size_t part_count() const { return part_count_; }
@@ -40,7 +43,7 @@ class Exchange {
   Response& response() { return response_; }
 
  private:
-  // The items [first, first + count) of one query.
+  // The entries [first, first + count) of one query's result.
   struct Piece {
     size_t query;
     size_t first;
@@ -51,8 +54,17 @@ class Exchange {
     std::unique_ptr<v1::QueryRequest> message;
     // One for each query of the message.
     std::vector<Piece> pieces;
-    size_t items = 0;
-    size_t filter_names = 0;
+    MessageSize size;
+  };
+
+  // A scene is encoded once, and the messages of the parts that ask it borrow that.
+  struct SharedScene {
+    std::unique_ptr<v1::Scene> message;
+    MessageSize size;
+    Status failure;
+    // The latest part that has it, and its index there.
+    const v1::QueryRequest* last_borrower = nullptr;
+    uint32_t index = 0;
   };
 
   // Where the answers to one query go.
@@ -61,10 +73,18 @@ class Exchange {
     Status failure;
   };
 
-  void AddQuery(size_t index, const MeshQuery& query);
-  Part& AddPart();
-  void NoteVersion(const std::string& mesh, uint64_t version);
+  void EncodeScenes(std::span<const MeshQuery> request);
+  void TakeScenesBack();
+  SharedScene* FindScene(const Scene* scene);
+  void AddQuery(size_t index, const MeshQuery& query, const MessageSize& size, SharedScene* scene);
+  void AddPart();
+  void NoteVersions(const v1::QueryRequest& asked, const v1::QueryResponse& answer);
+  void FailQueriesOfChangedMeshes();
 
+  // These are the request's scenes, sorted and without repeats. They are valid only during Encode.
+  std::vector<const Scene*> given_scenes_;
+  // One for each of those. The rest are spare.
+  std::vector<SharedScene> scenes_;
   // Those past `part_count_` are spare.
   std::vector<Part> parts_;
   size_t part_count_ = 0;

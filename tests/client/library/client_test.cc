@@ -15,6 +15,7 @@
 #include "client/library/io/event_loop.h"
 #include "client/library/replicas/addresses.h"
 #include "proto/codec/query_codec.h"
+#include "proto/codec/wire_guard.h"
 #include "proto/model/contract_limits.h"
 #include "tests/client/library/fake_server.h"
 #include "tests/client/library/numbered.h"
@@ -211,7 +212,8 @@ TEST_F(ClientTest, AWrongQueryFailsAloneAndSparesTheStream) {
   const MeshQuery request[] = {
       {"\xFF", {Locate{points}}},
       {"numbered", {Locate{points}, {.skip_groups = {"\xFF"}}}},
-      {"numbered", {Locate{points}, {.skip_groups = std::vector<std::string>(kMaxGroups + 1)}}},
+      {"numbered",
+       {Locate{points}, {.skip_groups = std::vector<std::string>(kMaxFilterNamesPerRequest + 1)}}},
       {"numbered", {Thick{}}},
       {"numbered", {Locate{points}}}};
   const Response response = client->Run(request, kPatience);

@@ -47,7 +47,17 @@ class FakeServer::Service : public v1::CollisionService::Service {
       v1::Result& result = *response.add_results();
       result.set_mesh_version(1);
       const auto& floats = query.locate().points_2d();
-      for (int i = 0; i < floats.size(); i += 2) result.add_triangles(static_cast<int>(floats[i]));
+      for (int i = 0; i < floats.size(); i += 2) {
+        result.add_triangles(static_cast<int>(floats[i]));
+        for (uint32_t hit = 1; hit < query.max_hits(); ++hit) result.add_triangles(-1);
+      }
+      if (!query.has_scene()) continue;
+      result.set_mesh_version(0);
+      const v1::Scene& scene = request.scenes(static_cast<int>(query.scene()));
+      result.mutable_instances()->Resize(result.triangles_size(), scene.placements_size());
+    }
+    for (const v1::Scene& scene : request.scenes()) {
+      response.add_scenes()->mutable_mesh_versions()->Resize(scene.placements_size(), 1);
     }
     return response;
   }

@@ -14,7 +14,8 @@ class QueryResponse;
 namespace trihit::testing {
 
 // A CollisionService that misbehaves to order. Left alone, it answers Locate with the triangle
-// whose index is the point's x, at version 1, so that every answer shows what it belongs to.
+// whose index is the point's x, at version 1, so that every answer shows what it belongs to. For a
+// scene, the instance is the number of its placements.
 class FakeServer {
  public:
   // Sees each request that has queries, and may change its answer. A failure ends the stream.

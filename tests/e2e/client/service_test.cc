@@ -14,6 +14,7 @@
 #include "tests/client/library/numbered.h"
 #include "tests/e2e/client/fake_dns.h"
 #include "tests/support/meshes/generated.h"
+#include "tests/support/meshes/random.h"
 #include "tests/support/processes/certificates.h"
 #include "tests/support/processes/server_process.h"
 #include "trihit/client.h"
@@ -98,6 +99,53 @@ TEST_F(ClientServiceTest, EveryKindGivesTheEnginesBitsWholeOrInParts) {
       EXPECT_TRUE(outcomes[0].is_invalid());
       EXPECT_TRUE(std::ranges::any_of(outcomes, &Outcome::is_hit));
       EXPECT_TRUE(std::ranges::any_of(outcomes, &Outcome::is_miss));
+    }
+  }
+}
+
+TEST_F(ClientServiceTest, EveryKindOnASceneGivesTheSceneEnginesBitsWholeOrInParts) {
+  const SceneEngine::Meshes meshes = {{"boxes", *Engine::Create(TwoBoxes())},
+                                      {"rock", *Engine::Create(Boulder(4))}};
+  for (const auto& [name, engine] : meshes) ASSERT_TRUE(client.PutMesh(name, engine.mesh()).ok());
+  const uint64_t boxes = meshes.at("boxes").info().version;
+  const uint64_t rock = meshes.at("rock").info().version;
+  Random random(1);
+  Scene scene = {{{"boxes"}, {"rock", std::vector<Transform>(40), rock}, {"boxes", {}}}};
+  SceneEngine engine(meshes);
+
+  std::vector<MeshQuery> request;
+  for (const KindVariant& kind :
+       std::vector<KindVariant>{Locate{}, Thick{{}, 0.2F}, Nearest{{}, 0.5F}, Ground{{}, 0.5F},
+                                Raycast{}, Inside{}, Sweep{{}, 0.1F}, Move{{}, 0.1F, 0.5F, 0.2F}}) {
+    Query query = {kind, {.skip_groups = {"high"}, .skip_instances = {3, 9}}};
+    query.details = DetailsFor(InfoOf(KindOf(query)).on_request);
+    request.push_back({.query = query, .scene = &scene});
+  }
+  ASSERT_EQ(request.size(), kAllKinds.size());
+  std::vector<float> floats(6 * 300);
+  for (float& value : floats) value = random.Within(9);
+  floats[0] = std::numeric_limits<float>::quiet_NaN();
+
+  // The level comes from the server's cache in the end. With 256 hits, no query fits one part.
+  for (const uint32_t max_hits : {1U, 3U, kMaxHits}) {
+    for (Transform& transform : scene.placements[1].transforms) {
+      transform =
+          Transform::FromParts(random.Around({}, 7), {random.Within(1), 1, 0.5F, 1}, {1, 2, 1});
+    }
+    ASSERT_EQ(engine.Place(scene).ToString(), "OK");
+    for (MeshQuery& each : request) {
+      SetCoordinates(each.query, std::span(floats).first(300 * FloatsPerItem(KindOf(each.query))));
+      if (KindOf(each.query) != Kind::kMove) each.query.max_hits = max_hits;
+    }
+    const Response response = client.Run(request, kPatience);
+    for (size_t i = 0; i < request.size(); ++i) {
+      SCOPED_TRACE(KindName(KindOf(request[i].query)));
+      ASSERT_EQ(response.results[i].status().ToString(), "OK");
+      const Result& result = *response.results[i];
+      EXPECT_TRUE(SameBits(result, *engine.Run(request[i].query))) << max_hits;
+      EXPECT_TRUE(result.outcomes[0].is_invalid());
+      EXPECT_GT(std::ranges::max(result.instances), 0);
+      EXPECT_THAT(response.scene_versions[i], ::testing::ElementsAre(boxes, rock, boxes));
     }
   }
 }

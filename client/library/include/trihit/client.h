@@ -8,6 +8,7 @@
 //   DoOtherWork();
 //   const trihit::Response& response = pending.Wait();
 //   if (response.results[0].ok()) Stand(response.results[0]->heights);
+//
 // Ownership. A call copies what it needs of its arguments, points and scenes included, before it
 // returns.
 //
@@ -25,16 +26,13 @@
 //                       and kUnimplemented, which come from a proxy or from another program.
 //   kCancelled          The client was destroyed.
 // One query can also fail while the others are answered.
-//   kNotFound           The replica that answered lacks the mesh, or one of the scene's. No other
-//   is
-//                       asked.
+//   kNotFound           The replica that answered lacks a mesh that it needs. No other is asked.
 //   kFailedPrecondition The query is Inside, and no mesh that it asks has a closed group.
 //   kResourceExhausted  The filter or the scene is too large for one message.
 //   kUnimplemented      The server is too old for this query.
 //   kInvalidArgument    A parameter, a name or a transform is wrong; the message says which.
 //   kAborted            A mesh has another version than the query or its placement requires, or
-//   kept
-//                       being replaced between the parts of a large request.
+//                       kept being replaced between the parts of a large request.
 
 #ifndef TRIHIT_CLIENT_H_
 #define TRIHIT_CLIENT_H_
@@ -62,7 +60,7 @@ class Call;
 
 // A query, and the mesh or the scene that it asks.
 struct MeshQuery {
-  std::string mesh;
+  std::string mesh = {};
   Query query;
   // If not 0, the query fails unless the mesh has this version.
   uint64_t mesh_version = 0;
