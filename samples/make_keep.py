@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Writes keep.obj and keep-triggers.obj beside this file. Y is up, north is -z, in metres.
+"""Writes keep.obj, keep-triggers.obj and crate.obj beside it. Y is up, north is -z, in metres.
 
 The ground is one sheet whose triangles share their corners, and everything else is a closed solid
 sunk into it, so the level has no cracks.
@@ -176,3 +176,4 @@ def write_obj(name: str, title: str, level: Level) -> None:
 if __name__ == "__main__":
     write_obj("keep.obj", "A small keep.", ground() | defences() | hall() | furnishings())
     write_obj("keep-triggers.obj", "The keep's trigger volumes.", triggers())
+    write_obj("crate.obj", "A crate that stands on the origin.", {"crate": box((-0.5, 0.5), (0, 1), (-0.5, 0.5))})

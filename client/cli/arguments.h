@@ -16,6 +16,7 @@ namespace trihit::cli {
 
 enum class Format { kTable, kCsv, kJson };
 enum class Shade { kHeight, kGroup };
+enum class Axis { kX, kY, kZ };
 
 struct PlotOptions {
   Shade shade = Shade::kHeight;
@@ -28,6 +29,9 @@ struct PlotOptions {
 };
 
 struct Arguments {
+  // The mesh's name, or the scene's file.
+  const std::string& subject() const { return query.scene_file.empty() ? mesh : query.scene_file; }
+
   // The timeout is short enough to report a silent address within two seconds.
   ClientOptions connection = {.connect_timeout = std::chrono::milliseconds(1500)};
   Format format = Format::kTable;
@@ -36,6 +40,7 @@ struct Arguments {
 
   std::vector<std::string> files;
   ReadOptions read;
+  std::optional<Axis> mirror;
 
   std::optional<Kind> kind;
   QueryFlags query;

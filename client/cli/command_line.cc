@@ -5,6 +5,7 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <csignal>
+#include <utility>
 
 #include "client/cli/commands/commands.h"
 #include "client/cli/completion.h"
@@ -62,6 +63,8 @@ class CommandLine {
       out.Write(Completion());
       return kExitDone;
     }
+    if (const Status taken = TakeMeshAsPoint(); !taken.ok())
+      return ReportUsageError(taken.message());
     // For a Move, --max-slope is a parameter, and must hide nothing from a plot.
     if (arguments_.kind == Kind::kMove) arguments_.query.filter.max_slope_degrees.reset();
     return command_ != nullptr ? command_(arguments_, out)
@@ -85,6 +88,18 @@ class CommandLine {
           word.starts_with("-.") || word.starts_with("-inf") || word.starts_with("-nan");
       if ((is_bracketed || is_negative) && word.find(',') != std::string::npos) word.insert(0, " ");
     }
+  }
+
+  // With --scene there is no MESH, so what CLI11 put there is the first point.
+  Status TakeMeshAsPoint() {
+    if (arguments_.query.scene_file.empty() || arguments_.mesh.empty()) return {};
+    if (ValidateMeshName(arguments_.mesh).ok()) {
+      return InvalidArgument(
+          "--scene takes the place of a mesh; leave out {}, or list it in the scene",
+          Quoted(arguments_.mesh));
+    }
+    arguments_.points.insert(arguments_.points.begin(), std::exchange(arguments_.mesh, {}));
+    return {};
   }
 
   // CLI11 fills every command's flags from the environment, and the commands share their targets.
@@ -180,6 +195,10 @@ class CommandLine {
     AddParsedFlag(command, "--scale", "FACTOR", "Multiply every coordinate: 0.01 turns cm into m",
                   ParseInto(read.scale, ParseScale));
     command.add_flag("--flip-winding", read.flip_winding, "Turn faces around, if floors face down");
+    AddChoice<Axis>(
+        command, "--mirror",
+        "Negate this coordinate and keep faces outward; the name gets -mirror-x or the like",
+        arguments_.mirror, {{"x", Axis::kX}, {"y", Axis::kY}, {"z", Axis::kZ}});
     return command
         .add_option("FILE", arguments_.files,
                     "OBJ, STL, PLY, glTF, GLB, .trimesh, or a table of triangles")
@@ -210,6 +229,9 @@ class CommandLine {
                   ParseInto(arguments_.points_file,
                             [](std::string_view path) { return ParsePath(path, {}); }));
     AddQueryFlags(command, kinds, arguments_.query);
+    CLI::Option* mesh = command.get_option("MESH");
+    mesh->description(mesh->get_description() + "; left out with --scene");
+    command.get_option("--scene")->each([mesh](const std::string&) { mesh->required(false); });
     AddConnection(command);
     AddDurationFlag(command, "--timeout", "How long to wait for a batch of answers",
                     arguments_.timeout)
@@ -228,9 +250,9 @@ class CommandLine {
   }
 
   void AddPlotCommand() {
-    CLI::App& plot =
-        Add("Queries", "plot", Plot, "Draw a mesh from above, with hits, misses and paths",
-            "keep -o map.png --kind ground --step-up 0.5 --points spawns.csv");
+    CLI::App& plot = Add("Queries", "plot", Plot,
+                         "Draw a mesh or a scene from above, with hits, misses and paths",
+                         "keep -o map.png --kind ground --step-up 0.5 --points spawns.csv");
     AddOutput(plot, "FILE", "A .png or .svg file", {".png", ".svg"})->required();
     PlotOptions& options = arguments_.plot;
     AddChoice<Shade>(plot, "--shade", "What colour shows (default: height)", options.shade,

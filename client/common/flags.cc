@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
+#include <charconv>
 #include <cstdlib>
 #include <utility>
 
@@ -13,6 +14,7 @@
 #include "proto/base/errors.h"
 #include "proto/base/release.h"
 #include "proto/base/text.h"
+#include "proto/model/contract_limits.h"
 
 namespace trihit {
 namespace {
@@ -112,6 +114,27 @@ void AddDetailsFlag(CLI::App& app, ColumnSet offered, Details& details) {
   app.add_flag("--details")->description(help)->each(take)->group("Query");
 }
 
+void AddSceneFlags(CLI::App& app, QueryFlags& flags) {
+  const auto take_file = [&flags](std::string_view path) {
+    flags.scene_file = path;
+    return path.empty() ? InvalidArgument("the name is empty") : Status();
+  };
+  CLI::Option* scene =
+      AddParsedFlag(app, "--scene", "FILE", "Ask the placed meshes of this JSON file, not one mesh",
+                    take_file)
+          ->group("Query");
+  const auto take_instance = [&flags](std::string_view text) {
+    return ParseInto(flags.filter.skip_instances.emplace_back(),
+                     WholeNumber(0, kMaxInstances - 1))(text);
+  };
+  AddParsedFlag(app, "--skip-instance", "N",
+                "Do not see this instance of the scene, counted from 0; repeat for more",
+                take_instance)
+      ->take_all()
+      ->needs(scene)
+      ->group("Query");
+}
+
 }  // namespace
 
 std::optional<int> ParseCommandLine(CLI::App& app, int argc, const char* const* argv) {
@@ -140,6 +163,17 @@ CLI::Option* AddParsedFlag(CLI::App& app, const std::string& name, const std::st
     return true;
   };
   return app.add_option(name, std::move(on_values), help)->type_name(value_name);
+}
+
+std::function<StatusOr<uint64_t>(std::string_view)> WholeNumber(uint64_t least, uint64_t most) {
+  return [=](std::string_view text) -> StatusOr<uint64_t> {
+    uint64_t number = 0;
+    const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+    if (error == std::errc() && end == text.end() && number >= least && number <= most) {
+      return number;
+    }
+    return InvalidArgument("{} is not a whole number from {} to {}", Quoted(text), least, most);
+  };
 }
 
 CLI::Option* AddDurationFlag(CLI::App& app, const std::string& name, const std::string& help,
@@ -219,6 +253,11 @@ void AddQueryFlags(CLI::App& app, std::span<const Kind> kinds, QueryFlags& flags
                   ParseInto(flags.filter.max_slope_degrees, ParseAmount));
   }
   AddDetailsFlag(app, offered, flags.details);
+  // A Move's help leaves the flag out, but MakeQuery can still say why it does not apply.
+  AddParsedFlag(app, "--max-hits", "N", "Find up to this many hits for each point, the best first",
+                ParseInto(flags.max_hits, WholeNumber(1, kMaxHits)))
+      ->group(kinds.size() == 1 && kinds[0] == Kind::kMove ? "" : "Query");
+  AddSceneFlags(app, flags);
 }
 
 }  // namespace trihit

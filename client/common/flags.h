@@ -41,6 +41,9 @@ std::function<Status(std::string_view)> ParseInto(Target& target, Parse parse) {
   };
 }
 
+// Makes a `parse` for ParseInto that accepts a whole number in this range.
+std::function<StatusOr<uint64_t>(std::string_view)> WholeNumber(uint64_t least, uint64_t most);
+
 // The help shows the target's present value as the default, unless that is 0.
 CLI::Option* AddDurationFlag(CLI::App& app, const std::string& name, const std::string& help,
                              std::chrono::nanoseconds& target);
@@ -49,7 +52,8 @@ CLI::Option* AddDurationFlag(CLI::App& app, const std::string& name, const std::
 // Client::Create checks the addresses and the files.
 void AddConnectionFlags(CLI::App& app, ClientOptions& options);
 
-// Adds the parameters, filters and details of all `kinds`. MakeQuery checks their values.
+// Adds --scene, and the parameters, filters and details of all `kinds`. MakeQuery checks their
+// values.
 void AddQueryFlags(CLI::App& app, std::span<const Kind> kinds, QueryFlags& flags);
 
 }  // namespace trihit

@@ -47,7 +47,8 @@ StatusOr<Details> ParseDetails(std::string_view text, ColumnSet offered) {
 StatusOr<Query> MakeQuery(Kind kind, const QueryFlags& flags) {
   const KindInfo& info = InfoOf(kind);
   Query query = {flags.Of(kind), flags.filter,
-                 DetailsFor(RequestedColumns(flags.details) & info.on_request)};
+                 DetailsFor(RequestedColumns(flags.details) & info.on_request),
+                 flags.max_hits.value_or(1)};
   if (!info.takes_slope_filter) query.filter.max_slope_degrees.reset();
   Status status;
   ForEachFloatParameter(query.kind, [&](const ParameterInfo& parameter, float value) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -23,6 +24,10 @@ struct QueryFlags {
   bool all_algorithms = false;
   Filter filter;
   Details details;
+  // Output has a rank for each hit whenever this is given, even as 1.
+  std::optional<uint32_t> max_hits;
+  // If this is not empty, its scene is asked in place of a mesh.
+  std::string scene_file;
 };
 
 // Visits the parameters of type float. One that is required but was left out is NaN.

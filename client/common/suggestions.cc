@@ -82,13 +82,13 @@ Status SuggestMesh(const Client& client, const std::string& name, const Status& 
                                  : Suggest(name, known, "meshes"));
 }
 
-Status CheckGroups(const MeshInfo& info, const Filter& filter) {
+Status CheckGroups(const MeshInfo& info, const Filter& filter, std::string_view noun) {
   std::vector<std::string> known;
   known.reserve(info.groups.size());
   for (const Group& group : info.groups) known.push_back(group.name);
   const auto check = [&](const std::string& name) {
     if (std::ranges::count(known, name) > 0) return Status();
-    return InvalidArgument("mesh {} has no group {}{}", Quoted(info.name), Quoted(name),
+    return InvalidArgument("{} {} has no group {}{}", noun, Quoted(info.name), Quoted(name),
                            Suggest(name, known, "groups"));
   };
   for (const std::string& name : filter.only_groups) TRIHIT_RETURN_IF_ERROR(check(name));

@@ -19,6 +19,7 @@ std::string Suggest(std::string_view typed, std::span<const std::string> known,
 Status SuggestMesh(const Client& client, const std::string& name, const Status& failure);
 
 // A group that the mesh lacks is a failure among `only_groups`, and a warning among `skip_groups`.
-Status CheckGroups(const MeshInfo& info, const Filter& filter);
+// Messages call the mesh a `noun`.
+Status CheckGroups(const MeshInfo& info, const Filter& filter, std::string_view noun = "mesh");
 
 }  // namespace trihit

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <tuple>
 
+#include "client/common/bounds.h"
 #include "proto/model/filtering.h"
 #include "proto/model/mesh_validation.h"
 #include "proto/model/mesh_version.h"
@@ -52,19 +53,6 @@ struct Facing {
   double surplus() const { return std::abs(forward - backward); }
 };
 
-std::pair<Vec3, Vec3> BoundsOf(const Mesh& mesh) {
-  Vec3 low = mesh.vertices[mesh.triangles[0][0]];
-  Vec3 high = low;
-  for (const auto& [a, b, c] : mesh.triangles) {
-    for (const auto axis : kAxes) {
-      const auto corners = {mesh.vertices[a].*axis, mesh.vertices[b].*axis, mesh.vertices[c].*axis};
-      low.*axis = std::min(low.*axis, std::min(corners));
-      high.*axis = std::max(high.*axis, std::max(corners));
-    }
-  }
-  return {low, high};
-}
-
 }  // namespace
 
 MeshInfo SummarizeMesh(const std::string& name, const Mesh& mesh) {
@@ -73,7 +61,7 @@ MeshInfo SummarizeMesh(const std::string& name, const Mesh& mesh) {
                    .up_axis = mesh.up_axis,
                    .vertex_count = static_cast<uint32_t>(mesh.vertices.size()),
                    .triangle_count = static_cast<uint32_t>(mesh.triangles.size())};
-  std::tie(info.bounds_min, info.bounds_max) = BoundsOf(mesh);
+  std::tie(info.bounds_min, info.bounds_max) = BoundsOf(mesh, mesh.triangles);
   for (const auto& [a, b, c] : mesh.triangles) {
     if (HasZeroArea(mesh.vertices[a], mesh.vertices[b], mesh.vertices[c])) ++info.degenerate_count;
   }
@@ -95,7 +83,7 @@ std::optional<std::string> OrientationHint(const Mesh& mesh) {
   }
   const size_t up = mesh.up_axis == UpAxis::kY ? 1 : 2;
   const size_t other = 3 - up;
-  const std::pair<Vec3, Vec3> bounds = BoundsOf(mesh);
+  const std::pair<Vec3, Vec3> bounds = BoundsOf(mesh, mesh.triangles);
   const auto extent = [&](size_t axis) {
     return bounds.second.*kAxes[axis] - bounds.first.*kAxes[axis];
   };

@@ -1,8 +1,9 @@
-// The query commands, which write one row of output for each row of input.
+// The query commands, which write a row of output for each row of input, or for each of its hits.
 
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cmath>
 #include <set>
 
@@ -36,13 +37,20 @@ std::string_view ContactNames(uint32_t contacts) {
 
 class AnswerWriter : public AnswerSink {
  public:
-  AnswerWriter(Format format, const QuerySpec& spec, UpAxis up_axis, Output& out)
-      : format_(format),
+  AnswerWriter(const Arguments& arguments, const QuerySpec& spec, const ServedMesh& served,
+               Output& out)
+      : format_(arguments.format),
         kind_(KindOf(spec.queries[0])),
         details_(RequestedColumns(spec.queries[0].details)),
         compares_(spec.queries.size() > 1),
-        up_axis_(up_axis),
-        out_(out) {}
+        max_hits_(arguments.query.max_hits),
+        served_(served),
+        out_(out) {
+    for (size_t i = 0; served.scene && i < served.scene->scene.placements.size(); ++i) {
+      placement_of_.insert(placement_of_.end(), served.scene->scene.placements[i].transforms.size(),
+                           i);
+    }
+  }
 
   void Start(std::vector<std::string> names) override {
     extra_count_ = names.size();
@@ -57,17 +65,22 @@ class AnswerWriter : public AnswerSink {
   }
 
   Status Take(const Batch& batch, std::span<const StatusOr<Result>> results,
-              const MeshInfo& info) override {
+              std::span<const MeshInfo* const> meshes) override {
     const size_t width = FloatsPerItem(kind_);
+    const size_t entries = max_hits_.value_or(1);
     for (size_t row = 0; row < batch.rows; ++row) {
       const auto extras = std::span(batch.extras).subspan(row * extra_count_, extra_count_);
       const auto coordinates = std::span(batch.coordinates).subspan(row * width, width);
-      cells_.assign(extras.begin(), extras.end());
-      cells_.insert(cells_.end(), coordinates.begin(), coordinates.end());
-      AddOutcomes(results, row, info);
-      ForEachShownColumn(
-          [&](const auto& column) { AddCells((*results[0].*column.owner)[row], info); });
-      rows_->Add(cells_);
+      size_t shown = 0;
+      for (const StatusOr<Result>& result : results)
+        shown = std::max(shown, ShownEntries(*result, row, entries));
+      for (size_t rank = 0; rank < shown; ++rank) {
+        cells_.assign(extras.begin(), extras.end());
+        cells_.insert(cells_.end(), coordinates.begin(), coordinates.end());
+        if (max_hits_) cells_.emplace_back(static_cast<int64_t>(rank + 1));
+        AddEntry(results, row * entries + rank, meshes);
+        rows_->Add(cells_);
+      }
     }
     rows_->Flush();
     return out_.open() ? Status() : Status(StatusCode::kCancelled, "the output is closed");
@@ -90,8 +103,10 @@ class AnswerWriter : public AnswerSink {
   }
 
   std::vector<std::string> OwnNames() const {
-    std::vector<std::string> names = formats::ShapeOf(kind_, up_axis_).ColumnNames();
+    std::vector<std::string> names = formats::ShapeOf(kind_, served_.info.up_axis).ColumnNames();
+    if (max_hits_) names.emplace_back("rank");
     if (shows_result()) names.insert(names.end(), {"result", "triangle"});
+    if (served_.scene) names.insert(names.end(), {"instance", "mesh"});
     if (compares_) {
       for (const Algorithm algorithm : kAllAlgorithms) names.emplace_back(AlgorithmName(algorithm));
       names.emplace_back("agree");
@@ -111,15 +126,35 @@ class AnswerWriter : public AnswerSink {
     return outcome.is_hit() || format_ != Format::kTable ? Cell(outcome.triangle()) : in_table;
   }
 
-  void AddOutcomes(std::span<const StatusOr<Result>> results, size_t row, const MeshInfo& info) {
-    const Outcome first = results[0]->outcomes[row];
-    if (shows_result()) AddCells(first, info);
-    if (!compares_) return;
+  void AddEntry(std::span<const StatusOr<Result>> results, size_t entry,
+                std::span<const MeshInfo* const> meshes) {
+    const Result& result = *results[0];
+    const Outcome outcome = result.outcomes[entry];
+    const auto instance = static_cast<size_t>(InstanceAt(result, entry));
+    const size_t placement = instance < placement_of_.size() ? placement_of_[instance] : 0;
+    const MeshInfo& info = *meshes[placement];
+    if (shows_result()) AddCells(outcome, info);
+    if (served_.scene && outcome.is_hit()) {
+      cells_.insert(cells_.end(),
+                    {result.instances[entry], served_.scene->scene.placements[placement].mesh});
+    } else if (served_.scene) {
+      cells_.resize(cells_.size() + 2);
+    }
+    if (compares_) AddComparison(results, entry);
+    ForEachShownColumn([&](const auto& column) { AddCells((result.*column.owner)[entry], info); });
+  }
+
+  int32_t InstanceAt(const Result& result, size_t entry) const {
+    return served_.scene ? result.instances[entry] : -1;
+  }
+
+  void AddComparison(std::span<const StatusOr<Result>> results, size_t entry) {
     bool agree = true;
     for (const StatusOr<Result>& result : results) {
-      const Outcome outcome = result->outcomes[row];
+      const Outcome outcome = result->outcomes[entry];
       cells_.push_back(TriangleOr(outcome, OutcomeName(outcome)));
-      agree &= outcome == first;
+      agree &= outcome == results[0]->outcomes[entry] &&
+               InstanceAt(*result, entry) == InstanceAt(*results[0], entry);
     }
     cells_.emplace_back(agree);
   }
@@ -144,8 +179,11 @@ class AnswerWriter : public AnswerSink {
   Kind kind_;
   ColumnSet details_;
   bool compares_;
-  UpAxis up_axis_;
+  std::optional<uint32_t> max_hits_;
+  const ServedMesh& served_;
   Output& out_;
+  // For a scene, the placement of each instance.
+  std::vector<size_t> placement_of_;
   size_t extra_count_ = 0;
   std::optional<RecordWriter> rows_;
   std::vector<Cell> cells_;
@@ -164,7 +202,7 @@ int Ask(const Arguments& arguments, Output& out) {
       arguments.kind == Kind::kInside ||
       (arguments.format == Format::kTable && served->info.groups.size() > 1);
 
-  AnswerWriter writer(arguments.format, *spec, served->info.up_axis, out);
+  AnswerWriter writer(arguments, *spec, *served, out);
   const Status asked = RunQuerySpec(arguments, *spec, *served, writer);
   if (!out.open()) return kExitDone;
   if (!asked.ok()) return ReportServerFailure(asked);

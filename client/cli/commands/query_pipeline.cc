@@ -1,7 +1,10 @@
 #include "client/cli/commands/query_pipeline.h"
 
+#include <algorithm>
+
 #include "client/common/exit_status.h"
 #include "proto/base/errors.h"
+#include "proto/base/text.h"
 #include "proto/model/mesh_version.h"
 #include "proto/model/query_kind.h"
 
@@ -21,8 +24,15 @@ constexpr int kMaxAttempts = 20;
 
 QueryPipeline::QueryPipeline(const ServedMesh& served, std::span<const Query> queries,
                              std::chrono::nanoseconds timeout, AnswerSink& sink)
-    : served_(served), timeout_(timeout), sink_(sink) {
-  for (const Query& query : queries) request_.push_back({served.info.name, query});
+    : served_(served),
+      timeout_(timeout),
+      sink_(sink),
+      batch_rows_(std::min(kBatchRows, kMaxItemsPerRequest / EntriesPerItem(queries[0].max_hits))) {
+  for (const Query& query : queries) {
+    request_.push_back({.mesh = served.info.name,
+                        .query = query,
+                        .scene = served.scene ? &served.scene->scene : nullptr});
+  }
 }
 
 void QueryPipeline::AddExtra(std::string text) {
@@ -32,7 +42,7 @@ void QueryPipeline::AddExtra(std::string text) {
 
 Status QueryPipeline::AddRow(std::span<const float> coordinates) {
   filling_.coordinates.insert(filling_.coordinates.end(), coordinates.begin(), coordinates.end());
-  if (++filling_.rows < kBatchRows && filling_bytes_ < kBatchExtraBytes) return {};
+  if (++filling_.rows < batch_rows_ && filling_bytes_ < kBatchExtraBytes) return {};
   SendFilling();
   if (in_flight_.size() >= kBatchesInFlight) status_ = FinishOldest();
   return status_;
@@ -61,27 +71,41 @@ Status QueryPipeline::FinishOldest() {
   for (int attempt = 1;; ++attempt) {
     const Response& response = oldest.pending.Wait();
     for (const StatusOr<Result>& result : response.results) TRIHIT_RETURN_IF_ERROR(result.status());
-    const StatusOr<const MeshInfo*> info = InfoFor(*response.results[0]);
-    if (info.ok()) return sink_.Take(oldest.batch, response.results, **info);
-    if (info.status().code() != StatusCode::kAborted || attempt == kMaxAttempts)
-      return info.status();
+    const StatusOr<std::vector<const MeshInfo*>> infos = InfosFor(response);
+    if (infos.ok()) return sink_.Take(oldest.batch, response.results, *infos);
+    if (infos.status().code() != StatusCode::kAborted || attempt == kMaxAttempts)
+      return infos.status();
     oldest.pending = Submit(oldest.batch);
   }
 }
 
-StatusOr<const MeshInfo*> QueryPipeline::InfoFor(const Result& result) {
-  const uint64_t version = result.mesh_version;
-  if (version == served_.info.version) return &served_.info;
-  if (!std::exchange(warned_of_version_, true)) {
-    ReportWarning(fmt::format("some answers are from version {} of the mesh, and not {}",
-                              FormatVersion(version), FormatVersion(served_.info.version)));
+StatusOr<std::vector<const MeshInfo*>> QueryPipeline::InfosFor(const Response& response) {
+  const Result& result = *response.results[0];
+  const std::optional<ServedScene>& scene = served_.scene;
+  if (other_infos_.size() >= kRememberedVersions * (scene ? scene->meshes.size() : 1))
+    other_infos_.clear();
+  std::vector<const MeshInfo*> infos(scene ? scene->scene.placements.size() : 1);
+  for (size_t i = 0; i < infos.size(); ++i) {
+    const MeshInfo& known =
+        scene ? scene->meshes.at(scene->scene.placements[i].mesh) : served_.info;
+    const uint64_t version = scene ? response.scene_versions[0][i] : result.mesh_version;
+    TRIHIT_ASSIGN_OR_RETURN(infos[i], InfoFor(known, version, !result.groups.empty()));
   }
-  if (result.groups.empty()) return &served_.info;
+  return infos;
+}
+
+StatusOr<const MeshInfo*> QueryPipeline::InfoFor(const MeshInfo& known, uint64_t version,
+                                                 bool has_groups) {
+  if (version == known.version) return &known;
+  if (!std::exchange(warned_of_version_, true)) {
+    ReportWarning(fmt::format(
+        "some answers are from version {} of {}, and not {}", FormatVersion(version),
+        served_.scene ? "mesh " + Quoted(known.name) : "the mesh", FormatVersion(known.version)));
+  }
+  if (!has_groups) return &known;
   if (!other_infos_.contains(version)) {
-    StatusOr<MeshInfo> info = served_.client.GetMesh(served_.info.name, version);
-    TRIHIT_RETURN_IF_ERROR(info.status());
-    if (other_infos_.size() == kRememberedVersions) other_infos_.clear();
-    other_infos_[version] = *std::move(info);
+    TRIHIT_ASSIGN_OR_RETURN(MeshInfo info, served_.client.GetMesh(known.name, version));
+    other_infos_[version] = std::move(info);
   }
   return &other_infos_[version];
 }

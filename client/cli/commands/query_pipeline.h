@@ -20,6 +20,13 @@ struct Batch {
   std::vector<std::string> extras;
 };
 
+// Returns how many of a row's `max_hits` entries are worth showing: its hits, or else the first.
+inline size_t ShownEntries(const Result& result, size_t row, size_t max_hits) {
+  size_t count = 1;
+  while (count < max_hits && result.outcomes[row * max_hits + count].is_hit()) ++count;
+  return count;
+}
+
 // Receives the answers, in the order of their rows.
 class AnswerSink {
  public:
@@ -28,10 +35,11 @@ class AnswerSink {
   // This is called once, before any answer.
   virtual void Start(std::vector<std::string> extra_names) = 0;
 
-  // Receives a result for each query. If they have groups, `info` describes the version that
-  // answered. Returning kCancelled means that no more are wanted.
+  // Receives a result for each query. `meshes` has the mesh, or that of each placement of a
+  // scene. If the results have groups, it describes the versions that answered. Returning
+  // kCancelled means that no more are wanted.
   virtual Status Take(const Batch& batch, std::span<const StatusOr<Result>> results,
-                      const MeshInfo& info) = 0;
+                      std::span<const MeshInfo* const> meshes) = 0;
 
   // Whether a progress bar would get in the way of the answers.
   virtual bool writes_to_terminal() const { return false; }
@@ -60,16 +68,18 @@ class QueryPipeline {
   Pending Submit(const Batch& batch);
   void SendFilling();
   Status FinishOldest();
-  StatusOr<const MeshInfo*> InfoFor(const Result& result);
+  StatusOr<std::vector<const MeshInfo*>> InfosFor(const Response& response);
+  StatusOr<const MeshInfo*> InfoFor(const MeshInfo& known, uint64_t version, bool has_groups);
 
   const ServedMesh& served_;
   std::vector<MeshQuery> request_;
   std::chrono::nanoseconds timeout_;
   AnswerSink& sink_;
+  size_t batch_rows_;
   Batch filling_;
   size_t filling_bytes_ = 0;
   std::deque<InFlight> in_flight_;
-  // These describe versions of the mesh other than served_.info.version.
+  // These describe the versions that have answered since served_ was found.
   std::map<uint64_t, MeshInfo> other_infos_;
   bool warned_of_version_ = false;
   Status status_;

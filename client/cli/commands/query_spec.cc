@@ -137,7 +137,7 @@ StatusOr<QuerySpec> MakeQuerySpec(const Arguments& arguments) {
   if (kind == Kind::kLocate && arguments.query.all_algorithms) {
     spec.queries.clear();
     for (const Algorithm algorithm : kAllAlgorithms) {
-      spec.queries.push_back({Locate{.algorithm = algorithm}, query->filter, query->details});
+      spec.queries.emplace_back(*query).kind = Locate{.algorithm = algorithm};
     }
   }
   return spec;

@@ -26,6 +26,11 @@ int ReportServerFailure(const Status& failure) {
 
 StatusOr<ServedMesh> FindMesh(const Arguments& arguments) {
   TRIHIT_ASSIGN_OR_RETURN(Client client, Client::Create(arguments.connection));
+  if (const QueryFlags& query = arguments.query; !query.scene_file.empty()) {
+    TRIHIT_ASSIGN_OR_RETURN(ServedScene scene, FindScene(client, query.scene_file, query.filter));
+    MeshInfo summary = scene.Summary();
+    return ServedMesh{std::move(client), std::move(summary), std::move(scene)};
+  }
   StatusOr<MeshInfo> info = client.GetMesh(arguments.mesh);
   if (!info.ok()) return SuggestMesh(client, arguments.mesh, info.status());
   TRIHIT_RETURN_IF_ERROR(CheckGroups(*info, arguments.query.filter));

@@ -3,10 +3,12 @@
 #pragma once
 
 #include <future>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "client/cli/arguments.h"
+#include "client/common/served_scene.h"
 #include "trihit/client.h"
 
 namespace trihit::cli {
@@ -16,10 +18,12 @@ int ReportServerFailure(const Status& failure);
 
 struct ServedMesh {
   Client client;
+  // For a scene, this is its Summary.
   MeshInfo info;
+  std::optional<ServedScene> scene = {};
 };
 
-// Finds arguments.mesh, and checks the groups that the filter names.
+// Finds the mesh or the scene that the arguments name, and checks the filter against it.
 StatusOr<ServedMesh> FindMesh(const Arguments& arguments);
 
 StatusOr<std::vector<Client>> FindReplicas(const ClientOptions& options);

@@ -1,6 +1,7 @@
 // The commands that change which meshes are stored: put, bake and rm.
 
 #include <algorithm>
+#include <array>
 #include <map>
 
 #include "client/cli/commands/commands.h"
@@ -19,7 +20,19 @@ namespace trihit::cli {
 namespace {
 
 std::string NameFor(const Arguments& arguments, const std::string& file) {
-  return arguments.mesh.empty() ? MeshNameFor(file) : arguments.mesh;
+  if (!arguments.mesh.empty()) return arguments.mesh;
+  if (!arguments.mirror) return MeshNameFor(file);
+  // A mirrored copy must not replace the mesh that it mirrors.
+  return MeshNameFor(fmt::format("{}-mirror-{}.mesh", std::filesystem::path(file).stem().string(),
+                                 "xyz"[static_cast<size_t>(*arguments.mirror)]));
+}
+
+// A mirror image faces inward, so each triangle is turned around too.
+void Mirror(Axis axis, Mesh& mesh) {
+  const auto coordinate = std::array{&Vec3::x, &Vec3::y, &Vec3::z}[static_cast<size_t>(axis)];
+  // Subtracting from 0 gives no -0.
+  for (Vec3& vertex : mesh.vertices) vertex.*coordinate = 0.0F - vertex.*coordinate;
+  for (Triangle& triangle : mesh.triangles) std::swap(triangle[1], triangle[2]);
 }
 
 StatusOr<Mesh> Load(const Arguments& arguments, const std::string& file) {
@@ -37,6 +50,7 @@ StatusOr<Mesh> Load(const Arguments& arguments, const std::string& file) {
   if (const std::optional<std::string> hint = OrientationHint(mesh)) {
     options.on_warning(fmt::format("{}: {}", Printable(file), *hint));
   }
+  if (arguments.mirror) Mirror(*arguments.mirror, mesh);
   return mesh;
 }
 

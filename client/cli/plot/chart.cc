@@ -200,7 +200,7 @@ StatusOr<Chart> DrawChart(const Arguments& arguments, const Mesh& mesh, const Ma
   TRIHIT_RETURN_IF_ERROR(map.status());
 
   std::string title =
-      fmt::format("{}: {}, {} up", arguments.mesh, Counted(mesh.triangles.size(), "triangle"),
+      fmt::format("{}: {}, {} up", arguments.subject(), Counted(mesh.triangles.size(), "triangle"),
                   AxisName(mesh.up_axis));
   if (options.below != kUnlimited) title += fmt::format(", cut at {}", options.below);
   ChartDrawer drawer(frame, mesh.up_axis);

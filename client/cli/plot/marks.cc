@@ -31,7 +31,10 @@ std::string_view OutcomeWord(Kind kind, bool is_hit) {
 }
 
 MarkCollector::MarkCollector(const Query& query, UpAxis up_axis, Marks& marks)
-    : kind_(KindOf(query)), up_axis_(up_axis), marks_(marks) {
+    : kind_(KindOf(query)),
+      max_hits_(EntriesPerItem(query.max_hits)),
+      up_axis_(up_axis),
+      marks_(marks) {
   if (const auto* sweep = std::get_if<Sweep>(&query.kind)) {
     marks.footprint = {sweep->radius, FromAbove(sweep->half_axis, up_axis)};
   } else if (const auto* move = std::get_if<Move>(&query.kind)) {
@@ -39,37 +42,43 @@ MarkCollector::MarkCollector(const Query& query, UpAxis up_axis, Marks& marks)
   }
 }
 
-Mark MarkCollector::MarkOf(std::span<const float> item, const Result& result, size_t row) const {
+Mark MarkCollector::MarkOf(std::span<const float> item, const Result& result, size_t entry) const {
   if (Takes2dPoints(kind_)) return {{item[0], item[1]}, {item[0], item[1]}};
   const auto flat = [this](const Vec3& point) { return FromAbove(point, up_axis_); };
   // A point is its own start and end.
   const Vec3 start = {item[0], item[1], item[2]};
   const Vec3 end = {item.last(3)[0], item.last(3)[1], item.back()};
   if (kind_ == Kind::kMove) {
-    return {flat(start), flat(result.ends[row]), flat(end), std::nullopt, result.contacts[row]};
+    return {flat(start), flat(result.ends[entry]), flat(end), std::nullopt, result.contacts[entry]};
   }
-  if (!result.outcomes[row].is_hit() || !needs_positions()) return {flat(start), flat(end)};
-  const Vec2 position = flat(result.positions[row]);
+  if (!result.outcomes[entry].is_hit() || !needs_positions()) return {flat(start), flat(end)};
+  const Vec2 position = flat(result.positions[entry]);
   if (kind_ != Kind::kSweep) return {flat(start), position};
-  return {flat(start), flat(PointAlong(start, end, result.distances[row])), flat(end), position};
+  return {flat(start), flat(PointAlong(start, end, result.distances[entry])), flat(end), position};
+}
+
+void MarkCollector::Add(std::span<const float> item, const Result& result, size_t entry) {
+  const Outcome outcome = result.outcomes[entry];
+  if (outcome.is_invalid()) {
+    ++marks_.invalid;
+    return;
+  }
+  const Mark mark = MarkOf(item, result, entry);
+  (outcome.is_hit() ? marks_.hits : marks_.misses).Add(mark);
+  if (mark.contacts == 0) ++marks_.without_contact;
+  for (size_t i = 0; i < kContactNames.size(); ++i) {
+    if ((mark.contacts & kContactNames[i].first) != 0) ++marks_.contact_counts[i];
+  }
 }
 
 Status MarkCollector::Take(const Batch& batch, std::span<const StatusOr<Result>> results,
-                           const MeshInfo& /*info*/) {
+                           std::span<const MeshInfo* const> /*meshes*/) {
   const Result& result = *results[0];
   const size_t width = FloatsPerItem(kind_);
   for (size_t row = 0; row < batch.rows; ++row) {
-    const Outcome outcome = result.outcomes[row];
-    if (!outcome.is_hit() && !outcome.is_miss()) {
-      ++marks_.invalid;
-      continue;
-    }
-    const Mark mark = MarkOf(std::span(batch.coordinates).subspan(row * width, width), result, row);
-    (outcome.is_hit() ? marks_.hits : marks_.misses).Add(mark);
-    if (mark.contacts == 0) ++marks_.without_contact;
-    for (size_t i = 0; i < kContactNames.size(); ++i) {
-      if ((mark.contacts & kContactNames[i].first) != 0) ++marks_.contact_counts[i];
-    }
+    // The farthest hit is added first, so that its line does not cover the nearer ones' symbols.
+    for (size_t rank = ShownEntries(result, row, max_hits_); rank-- > 0;)
+      Add(std::span(batch.coordinates).subspan(row * width, width), result, row * max_hits_ + rank);
   }
   return {};
 }

@@ -76,12 +76,14 @@ class MarkCollector : public AnswerSink {
 
   void Start(std::vector<std::string> /*extra_names*/) override {}
   Status Take(const Batch& batch, std::span<const StatusOr<Result>> results,
-              const MeshInfo& info) override;
+              std::span<const MeshInfo* const> meshes) override;
 
  private:
-  Mark MarkOf(std::span<const float> item, const Result& result, size_t row) const;
+  Mark MarkOf(std::span<const float> item, const Result& result, size_t entry) const;
+  void Add(std::span<const float> item, const Result& result, size_t entry);
 
   Kind kind_;
+  size_t max_hits_;
   UpAxis up_axis_;
   Marks& marks_;
 };

@@ -7,6 +7,7 @@
 #include "client/cli/plot/picture.h"
 #include "client/cli/plot/rasterize.h"
 #include "client/common/exit_status.h"
+#include "client/common/flat_scene.h"
 #include "client/common/quantities.h"
 #include "proto/base/ascii.h"
 #include "proto/base/errors.h"
@@ -20,6 +21,7 @@ StatusOr<QuerySpec> MakePlotSpec(const Arguments& arguments) {
   if (arguments.query.all_algorithms)
     return InvalidArgument("a plot shows one --algorithm at a time");
   if (arguments.kind) return MakeQuerySpec(arguments);
+  if (arguments.query.max_hits) return InvalidArgument("--max-hits needs a --kind, and points");
   if (arguments.points.empty() && arguments.points_file.empty()) return QuerySpec();
   return InvalidArgument("say what to ask about the points, as in --kind ground --step-up 0.5");
 }
@@ -31,6 +33,14 @@ StatusOr<Marks> CollectMarks(const Arguments& arguments, QuerySpec spec, const S
   spec.queries[0].details = {.positions = collector.needs_positions()};
   TRIHIT_RETURN_IF_ERROR(RunQuerySpec(arguments, spec, served, collector));
   return marks;
+}
+
+StatusOr<Mesh> DownloadSubject(const Arguments& arguments, const ServedMesh& served) {
+  const auto download = [&](const std::string& name) { return served.client.DownloadMesh(name); };
+  if (!served.scene) return download(arguments.mesh);
+  TRIHIT_ASSIGN_OR_RETURN(
+      FlatScene flat, FlattenScene(*served.scene, arguments.query.filter.skip_instances, download));
+  return std::move(flat.mesh);
 }
 
 Status WritePicture(const std::filesystem::path& path, const Picture& picture) {
@@ -52,7 +62,7 @@ void ReportPlot(const Arguments& arguments, const Picture& picture, const Marks&
   }
   WriteOneRecord(arguments.format, sentence,
                  {"name", "file", "width", "height", "hits", "misses", "invalid"},
-                 std::vector<Cell>{arguments.mesh, arguments.output, int64_t{picture.width},
+                 std::vector<Cell>{arguments.subject(), arguments.output, int64_t{picture.width},
                                    int64_t{picture.height}, marks.hits.count(),
                                    marks.misses.count(), marks.invalid},
                  out);
@@ -65,7 +75,7 @@ int Plot(const Arguments& arguments, Output& out) {
   if (!spec.ok()) return ReportUsageError(spec.status().message());
   const StatusOr<ServedMesh> served = FindMesh(arguments);
   if (!served.ok()) return ReportServerFailure(served.status());
-  const StatusOr<Mesh> mesh = served->client.DownloadMesh(arguments.mesh);
+  const StatusOr<Mesh> mesh = DownloadSubject(arguments, *served);
   if (!mesh.ok()) return ReportServerFailure(mesh.status());
   const StatusOr<Marks> marks = CollectMarks(arguments, *spec, *served);
   if (!marks.ok()) return ReportServerFailure(marks.status());

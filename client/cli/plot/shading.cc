@@ -1,6 +1,7 @@
 #include "client/cli/plot/shading.h"
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 
 #include "client/cli/plot/top_view.h"
@@ -54,8 +55,13 @@ std::optional<std::array<float, 2>> HeightRange(std::span<const Fragment> fragme
 std::vector<Colour> ColourGroups(const Mesh& mesh, std::span<const Fragment> fragments,
                                  ShadedMap& map) {
   std::vector<size_t> areas(std::max<size_t>(mesh.group_names.size(), 1));
+  // Meshes of a scene may have groups of one name. The first of those stands for them all.
+  std::vector<size_t> first_of(areas.size());
+  std::map<std::string_view, size_t> first_by_name;
+  for (size_t group = 0; group < mesh.group_names.size(); ++group)
+    first_of[group] = first_by_name.emplace(mesh.group_names[group], group).first->second;
   for (const Fragment& fragment : fragments) {
-    if (fragment.is_surface()) ++areas[GroupOf(mesh, fragment.triangle)];
+    if (fragment.is_surface()) ++areas[first_of[GroupOf(mesh, fragment.triangle)]];
   }
   std::vector<size_t> order(areas.size());
   std::iota(order.begin(), order.end(), 0);
@@ -72,6 +78,7 @@ std::vector<Colour> ColourGroups(const Mesh& mesh, std::span<const Fragment> fra
            colours[group]});
     }
   }
+  for (size_t group = 0; group < colours.size(); ++group) colours[group] = colours[first_of[group]];
   return colours;
 }
 
