@@ -4,7 +4,6 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include "client/common/exit_status.h"
@@ -30,21 +29,11 @@ Examples:
   trihit-load --mesh keep --kind move --clients 8 --points 500 --budget 4ms
   trihit-load --mesh keep --kind ground --clients 8 --points 500 --budget 2ms --html report.html
   trihit-load --mesh keep --kind ground=1,raycast=3 --points-per-player 4 --find-capacity
+  trihit-load --scene level.json --moving 20 --kind move,raycast --max-hits 4 --verify
   trihit-load --mesh keep --verify --max-p99 2ms --json report.json
 
 Exit status: 0 done, 1 could not run or nothing was answered, 2 wrong usage, 3 a threshold failed
 or an answer was wrong, 4 a threshold failed but the run is invalid, 130 interrupted.)";
-
-auto WholeNumber(uint64_t least, uint64_t most) {
-  return [=](std::string_view text) -> StatusOr<uint64_t> {
-    uint64_t number = 0;
-    const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-    if (error == std::errc() && end == text.end() && number >= least && number <= most) {
-      return number;
-    }
-    return InvalidArgument("{} is not a whole number from {} to {}", Quoted(text), least, most);
-  };
-}
 
 auto Number(double least, double most, std::string_view optional_unit = "") {
   return [=](std::string_view text) -> StatusOr<double> {
@@ -153,7 +142,7 @@ void AddReportFlags(CLI::App& app, Settings& settings) {
   app.add_option("--html", settings.html_file, "Also write a page with charts")->type_name("FILE");
 }
 
-Status CheckLoad(const Load& load) {
+Status CheckLoad(const Load& load, uint64_t max_hits) {
   if (load.duration <= Duration(0) || load.timeout <= Duration(0) || load.budget <= Duration(0)) {
     return InvalidArgument("--duration, --timeout and --budget must each be more than 0");
   }
@@ -172,6 +161,12 @@ Status CheckLoad(const Load& load) {
   if (uint64_t{load.clients} * load.points > kMaxPointsOfAllClients) {
     return InvalidArgument("--clients times --points is over the limit of {}",
                            FormatCount(kMaxPointsOfAllClients));
+  }
+  if (load.points * max_hits > kMaxPointsPerTick ||
+      load.points * max_hits * load.clients > kMaxPointsOfAllClients) {
+    return InvalidArgument(
+        "--points times --max-hits is over the limit of {} for one client, or {} for all",
+        FormatCount(kMaxPointsPerTick), FormatCount(kMaxPointsOfAllClients));
   }
   return {};
 }
@@ -233,7 +228,12 @@ Status Complete(const CLI::App& app, Settings& settings) {
   // An answer that never came is not verified.
   if (settings.verify && !settings.thresholds.max_failed) settings.thresholds.max_failed = 0;
   TRIHIT_RETURN_IF_ERROR(CheckFlagsApply(app, settings.mix));
-  return CheckLoad(load);
+  const uint32_t max_hits = settings.query.max_hits.value_or(1);
+  if (max_hits > 1 && settings.mix.size() == 1 && settings.mix[0].kind == Kind::kMove)
+    return InvalidArgument("a move has one end; add another kind, or leave out --max-hits");
+  if (max_hits > 1 && app.count("--any-hit") > 0)
+    return InvalidArgument("--any-hit stops at one hit; leave it out, or --max-hits");
+  return CheckLoad(load, max_hits);
 }
 
 }  // namespace
@@ -270,6 +270,11 @@ std::optional<int> ReadCommandLine(int argc, const char* const* argv, Settings& 
   // NaN marks the half axis as left out, since 0,0,0 asks for a sphere.
   std::get<Sweep>(settings.query.Of(Kind::kSweep)).half_axis = kNoVector;
   AddQueryFlags(app, kAllKinds, settings.query);
+  CLI::Option* scene = app.get_option("--scene")->excludes("--mesh")->group("Points");
+  AddParsedFlag(app, "--moving", "PERCENT",
+                "The share of the scene's instances that move each tick",
+                ParseInto(settings.moving_percent, Number(0, 100, "%")))
+      ->needs(scene);
   AddModeFlags(app, settings);
   AddReportFlags(app, settings);
   AddConnectionFlags(app, settings.connection);

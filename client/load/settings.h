@@ -15,6 +15,7 @@
 namespace trihit::load {
 
 inline constexpr uint32_t kMaxClients = 10'000;
+// In the limits on points, each counts --max-hits times.
 inline constexpr uint32_t kMaxPointsPerTick = 1'000'000;
 // These limits are for all clients together. They bound the time spent on ticks that cannot be
 // sent, and the memory of one tick.
@@ -70,8 +71,10 @@ struct Settings {
   Load load;
   uint32_t points_per_player = 1;
 
-  // An empty name and absent lengths are filled in once the mesh is known.
+  // An empty name and absent lengths are filled in once the mesh is known. A scene has no name.
   std::string mesh;
+  // The share of a scene's instances that move.
+  double moving_percent = 0;
   std::vector<KindShare> mix = {KindShare{}};
   QueryFlags query;
   std::optional<float> scatter;

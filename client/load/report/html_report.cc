@@ -171,7 +171,8 @@ std::string RenderHtml(const Report& report) {
       "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
       "<title>trihit-load: {}</title>\n<style>{}</style>\n"
       "<p class=\"soft\">trihit-load {}, {}</p>\n",
-      EscapeHtml(Printable(report.settings.mesh)), kStyle, Release(), report.started_at);
+      EscapeHtml(Printable(report.scene ? report.settings.query.scene_file : report.settings.mesh)),
+      kStyle, Release(), report.started_at);
   for (const std::string& alert : summary.alerts) {
     html += fmt::format("<p class=\"alert\">{}</p>\n", EscapeHtml(alert));
   }

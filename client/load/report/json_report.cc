@@ -46,19 +46,21 @@ Json LatencyJson(const Histogram& latency) {
   return json;
 }
 
-Json CountsJson(const Tally::Counts& counts) {
-  return {{"points", counts.points},
-          {"hits", counts.hits},
-          {"misses", counts.points - counts.hits - counts.invalid},
-          {"invalid", counts.invalid},
-          {"hit_share", Share(counts.hits, counts.points)}};
+Json CountsJson(const Settings& settings, const Tally::Counts& counts) {
+  Json json = {{"points", counts.points},
+               {"hits", counts.hits},
+               {"misses", counts.points - counts.hits - counts.invalid},
+               {"invalid", counts.invalid},
+               {"hit_share", Share(counts.hits, counts.points)}};
+  if (settings.query.max_hits) json["later_hits"] = counts.later_hits;
+  return json;
 }
 
 Json AnswersJson(const Settings& settings, const Tally& tally) {
-  Json json = CountsJson(tally.total());
+  Json json = CountsJson(settings, tally.total());
   for (const KindShare& part : settings.mix) {
     json["by_kind"][std::string(KindName(part.kind))] =
-        CountsJson(tally.kinds[static_cast<size_t>(part.kind)]);
+        CountsJson(settings, tally.kinds[static_cast<size_t>(part.kind)]);
   }
   return json;
 }
@@ -142,6 +144,8 @@ Json QueryJson(const QueryFlags& query, const std::vector<KindShare>& mix) {
   if (query.all_algorithms) json["algorithm"] = "all";
   json["only_groups"] = query.filter.only_groups;
   json["skip_groups"] = query.filter.skip_groups;
+  if (!query.scene_file.empty()) json["skip_instances"] = query.filter.skip_instances;
+  if (query.max_hits) json["max_hits"] = *query.max_hits;
   json["max_slope_degrees"] = ValueJson(query.filter.max_slope_degrees);
   ForEachColumn(kAllDetails, [&](const auto& column) {
     json["details"][std::string(column.name)] = query.details.*column.detail;
@@ -209,6 +213,14 @@ std::string RenderJson(const Report& report) {
                 {{"version", FormatVersion(report.mesh.version)},
                  {"triangles", report.mesh.triangle_count}}},
                {"capacity", CapacityJson(report)}};
+  if (const std::optional<SceneCounts>& scene = report.scene) {
+    json["settings"]["mesh"] = json["mesh"]["version"] = nullptr;
+    json["settings"]["scene"] = settings.query.scene_file;
+    json["settings"]["moving_percent"] = settings.moving_percent;
+    json["scene"] = {{"placements", scene->placements},
+                     {"instances", scene->instances},
+                     {"moving", scene->moving}};
+  }
   json.update(RunJson(settings, report.headline()));
   json["timeline"] = TimelineJson(report.headline().measurement.timeline);
   if (settings.mode != Mode::kSingleRun) {

@@ -31,6 +31,13 @@ struct Run {
 // What ended the capacity search.
 enum class Ceiling { kServer, kTester, kInterrupted };
 
+// What is sent of a scene, once its moving instances are set apart.
+struct SceneCounts {
+  size_t placements = 0;
+  size_t instances = 0;
+  size_t moving = 0;
+};
+
 struct Report {
   // The run that the report describes. In a search it is the highest load that was carried, or else
   // the last run. In a comparison it is the run of the exact algorithm.
@@ -40,7 +47,9 @@ struct Report {
   std::string started_at;  // RFC 3339, in UTC.
   ServerInfo server;
   size_t replicas = 1;
+  // For a scene, this describes the flattened one, and its version is 0.
   MeshInfo mesh;
+  std::optional<SceneCounts> scene;
 
   std::vector<Run> runs;  // Never empty.
   size_t headline_index = 0;

@@ -131,6 +131,9 @@ std::string DescribeParameters(Kind kind, const Report& report) {
                    [&](const ParameterInfo& parameter, const auto& value) {
                      text += DescribeParameter(parameter, value, report);
                    });
+  if (const auto max_hits = report.settings.query.max_hits; max_hits && kind != Kind::kMove) {
+    text += fmt::format(" --max-hits {}", *max_hits);
+  }
   if (const auto length = report.settings.segment_length; length && TakesSegmentLength(kind)) {
     text += fmt::format(" --segment-length {:.3g}", *length);
   }
@@ -141,8 +144,22 @@ std::string DescribeFilter(const Filter& filter) {
   std::string text;
   for (const std::string& name : filter.only_groups) text += " --only-group " + Quoted(name);
   for (const std::string& name : filter.skip_groups) text += " --skip-group " + Quoted(name);
+  for (const uint32_t instance : filter.skip_instances)
+    text += fmt::format(" --skip-instance {}", instance);
   if (filter.max_slope_degrees) text += fmt::format(" --max-slope {}", *filter.max_slope_degrees);
   return text;
+}
+
+Table::Row DescribeSubject(const Report& report) {
+  const std::string triangles = Counted(report.mesh.triangle_count, "triangle");
+  if (const std::optional<SceneCounts>& scene = report.scene) {
+    return {"Scene",
+            fmt::format("{}, {} ({} moving) in {}, {}", Printable(report.settings.query.scene_file),
+                        Counted(scene->instances, "instance"), FormatCount(scene->moving),
+                        Counted(scene->placements, "placement"), triangles)};
+  }
+  return {"Mesh", fmt::format("{}, {}, version {}", Printable(report.settings.mesh), triangles,
+                              FormatVersion(report.mesh.version))};
 }
 
 std::vector<Table::Row> Setup(const Report& report) {
@@ -163,11 +180,10 @@ std::vector<Table::Row> Setup(const Report& report) {
     rows.push_back({"Filter", filter.substr(1)});
   }
   rows.push_back({"Points", settings.replay_file.empty()
-                                ? fmt::format("drawn from the mesh with seed {}", settings.seed)
+                                ? fmt::format("drawn from the {} with seed {}",
+                                              report.scene ? "scene" : "mesh", settings.seed)
                                 : "replayed from " + Printable(settings.replay_file)});
-  rows.push_back({"Mesh", fmt::format("{}, {}, version {}", Printable(settings.mesh),
-                                      Counted(report.mesh.triangle_count, "triangle"),
-                                      FormatVersion(report.mesh.version))});
+  rows.push_back(DescribeSubject(report));
   rows.push_back(
       {"Server",
        Printable(fmt::format("{}: {}release {}, {}, {}", settings.connection.servers,

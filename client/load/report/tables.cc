@@ -58,11 +58,13 @@ Table RateTable(const Run& run) {
 
 Table AnswerTable(const Settings& settings, const Tally& tally) {
   Table table = {.header = {"Answers", "points", "hits", "invalid"}};
+  if (settings.query.max_hits) table.header.emplace_back("later hits");
   for (const KindShare& part : settings.mix) {
     const Tally::Counts& counts = tally.kinds[static_cast<size_t>(part.kind)];
     table.rows.push_back({std::string(KindName(part.kind)), FormatCount(counts.points),
                           FormatPercent(Share(counts.hits, counts.points)),
                           FormatCount(counts.invalid)});
+    if (settings.query.max_hits) table.rows.back().push_back(FormatCount(counts.later_hits));
   }
   if (std::ranges::count(settings.mix, Kind::kMove, &KindShare::kind) > 0) {
     table.note = "A move is a hit if the player stands on the ground at its end.";

@@ -22,10 +22,11 @@ std::string Describe(const Progress& progress) {
 
 uint32_t SearchLimit(const Settings& settings) {
   const Load& load = settings.load;
+  const uint32_t max_hits = settings.query.max_hits.value_or(1);
   if (!settings.vary_clients) {
-    return std::min<uint64_t>(kMaxPointsPerTick, kMaxPointsOfAllClients / load.clients);
+    return std::min<uint64_t>(kMaxPointsPerTick, kMaxPointsOfAllClients / load.clients) / max_hits;
   }
-  return std::min<uint64_t>({kMaxClients, kMaxPointsOfAllClients / load.points,
+  return std::min<uint64_t>({kMaxClients, kMaxPointsOfAllClients / load.points / max_hits,
                              static_cast<uint64_t>(kMaxRequestsPerSecond / load.rate)});
 }
 

@@ -32,9 +32,11 @@ constexpr Duration kGraceWhenStopped = 500ms;
 constexpr double kMaxQueuedBytes = 4.0 * (1 << 30);
 
 // Makes room for every tick that can be waiting for its timeout.
-size_t QueueSize(const Load& load) {
+size_t QueueSize(const Load& load, const Workload& workload) {
   const double wanted = 1.1 * load.rate * Seconds(load.timeout) + 16;
-  const double request_bytes = 1024.0 + sizeof(Segment) * load.points;
+  const Scene* scene = workload.scene.at_rest();
+  const double request_bytes = 1024.0 + sizeof(Segment) * load.points +
+                               (scene == nullptr ? 0 : sizeof(Transform) * InstanceCount(*scene));
   return static_cast<size_t>(std::min(wanted, kMaxQueuedBytes / request_bytes / load.clients + 1));
 }
 
@@ -74,6 +76,7 @@ class LoadRunner {
   LoadRunner(const Workload& workload, const Load& load)
       : load_(load),
         schedule_(load),
+        queue_size_(QueueSize(load, workload)),
         generator_(workload, load.points),
         recorder_(load, schedule_.end()),
         lanes_(std::min(load.threads, load.clients)) {
@@ -83,7 +86,7 @@ class LoadRunner {
   }
 
   Status Connect(ClientOptions options, const std::function<bool(const Progress&)>& carry_on) {
-    options.max_in_flight = QueueSize(load_);
+    options.max_in_flight = queue_size_;
     while (clients_.size() < load_.clients && !stopped_) {
       TRIHIT_RETURN_IF_ERROR(ConnectSome(options));
       stopped_ = !carry_on({.connecting = true, .fraction = Share(clients_.size(), load_.clients)});
@@ -129,6 +132,7 @@ class LoadRunner {
     std::condition_variable wake;
     std::vector<MeshQuery> request;
     std::vector<Segment> moves;
+    RequestGenerator::Snapshot snapshot;
   };
 
   struct Tick {
@@ -207,6 +211,8 @@ class LoadRunner {
   void Send(const Tick& tick) {
     Lane& lane = LaneOf(tick.client);
     generator_.Fill(RequestNumber(tick), lane.request);
+    generator_.FillScene(RequestNumber(tick), PhaseOf(tick.client, tick.number), lane.snapshot,
+                         lane.request);
     if (!crowds_.empty()) {
       generator_.FillMoves(RequestNumber(tick), crowds_[tick.client], lane.moves, lane.request);
     }
@@ -241,7 +247,10 @@ class LoadRunner {
       if (!stopped_ && next.planned < schedule_.end()) Send(next);
     }
     if (tick.number >= 0) lane.receiver_busy.Sample(ended.ended);
-    if (ended.status.ok()) ended.tally = generator_.Count(RequestNumber(tick), response);
+    if (ended.status.ok()) {
+      ended.tally =
+          generator_.Count(RequestNumber(tick), response, PhaseOf(tick.client, tick.number));
+    }
     Record(tick, std::move(ended));
   }
 
@@ -265,6 +274,7 @@ class LoadRunner {
 
   const Load load_;
   const Schedule schedule_;
+  const size_t queue_size_;
   const RequestGenerator generator_;
   Recorder recorder_;
   Clock::time_point origin_;

@@ -1,10 +1,9 @@
 #include "client/load/workload/known_answers.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <optional>
 
 #include "proto/model/contract_limits.h"
 #include "proto/model/query_kind.h"
@@ -23,8 +22,6 @@ constexpr size_t kMaxTrianglesScanned = 50'000'000;
 
 double SkinOf(const Move& move) { return move.skin.value_or(move.radius / 20); }
 
-bool LooksFromAbove(Kind kind) { return Takes2dPoints(kind) || HasHeights(kind); }
-
 // How far to the side of an item each kind can find a triangle.
 double SideReach(const Locate&) { return 0; }
 double SideReach(const Thick& thick) { return thick.half_thickness; }
@@ -38,8 +35,9 @@ double SideReach(const Move& move) { return move.radius + 2 * SkinOf(move); }
 class KnownAnswerMaker {
  public:
   KnownAnswerMaker(const Mesh& mesh, const MeshInfo& info, const Query& query,
-                   const std::vector<uint32_t>& triangles, uint64_t seed)
+                   const std::vector<uint32_t>& triangles, uint64_t seed, const MovingScene& scene)
       : mesh_(mesh),
+        scene_(scene),
         triangles_(triangles),
         query_(query),
         low_(ToPoint(info.bounds_min)),
@@ -62,10 +60,15 @@ class KnownAnswerMaker {
       return std::nullopt;
     }
     const bool at_corner = width < 10 * tolerance_ || random_.Below(2) == 0;
+    if (scene_.RadiusOf(triangle) > 0 && (at_corner || !HoldsWhileMoving(facet)))
+      return std::nullopt;
     const Point point =
         at_corner ? facet.corners[random_.Below(3)] : facet.AtWeights(1.0 / 3, 1.0 / 3);
-    KnownAnswer known = {.segment = {ToVec3(point), ToVec3(point)}, .reach = tolerance_};
-    const Site site = {triangle, facet, point, at_corner};
+    KnownAnswer known = {.segment = {ToVec3(point), ToVec3(point)},
+                         .reach = tolerance_,
+                         .triangle = triangle,
+                         .tolerance = tolerance_};
+    const Site site = {facet, point, at_corner};
     const bool is_known =
         std::visit([&](const auto& kind) { return Expect(kind, site, known); }, query_.kind);
     return is_known ? std::optional(known) : std::nullopt;
@@ -74,7 +77,8 @@ class KnownAnswerMaker {
   // Makes an item that misses, by putting it beside the mesh in x, which is never the up axis.
   std::optional<KnownAnswer> Beside() {
     const double reach = std::visit([](const auto& kind) { return SideReach(kind); }, query_.kind);
-    const double gap = 2 * reach + 100 * tolerance_ + size_ * (1 + random_.Fraction()) / 8;
+    const double gap = 2 * reach + scene_.largest_radius() + 100 * tolerance_ +
+                       size_ * (1 + random_.Fraction()) / 8;
     Point point = {random_.Below(2) == 0 ? low_[0] - gap : high_[0] + gap, low_[1], high_[2]};
     if (std::abs(point[0]) > kMaxCoordinate) return std::nullopt;
     const Vec3 end = ToVec3({point[0], high_[1], low_[2]});
@@ -84,17 +88,22 @@ class KnownAnswerMaker {
 
  private:
   struct Site {
-    uint32_t triangle;
     const Facet& facet;
     Point point;
     // A corner lies exactly on its triangle, but a centre does so only to within rounding.
     bool at_corner;
   };
 
-  static bool Expect(const Locate&, const Site& site, KnownAnswer& known) {
-    known.last_triangle = site.triangle;
-    return true;
+  // A moving triangle's corners are rounded anew in each tick, which could take its slope past a
+  // limit. A character's landing depends on what else moves nearby.
+  bool HoldsWhileMoving(const Facet& facet) const {
+    const std::optional<float> limit = query_.filter.max_slope_degrees;
+    const double rise = std::clamp(facet.normal[UpIndex(mesh_)], -1.0, 1.0);
+    return KindOf(query_) != Kind::kMove &&
+           (!limit || std::acos(rise) * 180 / std::numbers::pi < *limit - 1);
   }
+
+  static bool Expect(const Locate&, const Site&, KnownAnswer&) { return true; }
 
   bool Expect(const Thick& thick, const Site& site, KnownAnswer& known) const {
     known.least = -tolerance_;
@@ -131,9 +140,8 @@ class KnownAnswerMaker {
     return std::max(Distance({}, start), Distance({}, end)) < kMaxCoordinate;
   }
 
-  bool Expect(const Inside&, const Site& site, KnownAnswer& known) const {
+  static bool Expect(const Inside&, const Site& site, KnownAnswer& known) {
     known.reach = kUnlimited;
-    known.last_group = GroupOf(mesh_, site.triangle);
     return site.at_corner;
   }
 
@@ -147,6 +155,7 @@ class KnownAnswerMaker {
     known.segment = {ToVec3(start), ToVec3(end)};
     known.most = site.at_corner ? 0 : half - sweep.radius + tolerance;
     known.reach = known.most + extent + tolerance;
+    known.tolerance = tolerance;
     return std::max(Distance({}, start), Distance({}, end)) < kMaxCoordinate &&
            (!site.at_corner || sweep.radius > tolerance);
   }
@@ -178,7 +187,8 @@ class KnownAnswerMaker {
            IsClearAbove(site.point, normal, low, high);
   }
 
-  // Whether no triangle near the box from `low` to `high` rises above the plane through `point`.
+  // Whether no triangle near the box from `low` to `high` rises above the plane through `point`,
+  // and none that moves comes near it.
   bool IsClearAbove(const Point& point, const Point& normal, const Point& low, const Point& high) {
     if (scanned_ >= kMaxTrianglesScanned) return false;
     return std::ranges::none_of(triangles_, [&](uint32_t triangle) {
@@ -187,18 +197,20 @@ class KnownAnswerMaker {
         return ToPoint(mesh_.vertices[mesh_.triangles[triangle][i]]);
       };
       const std::array corners = {corner(0), corner(1), corner(2)};
+      const double radius = scene_.RadiusOf(triangle);
       for (size_t axis = 0; axis < 3; ++axis) {
         const auto [least, most] =
             std::minmax({corners[0][axis], corners[1][axis], corners[2][axis]});
-        if (most < low[axis] || least > high[axis]) return false;
+        if (most + radius < low[axis] || least - radius > high[axis]) return false;
       }
-      return std::ranges::any_of(corners, [&](const Point& at) {
-        return Dot(Moved(at, point, -1), normal) > tolerance_ / 10;
-      });
+      return radius > 0 || std::ranges::any_of(corners, [&](const Point& at) {
+               return Dot(Moved(at, point, -1), normal) > tolerance_ / 10;
+             });
     });
   }
 
   const Mesh& mesh_;
+  const MovingScene& scene_;
   // The triangles that the query sees.
   const std::vector<uint32_t>& triangles_;
   const Query& query_;
@@ -210,48 +222,11 @@ class KnownAnswerMaker {
   size_t scanned_ = 0;
 };
 
-double DistanceToBox(const Facet& facet, const Point& point, size_t ignored_axis) {
-  Point nearest = point;
-  for (size_t axis = 0; axis < 3; ++axis) {
-    if (axis == ignored_axis) continue;
-    const auto& [a, b, c] = facet.corners;
-    const auto [low, high] = std::minmax({a[axis], b[axis], c[axis]});
-    nearest[axis] = std::clamp(point[axis], low, high);
-  }
-  return Distance(point, nearest);
-}
-
-std::optional<std::string> FindHitFault(const KnownAnswer& known, const Mesh& mesh, Kind kind,
-                                        const Result& result, size_t index) {
-  const auto triangle = static_cast<uint32_t>(result.outcomes[index].triangle());
-  const size_t ignored_axis = LooksFromAbove(kind) ? UpIndex(mesh) : SIZE_MAX;
-  if (triangle >= mesh.triangles.size() || triangle > known.last_triangle ||
-      GroupOf(mesh, triangle) > known.last_group ||
-      DistanceToBox(Facet(mesh, triangle), ToPoint(known.segment.start), ignored_axis) >
-          known.reach) {
-    return fmt::format("triangle {}, which cannot be the one", triangle);
-  }
-  if (!HasDistances(kind) && !HasHeights(kind)) return std::nullopt;
-  const float value = HasHeights(kind) ? result.heights[index] : result.distances[index];
-  if (value >= known.least && value <= known.most) return std::nullopt;
-  return fmt::format("{}, which is not from {:g} to {:g}", value, known.least, known.most);
-}
-
-std::optional<std::string> FindEndFault(const KnownAnswer& known, Vec3 end) {
-  if (Distance(ToPoint(end), ToPoint(known.end)) <= known.end_tolerance) return std::nullopt;
-  return fmt::format("the end {},{},{}, which is not within {:g} of {},{},{}", end.x, end.y, end.z,
-                     known.end_tolerance, known.end.x, known.end.y, known.end.z);
-}
-
-std::string_view AnswerName(KnownAnswer::Expected answer) {
-  using enum KnownAnswer::Expected;
-  return answer == kHit ? "a hit" : answer == kMiss ? "a miss" : "\"invalid\"";
-}
-
 }  // namespace
 
 std::vector<KnownAnswer> MakeKnownAnswers(const Mesh& mesh, const MeshInfo& info,
-                                          const Query& query, uint64_t seed) {
+                                          const Query& query, uint64_t seed,
+                                          const MovingScene& scene) {
   std::vector<uint32_t> triangles = VisibleTriangles(mesh, query.filter);
   if (KindOf(query) == Kind::kInside) {
     std::erase_if(triangles, [&](uint32_t triangle) {
@@ -259,7 +234,7 @@ std::vector<KnownAnswer> MakeKnownAnswers(const Mesh& mesh, const MeshInfo& info
       return group >= info.groups.size() || !info.groups[group].closed;
     });
   }
-  KnownAnswerMaker maker(mesh, info, query, triangles, seed);
+  KnownAnswerMaker maker(mesh, info, query, triangles, seed, scene);
   std::vector<KnownAnswer> known_answers;
   for (size_t i = 0; i < kHitAttempts; ++i) {
     if (!triangles.empty()) {
@@ -274,26 +249,13 @@ std::vector<KnownAnswer> MakeKnownAnswers(const Mesh& mesh, const MeshInfo& info
   return known_answers;
 }
 
-std::optional<std::string> FindFault(const KnownAnswer& known, const Mesh& mesh, const Query& query,
-                                     const Result& result, size_t index) {
-  using enum KnownAnswer::Expected;
-  const Outcome outcome = result.outcomes[index];
-  const KnownAnswer::Expected answer = outcome.is_hit()    ? kHit
-                                       : outcome.is_miss() ? kMiss
-                                                           : kInvalid;
-  std::optional<std::string> fault;
-  if (answer != known.expected) {
-    fault = fmt::format("{} instead of {}", AnswerName(answer), AnswerName(known.expected));
-  } else if (answer == kHit) {
-    fault = FindHitFault(known, mesh, KindOf(query), result, index);
-  }
-  if (!fault && answer != kInvalid && !result.ends.empty())
-    fault = FindEndFault(known, result.ends[index]);
-  if (!fault) return std::nullopt;
-  const Kind kind = KindOf(query);
-  const std::array coordinates = CoordinatesFor(kind, known.segment, mesh.up_axis);
-  return fmt::format("{} at {} got {}", KindName(kind),
-                     fmt::join(std::span(coordinates).first(FloatsPerItem(kind)), ","), *fault);
+KnownAnswer AtPhase(KnownAnswer known, const MovingScene& scene, double phase) {
+  if (known.expected != KnownAnswer::Expected::kHit || scene.RadiusOf(known.triangle) == 0)
+    return known;
+  const Point offset = scene.OffsetOf(known.triangle, phase);
+  for (Vec3* end : {&known.segment.start, &known.segment.end})
+    *end = ToVec3(Moved(ToPoint(*end), offset, 1));
+  return known;
 }
 
 }  // namespace trihit::load

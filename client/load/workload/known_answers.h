@@ -5,10 +5,9 @@
 
 #include <cstdint>
 #include <limits>
-#include <optional>
-#include <string>
 #include <vector>
 
+#include "client/load/workload/moving_scene.h"
 #include "client/load/workload/surface.h"
 #include "trihit/mesh.h"
 #include "trihit/query.h"
@@ -28,21 +27,23 @@ struct KnownAnswer {
   double most = 0;
   // The triangle's bounding box comes this close to the start. Locate and Ground ignore the height.
   double reach = std::numeric_limits<double>::infinity();
-  // These are upper bounds, for the kinds in which the lowest index wins.
-  uint32_t last_triangle = UINT32_MAX;
-  uint32_t last_group = UINT32_MAX;
+  // The triangle on which the item lies. It is among the hits, though it may not be the first.
+  uint32_t triangle = 0;
+  // How far rounding may move a length.
+  double tolerance = 0;
 
   // A Move ends within `end_tolerance` of `end`, whether it hits or misses.
   Vec3 end = {};
   double end_tolerance = 0;
 };
 
-// Returns at least one item. `info` describes `mesh`, and must list its groups.
+// Returns at least one item. `info` describes `mesh`, and must list its groups. For a scene, they
+// are the flattened one.
 std::vector<KnownAnswer> MakeKnownAnswers(const Mesh& mesh, const MeshInfo& info,
-                                          const Query& query, uint64_t seed);
+                                          const Query& query, uint64_t seed,
+                                          const MovingScene& scene = {});
 
-// Says what is wrong with entry `index` of the result, if anything.
-std::optional<std::string> FindFault(const KnownAnswer& known, const Mesh& mesh, const Query& query,
-                                     const Result& result, size_t index);
+// Moves the item along with its triangle.
+KnownAnswer AtPhase(KnownAnswer known, const MovingScene& scene, double phase);
 
 }  // namespace trihit::load

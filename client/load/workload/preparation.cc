@@ -46,6 +46,43 @@ Status DescribeServers(const Client& client, Report& report) {
   return {};
 }
 
+Status PrepareMesh(const Client& client, Report& report, Workload& workload) {
+  Settings& settings = report.settings;
+  if (settings.mesh.empty()) TRIHIT_RETURN_IF_ERROR(ChooseTheOnlyMesh(client, settings));
+  StatusOr<Mesh> mesh = client.DownloadMesh(settings.mesh);
+  if (!mesh.ok()) return SuggestMesh(client, settings.mesh, mesh.status());
+  TRIHIT_ASSIGN_OR_RETURN(report.mesh, client.GetMesh(settings.mesh, MeshVersion(*mesh)));
+  workload.mesh = *std::move(mesh);
+  return CheckGroups(report.mesh, settings.query.filter);
+}
+
+// Renumbers `skipped`, since the moving instances are sent last.
+Status PrepareScene(const Client& client, Report& report, Workload& workload,
+                    std::vector<uint32_t>& skipped) {
+  const Settings& settings = report.settings;
+  TRIHIT_ASSIGN_OR_RETURN(ServedScene served,
+                          FindScene(client, settings.query.scene_file, settings.query.filter));
+  Scene& scene = served.scene;
+  TRIHIT_ASSIGN_OR_RETURN(const size_t movers,
+                          SetMoversApart(settings.moving_percent, scene, skipped));
+  const auto download = [&](const std::string& name) { return client.DownloadMesh(name); };
+  TRIHIT_ASSIGN_OR_RETURN(FlatScene flat, FlattenScene(served, skipped, download));
+  if (settings.verify) {
+    for (Placement& placement : scene.placements)
+      placement.mesh_version = served.meshes.at(placement.mesh).version;
+  }
+  report.mesh = flat.info;
+  report.scene = {scene.placements.size(), InstanceCount(scene), movers};
+  workload.scene = MovingScene(std::move(scene), movers, flat);
+  workload.mesh = std::move(flat.mesh);
+  return {};
+}
+
+StatusOr<Result> AskAtRest(const Client& client, const Workload& workload, MeshQuery asked) {
+  asked.scene = workload.scene.at_rest();
+  return std::move(client.Run({&asked, 1}).results[0]);
+}
+
 // Fills in the sizes that were left out with a human's, scaled to a height or radius that was
 // given.
 void FitShapesToHuman(const Mesh& mesh, QueryFlags& flags) {
@@ -80,8 +117,9 @@ void FitLengthsToMesh(const MeshInfo& mesh, Settings& settings) {
 }
 
 // Drops a character onto points of the floors, and keeps the places where it stands in the clear.
-StatusOr<Playground> PreparePlayground(const Client& client, const Report& report, const Mesh& mesh,
-                                       Query query) {
+StatusOr<Playground> PreparePlayground(const Client& client, const Report& report,
+                                       const Workload& workload, Query query) {
+  const Mesh& mesh = workload.mesh;
   auto& move = std::get<Move>(query.kind);
   const size_t up = UpIndex(mesh);
   Playground playground = {
@@ -102,7 +140,7 @@ StatusOr<Playground> PreparePlayground(const Client& client, const Report& repor
               ToVec3(Moved(floor, UpVector(mesh), -move.radius))};
     }
     move.segments = some;
-    const StatusOr<Result> landed = client.Run(report.settings.mesh, query);
+    const StatusOr<Result> landed = AskAtRest(client, workload, {report.settings.mesh, query});
     TRIHIT_RETURN_IF_ERROR(landed.status());
     for (size_t i = 0; i < some.size(); ++i) {
       if (landed->outcomes[i].is_hit() && landed->contacts[i] == 0)
@@ -122,21 +160,25 @@ Drawing DrawingFor(const Settings& settings) {
   return {kPointsDrawn, settings.seed, *settings.scatter, *settings.segment_length};
 }
 
-StatusOr<Workload::Part> PreparePart(const Client& client, const Report& report, const Mesh& mesh,
+StatusOr<Workload::Part> PreparePart(const Client& client, const Report& report,
+                                     const Workload& workload, QueryFlags flags,
                                      const KindShare& kind) {
+  const Mesh& mesh = workload.mesh;
   const Settings& settings = report.settings;
-  const StatusOr<Query> query = MakeQuery(kind.kind, settings.query);
+  // In a mix, --max-hits is for the other kinds.
+  if (kind.kind == Kind::kMove) flags.max_hits.reset();
+  const StatusOr<Query> query = MakeQuery(kind.kind, flags);
   TRIHIT_RETURN_IF_ERROR(query.status());
   Query probe = *query;
   const std::array<float, 6> origin = {};
   SetCoordinates(probe, std::span(origin).first(FloatsPerItem(kind.kind)));
-  TRIHIT_RETURN_IF_ERROR(client.Run(settings.mesh, probe).status());
+  TRIHIT_RETURN_IF_ERROR(AskAtRest(client, workload, {settings.mesh, probe}).status());
 
   Workload::Part part = {.query = {settings.mesh, *query}, .share = kind.share};
   if (settings.verify) {
     // Another version's answers are not wrong, so they must fail rather than be counted.
     part.query.mesh_version = report.mesh.version;
-    part.known_answers = MakeKnownAnswers(mesh, report.mesh, *query, settings.seed);
+    part.known_answers = MakeKnownAnswers(mesh, report.mesh, *query, settings.seed, workload.scene);
   }
   // A shape that started on the surface would hit at once, which is no load.
   if (kind.kind == Kind::kSweep && settings.replay_file.empty()) {
@@ -168,23 +210,22 @@ StatusOr<Workload> PrepareWorkload(Report& report) {
   TRIHIT_RETURN_IF_ERROR(created.status());
   const Client& client = *created;
   TRIHIT_RETURN_IF_ERROR(DescribeServers(client, report));
-  if (settings.mesh.empty()) TRIHIT_RETURN_IF_ERROR(ChooseTheOnlyMesh(client, settings));
-  StatusOr<Mesh> mesh = client.DownloadMesh(settings.mesh);
-  if (!mesh.ok()) return SuggestMesh(client, settings.mesh, mesh.status());
-  const StatusOr<MeshInfo> info = client.GetMesh(settings.mesh, MeshVersion(*mesh));
-  TRIHIT_RETURN_IF_ERROR(info.status());
-  TRIHIT_RETURN_IF_ERROR(CheckGroups(*info, settings.query.filter));
-  report.mesh = *info;
-  FitShapesToHuman(*mesh, settings.query);
+  Workload workload;
+  std::vector<uint32_t> skipped = settings.query.filter.skip_instances;
+  TRIHIT_RETURN_IF_ERROR(settings.query.scene_file.empty()
+                             ? PrepareMesh(client, report, workload)
+                             : PrepareScene(client, report, workload, skipped));
+  FitShapesToHuman(workload.mesh, settings.query);
   FitLengthsToMesh(report.mesh, settings);
 
-  Workload workload = {.mesh = *std::move(mesh)};
+  QueryFlags flags = settings.query;
+  flags.filter.skip_instances = std::move(skipped);
   for (const KindShare& kind : settings.mix) {
-    StatusOr<Workload::Part> part = PreparePart(client, report, workload.mesh, kind);
+    StatusOr<Workload::Part> part = PreparePart(client, report, workload, flags, kind);
     TRIHIT_RETURN_IF_ERROR(part.status());
     if (kind.kind == Kind::kMove && settings.replay_file.empty()) {
       StatusOr<Playground> playground =
-          PreparePlayground(client, report, workload.mesh, part->query.query);
+          PreparePlayground(client, report, workload, part->query.query);
       TRIHIT_RETURN_IF_ERROR(playground.status());
       workload.playground = *std::move(playground);
     }

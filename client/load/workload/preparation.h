@@ -1,4 +1,4 @@
-// Makes a workload from the settings and a served mesh.
+// Makes a workload from the settings and a served mesh or scene.
 
 #pragma once
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "client/load/workload/faults.h"
+
 namespace trihit::load {
 namespace {
 
@@ -36,6 +38,17 @@ void Append(const Segment& item, Kind kind, UpAxis up_axis, std::vector<float>& 
   for (size_t i = 0; i < FloatsPerItem(kind); ++i) coordinates.push_back(all[i]);
 }
 
+Tally::Counts CountOutcomes(std::span<const Outcome> outcomes, size_t entries_per_item) {
+  Tally::Counts counts = {.points = outcomes.size() / entries_per_item};
+  for (size_t entry = 0; entry < outcomes.size(); entry += entries_per_item) {
+    counts.hits += outcomes[entry].is_hit();
+    counts.invalid += outcomes[entry].is_invalid();
+  }
+  if (entries_per_item > 1)
+    counts.later_hits = std::ranges::count_if(outcomes, &Outcome::is_hit) - counts.hits;
+  return counts;
+}
+
 }  // namespace
 
 void Tally::Add(const Tally& other) {
@@ -43,6 +56,7 @@ void Tally::Add(const Tally& other) {
     kinds[i].points += other.kinds[i].points;
     kinds[i].hits += other.kinds[i].hits;
     kinds[i].invalid += other.kinds[i].invalid;
+    kinds[i].later_hits += other.kinds[i].later_hits;
   }
   verified += other.verified;
   wrong += other.wrong;
@@ -52,7 +66,8 @@ void Tally::Add(const Tally& other) {
 Tally::Counts Tally::total() const {
   Counts sum;
   for (const Counts& kind : kinds) {
-    sum = {sum.points + kind.points, sum.hits + kind.hits, sum.invalid + kind.invalid};
+    sum = {sum.points + kind.points, sum.hits + kind.hits, sum.invalid + kind.invalid,
+           sum.later_hits + kind.later_hits};
   }
   return sum;
 }
@@ -92,10 +107,41 @@ void RequestGenerator::Fill(uint64_t number, std::vector<MeshQuery>& request) co
   for (size_t i = 0; i < tracks_.size(); ++i) {
     const Track& track = tracks_[i];
     if (i == request.size()) request.push_back(track.part->query);
+    request[i].scene = workload_.scene.at_rest();
     const size_t floats = FloatsPerItem(KindOf(request[i].query));
     const auto [first, count] = WindowOf(track, number);
     SetCoordinates(request[i].query,
                    std::span(track.coordinates).subspan(first * floats, count * floats));
+  }
+}
+
+void RequestGenerator::ForEachKnown(const Track& track, uint64_t number, double phase,
+                                    const auto& visit) const {
+  if (track.part->known_answers.empty()) return;
+  const auto [first, count] = WindowOf(track, number);
+  for (size_t item = (kKnownAnswerInterval - first % kKnownAnswerInterval) % kKnownAnswerInterval;
+       item < count; item += kKnownAnswerInterval) {
+    const KnownAnswer& known = *KnownAnswerAt(*track.part, (first + item) % track.ring_size);
+    visit(AtPhase(known, workload_.scene, phase), item);
+  }
+}
+
+void RequestGenerator::FillScene(uint64_t number, double phase, Snapshot& snapshot,
+                                 std::vector<MeshQuery>& request) const {
+  if (!workload_.scene.moves()) return;
+  workload_.scene.Pose(phase, snapshot.scene);
+  for (size_t i = 0; i < tracks_.size(); ++i) {
+    request[i].scene = &snapshot.scene;
+    if (tracks_[i].part->known_answers.empty()) continue;
+    const Kind kind = KindOf(request[i].query);
+    const std::span<const float> at_rest = Coordinates(request[i].query);
+    std::vector<float>& coordinates = snapshot.coordinates[i];
+    coordinates.assign(at_rest.begin(), at_rest.end());
+    ForEachKnown(tracks_[i], number, phase, [&](const KnownAnswer& known, size_t item) {
+      std::copy_n(CoordinatesFor(kind, known.segment, workload_.mesh.up_axis).begin(),
+                  FloatsPerItem(kind), &coordinates[item * FloatsPerItem(kind)]);
+    });
+    SetCoordinates(request[i].query, coordinates);
   }
 }
 
@@ -125,31 +171,26 @@ void RequestGenerator::ApplyMoves(uint64_t number, const Response& response, Cro
   ForEachPlayer(number, [&](size_t player, size_t entry) { crowd.Arrive(player, result, entry); });
 }
 
-Tally RequestGenerator::Count(uint64_t number, const Response& response) const {
+Tally RequestGenerator::Count(uint64_t number, const Response& response, double phase) const {
   Tally tally;
   for (size_t i = 0; i < tracks_.size(); ++i) {
     const Track& track = tracks_[i];
     const Query& query = track.part->query.query;
     const Result& result = *response.results[i];
-    Tally::Counts counts = {.points = result.outcomes.size()};
-    for (const Outcome outcome : result.outcomes) {
-      counts.hits += outcome.is_hit();
-      counts.invalid += outcome.is_invalid();
-    }
-    const size_t first = WindowOf(track, number).first;
-    for (size_t entry =
-             (kKnownAnswerInterval - first % kKnownAnswerInterval) % kKnownAnswerInterval;
-         entry < result.outcomes.size() && !track.part->known_answers.empty();
-         entry += kKnownAnswerInterval) {
-      --counts.points;
-      counts.hits -= result.outcomes[entry].is_hit();
-      counts.invalid -= result.outcomes[entry].is_invalid();
+    const size_t entries = EntriesPerItem(query.max_hits);
+    const std::span<const Outcome> outcomes = result.outcomes;
+    Tally::Counts counts = CountOutcomes(outcomes, entries);
+    ForEachKnown(track, number, phase, [&](const KnownAnswer& known, size_t item) {
+      const Tally::Counts planted =
+          CountOutcomes(outcomes.subspan(item * entries, entries), entries);
+      counts = {counts.points - 1, counts.hits - planted.hits, counts.invalid - planted.invalid,
+                counts.later_hits - planted.later_hits};
       ++tally.verified;
-      const KnownAnswer& known = *KnownAnswerAt(*track.part, (first + entry) % track.ring_size);
-      if (auto fault = FindFault(known, workload_.mesh, query, result, entry)) {
+      if (auto fault =
+              FindFault(known, workload_.mesh, query, result, item, workload_.scene, phase)) {
         if (tally.wrong++ == 0) tally.first_wrong = *std::move(fault);
       }
-    }
+    });
     tally.kinds[static_cast<size_t>(KindOf(query))] = counts;
   }
   return tally;

@@ -29,12 +29,14 @@ struct Workload {
     std::vector<Segment> own_segments = {};
   };
 
+  // For a scene, this is the flattened one.
   Mesh mesh;
   // There is at least one segment. Kinds that take points use the starts.
   std::vector<Segment> segments;
   std::vector<Part> parts;
   // If this is set, the items of the Move part are the moves of walking players.
   std::optional<Playground> playground = {};
+  MovingScene scene = {};
 };
 
 struct Tally {
@@ -42,6 +44,8 @@ struct Tally {
     uint64_t points = 0;
     uint64_t hits = 0;
     uint64_t invalid = 0;
+    // The hits after each point's first, with --max-hits.
+    uint64_t later_hits = 0;
   };
 
   void Add(const Tally& other);
@@ -60,11 +64,22 @@ struct Tally {
 // workload must outlive it.
 class RequestGenerator {
  public:
+  // What a request for a moving scene refers to.
+  struct Snapshot {
+    Scene scene;
+    std::array<std::vector<float>, kAllKinds.size()> coordinates;
+  };
+
   RequestGenerator(const Workload& workload, uint32_t points_per_request);
 
   // Writes one query for each part. Their items stay valid as long as the generator does, and
   // `request` may be reused.
   void Fill(uint64_t number, std::vector<MeshQuery>& request) const;
+
+  // After Fill, this moves the scene's instances to `phase`, and the known answers with them. The
+  // request then refers to `snapshot`, which may be reused.
+  void FillScene(uint64_t number, double phase, Snapshot& snapshot,
+                 std::vector<MeshQuery>& request) const;
 
   // The size that a crowd needs, for a workload with a playground.
   size_t crowd_size() const { return tracks_[move_track_].stride; }
@@ -75,7 +90,7 @@ class RequestGenerator {
 
   // For these two, every query of the response must have succeeded.
   void ApplyMoves(uint64_t number, const Response& response, Crowd& crowd) const;
-  Tally Count(uint64_t number, const Response& response) const;
+  Tally Count(uint64_t number, const Response& response, double phase = 0) const;
 
  private:
   // One part's items as a ring, whose start is repeated at its end so that no request wraps.
@@ -95,6 +110,9 @@ class RequestGenerator {
   };
 
   static Window WindowOf(const Track& track, uint64_t number);
+
+  // Calls `visit` with each known answer of the request, at `phase`, and its item's index.
+  void ForEachKnown(const Track& track, uint64_t number, double phase, const auto& visit) const;
 
   // Calls `visit` with each player and its entry in the request, which skips the known answers.
   void ForEachPlayer(uint64_t number, const auto& visit) const;

@@ -32,6 +32,8 @@ inline Point UpVector(const Mesh& mesh) {
   return mesh.up_axis == UpAxis::kY ? Point{0, 1, 0} : Point{0, 0, 1};
 }
 
+inline bool LooksFromAbove(Kind kind) { return Takes2dPoints(kind) || HasHeights(kind); }
+
 // A query of this kind takes the first FloatsPerItem(kind) of the returned coordinates.
 inline std::array<float, 6> CoordinatesFor(Kind kind, const Segment& segment, UpAxis up_axis) {
   const auto& [start, end] = segment;

@@ -90,6 +90,31 @@ class LoadTester : public ::testing::Test {
   ProcessResult last;
 };
 
+TEST_F(LoadTester, VerifiesEveryKindOnAMovingSceneWithSeveralHits) {
+  const Mesh crate = *ReadMeshFile(TRIHIT_SOURCE_DIR "/samples/crate.obj");
+  Client::Create({.servers = server.address()})->PutMesh("crate", crate).status().CheckOk();
+  folder.Write("scene.json", ReadFile(TRIHIT_SOURCE_DIR "/samples/keep-scene.json"));
+  json report = RunToEnd(
+      "--kind locate,thick,nearest,ground,raycast,inside,sweep,move --moving 50% --skip-instance 4 "
+      "--max-hits 3 --verify --clients 2 --rate 50 --duration 0.2s --timeout 60s --scene " +
+      folder / "scene.json");
+  EXPECT_EQ(report["scene"], (json{{"placements", 3}, {"instances", 6}, {"moving", 2}}));
+  EXPECT_EQ(report["mesh"], (json{{"version", nullptr}, {"triangles", 1672 + 4 * 12}}));
+  EXPECT_EQ(report["settings"]["query"]["skip_instances"], json::array({4}));
+  EXPECT_EQ(report["verify"]["wrong"], 0);
+  EXPECT_EQ(report["verify"]["planted"], 20 * 256 / 16);
+  const json& kinds = report["answers"]["by_kind"];
+  EXPECT_EQ(kinds["nearest"]["later_hits"], 2 * kinds["nearest"]["points"].get<int>());
+  EXPECT_EQ(kinds["move"]["later_hits"], 0);
+  EXPECT_GT(kinds["move"]["hits"], 0);
+  EXPECT_THAT(last.out, HasSubstr("6 instances (2 moving) in 3 placements"));
+
+  for (const char* flags : {"--moving 10", "--mesh keep --scene scene.json",
+                            "--kind move --max-hits 2", "--points 5000 --max-hits 256"}) {
+    EXPECT_EQ(RunProgram(Command(flags)).status, 2) << flags;
+  }
+}
+
 TEST_F(LoadTester, AnswersAVerifiedMixOfEveryKindInAllThreeFormats) {
   const json report = RunToEnd(
       "--mesh keep --kind locate,thick,nearest,ground,raycast=3,inside --clients 3 --rate 50 "
