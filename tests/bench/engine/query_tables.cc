@@ -22,7 +22,7 @@ struct Row {
   Query query;
   // Thick's half-thickness as a fraction of the diagonal. It is Subject::h if absent.
   std::optional<float> thickness = {};
-  Placement placement = Placement::kNearSurface;
+  Whereabouts whereabouts = Whereabouts::kNearSurface;
   size_t count = kQueryCount;
 };
 
@@ -50,7 +50,7 @@ class Contest {
 
   // Returns nothing for Inside on an open mesh.
   std::optional<Timing> Time(const Row& row) const {
-    const Items items = MakeItems(subject_, row.count, row.placement);
+    const Items items = MakeItems(subject_, row.count, row.whereabouts);
     const Query query = Fill(row, items);
     const bool inside = KindOf(query) == Kind::kInside;
     if (inside && !cgal_) return std::nullopt;
@@ -171,15 +171,15 @@ void PrintHardInputTable(std::span<const Subject> subjects, std::string_view onl
   // These rows have fewer queries, because some take the peer a thousand times as long.
   constexpr size_t kCount = kQueryCount / 10;
   std::vector<Row> rows = {
-      {"Thick, no thickness", {Thick{}}, 0.0F, Placement::kNearSurface, kCount},
-      {"Thick, a tenth of the level", {Thick{}}, 0.1F, Placement::kNearSurface, kCount / 10}};
+      {"Thick, no thickness", {Thick{}}, 0.0F, Whereabouts::kNearSurface, kCount},
+      {"Thick, a tenth of the level", {Thick{}}, 0.1F, Whereabouts::kNearSurface, kCount / 10}};
   const std::vector<std::pair<std::string, Query>> kinds = {
       {"Locate", {Locate{}}}, {"Thick", {Thick{}}},     {"Nearest", {Nearest{}}},
       {"Ground", {Ground{}}}, {"Raycast", {Raycast{}}}, {"Inside", {Inside{}}}};
   for (const auto& [name, query] : kinds)
-    rows.push_back({name + ", on edges", query, {}, Placement::kOnEdges, kCount});
+    rows.push_back({name + ", on edges", query, {}, Whereabouts::kOnEdges, kCount});
   for (const auto& [name, query] : kinds)
-    rows.push_back({name + ", far away", query, {}, Placement::kFar, kCount});
+    rows.push_back({name + ", far away", query, {}, Whereabouts::kFar, kCount});
   PrintRows(std::move(rows), subjects, only);
 }
 

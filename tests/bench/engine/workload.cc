@@ -48,14 +48,15 @@ std::vector<double> RunningAreas(const Mesh& mesh) {
   return sums;
 }
 
-Vec3 Place(const Subject& subject, const Triangle& triangle, Placement placement, Random& random) {
+Vec3 Place(const Subject& subject, const Triangle& triangle, Whereabouts whereabouts,
+           Random& random) {
   const auto corner = [&](uint32_t i) { return subject.mesh.vertices[triangle[i % 3]]; };
-  if (placement == Placement::kFar) {
+  if (whereabouts == Whereabouts::kFar) {
     const Vec3 centre = Step(subject.low, Between(subject.low, subject.high), 0.5);
     const double distance = random.Between(1, 2) * subject.diagonal;
     return Step(centre, Direction(random), distance);
   }
-  if (placement == Placement::kOnEdges) {
+  if (whereabouts == Whereabouts::kOnEdges) {
     const uint32_t i = random.Below(3);
     return Step(corner(i), Between(corner(i), corner(i + 1)), 0.5 * random.Below(2));
   }
@@ -97,14 +98,14 @@ std::vector<Subject> LoadSubjects(std::span<const std::string> files) {
   return subjects;
 }
 
-Items MakeItems(const Subject& subject, size_t count, Placement placement) {
+Items MakeItems(const Subject& subject, size_t count, Whereabouts whereabouts) {
   Random random(1);
   const std::vector<double> areas = RunningAreas(subject.mesh);
   Items items;
   for (size_t i = 0; i < count; ++i) {
     const size_t triangle =
         std::ranges::lower_bound(areas, random.Between(0, areas.back())) - areas.begin();
-    const Vec3 p = Place(subject, subject.mesh.triangles[triangle], placement, random);
+    const Vec3 p = Place(subject, subject.mesh.triangles[triangle], whereabouts, random);
     items.points.push_back(p);
     items.points_2d.push_back({p.x, subject.mesh.up_axis == UpAxis::kY ? p.z : p.y});
     items.segments.push_back({p, Step(p, Direction(random), subject.diagonal / 10)});

@@ -38,7 +38,7 @@ std::vector<Subject> LoadSubjects(std::span<const std::string> files);
 // Returns a unit vector. All directions are equally likely.
 Vec3 RandomDirection(testing::Random& random);
 
-enum class Placement {
+enum class Whereabouts {
   kNearSurface,  // Spread by area, then moved by up to 2h on each axis.
   kOnEdges,      // Corners, and midpoints of edges.
   kFar,          // One to two diagonals from the centre.
@@ -53,6 +53,6 @@ struct Items {
 };
 
 Items MakeItems(const Subject& subject, size_t count = kQueryCount,
-                Placement placement = Placement::kNearSurface);
+                Whereabouts whereabouts = Whereabouts::kNearSurface);
 
 }  // namespace trihit::bench
