@@ -12,20 +12,24 @@ if [[ ${1:-} =~ ^(engine|service|motion|tick|isolation|formats)$ ]]; then
 fi
 install_packages "${BUILD_PACKAGES[@]}" "${BENCH_PACKAGES[@]}"
 
-# Debian has no Jolt, so it comes from conda-forge.
-have_jolt() {
-  if [[ ! -d build/jolt/lib/cmake/Jolt ]] && command -v micromamba >/dev/null; then
-    echo "Installing Jolt in build/jolt" >&2
-    micromamba create -y -q -p "$PWD/build/jolt" --override-channels -c conda-forge jolt-physics=5.5 >&2
+peers_installed() { [[ -d build/peers/include/Jolt && -d build/peers/include/embree4 ]]; }
+
+# Debian has neither Jolt nor Embree 4, so they come from conda-forge.
+have_peers() {
+  if ! peers_installed && command -v micromamba >/dev/null; then
+    echo "Installing Jolt and Embree 4 in build/peers" >&2
+    micromamba create -y -q -p "$PWD/build/peers" --override-channels -c conda-forge \
+      jolt-physics=5.5 embree=4.4 >&2
   fi
-  [[ -d build/jolt/lib/cmake/Jolt ]]
+  peers_installed
 }
 
 suites=()
 for suite in "${wanted[@]}"; do
-  if [[ $suite =~ ^(motion|tick)$ ]] && ! have_jolt; then
-    echo "The $suite suite is left out, because it needs Jolt 5.5. Put micromamba on the PATH and" \
-      "run this again, or install conda-forge's jolt-physics with the prefix build/jolt."
+  if [[ $suite =~ ^(motion|tick)$ ]] && ! have_peers; then
+    echo "The $suite suite is left out, because it needs Jolt 5.5 and Embree 4.4. Put micromamba on" \
+      "the PATH and run this again, or install conda-forge's jolt-physics and embree with the" \
+      "prefix build/peers."
   else
     suites+=("$suite")
   fi

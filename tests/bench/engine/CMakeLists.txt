@@ -1,9 +1,11 @@
 find_package(embree 3 REQUIRED)
 find_path(TRIHIT_CGAL_INCLUDE_DIR CGAL/version.h REQUIRED)
 
-trihit_add_library(bench_peers SOURCES embree_peer.cc workload.cc
+trihit_add_library(bench_workload SOURCES workload.cc
   PUBLIC trihit::test_meshes
-  PRIVATE embree trihit::formats)
+  PRIVATE trihit::formats)
+
+trihit_add_library(bench_peers SOURCES embree_peer.cc PUBLIC trihit::bench_workload PRIVATE embree)
 # To be fair to Embree, its callbacks may use every instruction that this CPU has.
 set_source_files_properties(embree_peer.cc PROPERTIES COMPILE_OPTIONS "-O3;-march=native;-ffp-contract=fast")
 

@@ -9,7 +9,9 @@
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
 #include <Jolt/Physics/Character/CharacterVirtual.h>
 #include <Jolt/Physics/Collision/BroadPhase/BroadPhaseLayerInterfaceTable.h>
+#include <Jolt/Physics/Collision/CastResult.h>
 #include <Jolt/Physics/Collision/CollisionDispatch.h>
+#include <Jolt/Physics/Collision/RayCast.h>
 #include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
 #include <Jolt/Physics/Collision/Shape/MeshShape.h>
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
@@ -23,8 +25,9 @@
 namespace trihit::bench {
 namespace {
 
-// Jolt is quickest with leaves of this size, for sweeps and for characters. Its default is 8.
-constexpr JPH::uint kTrianglesPerLeaf = 2;
+// Jolt is quickest with this many triangles in a leaf. Its default is 8.
+constexpr JPH::uint kLeafForShapes = 2;
+constexpr JPH::uint kLeafForRays = 4;
 // Characters gather fewer contacts than with the default of 0.1 m, and walk as far. With 0 they get
 // stuck.
 constexpr float kPredictiveContactDistance = 0.01F;
@@ -38,13 +41,13 @@ void StartJolt() {
   JPH::RegisterTypes();
 }
 
-JPH::ShapeRefC MakeMeshShape(const Mesh& mesh) {
+JPH::ShapeRefC MakeMeshShape(const Mesh& mesh, JPH::uint triangles_per_leaf) {
   JPH::VertexList vertices;
   for (const Vec3& v : mesh.vertices) vertices.emplace_back(v.x, v.y, v.z);
   JPH::IndexedTriangleList triangles;
   for (const auto& [a, b, c] : mesh.triangles) triangles.emplace_back(a, b, c, 0);
   JPH::MeshShapeSettings settings(std::move(vertices), std::move(triangles));
-  settings.mMaxTrianglesPerLeaf = kTrianglesPerLeaf;
+  settings.mMaxTrianglesPerLeaf = triangles_per_leaf;
   const JPH::ShapeSettings::ShapeResult shape = settings.Create();
   if (shape.HasError()) throw std::runtime_error(shape.GetError().c_str());
   return shape.Get();
@@ -98,8 +101,8 @@ class JoltWorld {
     layers_.MapObjectToBroadPhaseLayer(0, JPH::BroadPhaseLayer(0));
     system_.Init(1, 1, 1, 1, layers_, all_layers_, all_pairs_);
     system_.GetBodyInterface().CreateAndAddBody(
-        {MakeMeshShape(mesh), JPH::RVec3::sZero(), JPH::Quat::sIdentity(), JPH::EMotionType::Static,
-         0},
+        {MakeMeshShape(mesh, kLeafForShapes), JPH::RVec3::sZero(), JPH::Quat::sIdentity(),
+         JPH::EMotionType::Static, 0},
         JPH::EActivation::DontActivate);
     system_.OptimizeBroadPhase();
   }
@@ -152,11 +155,66 @@ class JoltWorld {
   std::vector<JPH::Ref<JPH::CharacterVirtual>> characters_;
 };
 
+class JoltField {
+ public:
+  JoltField(const Mesh& level, const Mesh& rock) : level_(MakeMeshShape(level, kLeafForRays)) {
+    layers_.MapObjectToBroadPhaseLayer(0, JPH::BroadPhaseLayer(0));
+    system_.Init(kRockCount, 1, 1, 1, layers_, all_layers_, all_pairs_);
+    const JPH::BodyCreationSettings settings(MakeMeshShape(rock, kLeafForRays), JPH::RVec3::sZero(),
+                                             JPH::Quat::sIdentity(), JPH::EMotionType::Static, 0);
+    JPH::BodyInterface& bodies = system_.GetBodyInterfaceNoLock();
+    for (JPH::BodyID& id : rocks_) id = bodies.CreateBody(settings)->GetID();
+    // Adding reorders the array that it is given.
+    std::vector<JPH::BodyID> added = rocks_;
+    bodies.AddBodiesFinalize(added.data(), kRockCount,
+                             bodies.AddBodiesPrepare(added.data(), kRockCount),
+                             JPH::EActivation::DontActivate);
+  }
+
+  void MoveRocks(std::span<const Pose> poses) {
+    [[maybe_unused]] const JPH::FPFlushDenormals flush;
+    JPH::BodyInterface& bodies = system_.GetBodyInterfaceNoLock();
+    for (size_t i = 0; i < poses.size(); ++i) {
+      const auto [x, y, z, w] = poses[i].rotation;
+      bodies.SetPositionAndRotation(rocks_[i], ToJolt(poses[i].position), {x, y, z, w},
+                                    JPH::EActivation::DontActivate);
+    }
+  }
+
+  void Cast(std::span<const Segment> rays, Result& result) const {
+    [[maybe_unused]] const JPH::FPFlushDenormals flush;
+    result.outcomes.resize(rays.size());
+    result.distances.resize(rays.size());
+    result.instances.resize(rays.size());
+    for (size_t i = 0; i < rays.size(); ++i) {
+      const JPH::Vec3 start = ToJolt(rays[i].start);
+      const JPH::Vec3 way = ToJolt(rays[i].end) - start;
+      JPH::RayCastResult first;
+      const bool on_level = level_->CastRay(JPH::RayCast{start, way}, {}, first);
+      system_.GetNarrowPhaseQueryNoLock().CastRay(JPH::RRayCast{start, way}, first);
+      const bool on_rock = !first.mBodyID.IsInvalid();
+      result.outcomes[i] = on_level || on_rock ? Outcome::Hit(0) : Outcome::Miss();
+      result.distances[i] = on_level || on_rock ? first.mFraction * way.Length() : NAN;
+      result.instances[i] = on_rock ? 1 : 0;
+    }
+  }
+
+  void OptimizeBroadPhase() { system_.OptimizeBroadPhase(); }
+
+ private:
+  JPH::ShapeRefC level_;
+  JPH::BroadPhaseLayerInterfaceTable layers_{1, 1};
+  JPH::ObjectVsBroadPhaseLayerFilter all_layers_;
+  JPH::ObjectLayerPairFilter all_pairs_;
+  JPH::PhysicsSystem system_;
+  std::vector<JPH::BodyID> rocks_ = std::vector<JPH::BodyID>(kRockCount);
+};
+
 }  // namespace
 
 Sweeper MakeJoltSweeper(const Mesh& mesh) {
   StartJolt();
-  return [level = MakeMeshShape(mesh)](const Sweep& sweep, Result& result) {
+  return [level = MakeMeshShape(mesh, kLeafForShapes)](const Sweep& sweep, Result& result) {
     CastShapes(*level, sweep, result);
   };
 }
@@ -166,6 +224,14 @@ Mover MakeJoltMover(const Mesh& mesh) {
   return [world = std::make_shared<JoltWorld>(mesh)](const Move& move, Result& result) {
     world->Step(move, result);
   };
+}
+
+Caster MakeJoltCaster(const Mesh& level, const Mesh& rock) {
+  StartJolt();
+  const auto field = std::make_shared<JoltField>(level, rock);
+  return {[field](const Frame& frame) { field->MoveRocks(frame.poses); },
+          [field](std::span<const Segment> rays, Result& result) { field->Cast(rays, result); },
+          [field] { field->OptimizeBroadPhase(); }};
 }
 
 }  // namespace trihit::bench

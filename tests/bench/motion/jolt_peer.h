@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "tests/bench/motion/rock_field.h"
 #include "trihit/mesh.h"
 #include "trihit/query.h"
 
@@ -24,5 +25,9 @@ Sweeper MakeJoltSweeper(const Mesh& mesh);
 // Keeps a CharacterVirtual for each segment of the first call, so later calls must have as many
 // segments and the same sizes.
 Mover MakeJoltMover(const Mesh& mesh);
+
+// Casts at the level's own shape, and then at a physics system of kRockCount bodies. Its `tidy`
+// rebuilds the broad phase, which moving the bodies only widens.
+Caster MakeJoltCaster(const Mesh& level, const Mesh& rock);
 
 }  // namespace trihit::bench

@@ -1,24 +1,24 @@
-// bench_motion [--table sweeps|moves] [MESH_FILE[:UNITS_A_METRE]...]
+// bench_motion [--table sweeps|moves|rocks|doors|placing] [MESH_FILE[:UNITS_A_METRE]...]
 //
-// Races the engine's Sweep and Move against Jolt, on one thread.
+// Races the engine's Sweep and Move against Jolt, and its scenes against Embree 4 and Jolt, on one
+// thread.
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <cstdio>
 #include <set>
 
 #include "server/search/simd_target.h"
 #include "tests/bench/engine/timing.h"
+#include "tests/bench/motion/agreement.h"
 #include "tests/bench/motion/crowd.h"
+#include "tests/bench/motion/scene_tables.h"
 
 namespace trihit::bench {
 namespace {
 
 constexpr int kRounds = 5;
-// Two distances agree if they differ by at most this many metres.
-constexpr float kAgreement = 0.001F;
 
 struct SweepRow {
   const char* shape;
@@ -29,17 +29,6 @@ struct SweepRow {
 void RunEngine(const Level& level, SimdLevel most, const Query& query, Result& result) {
   LimitSimd(most);
   level.engine.Run(query, result).CheckOk();
-}
-
-size_t CountDisagreements(const Result& a, const Result& b) {
-  size_t count = 0;
-  for (size_t i = 0; i < a.outcomes.size(); ++i) {
-    if (a.outcomes[i].is_hit() != b.outcomes[i].is_hit() ||
-        std::abs(a.distances[i] - b.distances[i]) > kAgreement) {
-      ++count;
-    }
-  }
-  return count;
 }
 
 void PrintSweepRow(const Level& level, const Sweeper& jolt, const SweepRow& row) {
@@ -118,7 +107,7 @@ void PrintMoves(std::span<const Level> levels) {
 
 int main(int argc, char** argv) {
   namespace bench = trihit::bench;
-  std::set<std::string> tables = {"sweeps", "moves"};
+  std::set<std::string> tables = {"sweeps", "moves", "rocks", "doors", "placing"};
   std::vector<std::string> files;
   for (int i = 1; i < argc; ++i) {
     const std::string argument = argv[i];
@@ -128,14 +117,20 @@ int main(int argc, char** argv) {
       tables = {argv[++i]};
     } else {
       fmt::print(stderr,
-                 "usage: bench_motion [--table sweeps|moves] [MESH_FILE[:UNITS_A_METRE]...]\n");
+                 "usage: bench_motion [--table sweeps|moves|rocks|doors|placing] "
+                 "[MESH_FILE[:UNITS_A_METRE]...]\n");
       return 2;
     }
   }
   std::setvbuf(stdout, nullptr, _IOLBF, 0);
-  fmt::print("# Sweep and Move in the engine, with {}\n", trihit::SimdTargetName());
+  fmt::print("# Sweeps, moves and scenes in the engine, with {}\n", trihit::SimdTargetName());
   const std::vector<bench::Level> levels = bench::LoadLevels(files);
   if (tables.contains("sweeps")) bench::PrintSweeps(levels);
   if (tables.contains("moves")) bench::PrintMoves(levels);
+  // The tables above leave the engine held to AVX2.
+  trihit::LimitSimd(trihit::SimdLevel::kAvx512);
+  if (tables.contains("rocks")) bench::PrintRocks(levels);
+  if (tables.contains("doors")) bench::PrintDoors(levels);
+  if (tables.contains("placing")) bench::PrintPlacing(levels);
   return 0;
 }
