@@ -7,5 +7,5 @@ project(trihit_examples LANGUAGES CXX)
 
 find_package(trihit 0.1 REQUIRED COMPONENTS client engine formats)
 
-add_executable(game game/crowd.cc game/main.cc game/statistics.cc)
+add_executable(game game/crowd.cc game/main.cc game/statistics.cc game/world.cc)
 target_link_libraries(game PRIVATE trihit::client trihit::engine trihit::formats)

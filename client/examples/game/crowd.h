@@ -1,5 +1,6 @@
 // The game's rules. Agents run and jump about the keep's courtyard. Guards make for the banner in
 // the hall, and wait at its door until that opens. The others follow once they see the banner.
+// Whoever is on the lift when it starts stands still for the ride.
 
 #pragma once
 
@@ -8,14 +9,13 @@
 #include <cstdint>
 #include <random>
 #include <span>
-#include <string>
 #include <vector>
+
+#include "world.h"
 
 namespace game {
 
-inline constexpr int kTicksPerSecond = 60;
-
-// The capsule of every agent. Lengths are in metres, and Y is up.
+// The capsule of every agent.
 inline constexpr float kRadius = 0.3F;
 inline constexpr float kHeight = 1.8F;
 
@@ -25,19 +25,21 @@ struct Agent {
   float heading = 0;
   float upward_speed = 0;
   bool on_ground = false;
+  bool on_lift = false;
+  // Whether something moved into the agent in the last tick.
+  bool pushed = false;
   bool seeks_banner = false;
 };
 
 class Crowd {
  public:
-  // A server that holds another version of the mesh fails the queries, and does not answer them.
-  Crowd(const std::string& mesh_name, uint64_t mesh_version, size_t agent_count);
+  // The world must outlive the crowd.
+  Crowd(const World& world, size_t agent_count);
   Crowd(const Crowd&) = delete;
   Crowd& operator=(const Crowd&) = delete;
 
-  void OpenDoor();
-
-  // Decides where each agent wants to go, and returns the tick's one request.
+  // Decides where each agent wants to go, and returns the tick's one request. The world has already
+  // advanced.
   std::span<const trihit::MeshQuery> Plan();
 
   // Takes the results of that request, none of which may have failed.
@@ -50,12 +52,13 @@ class Crowd {
 
   float Uniform(float low, float high);
 
+  const World& world_;
   std::minstd_rand random_;
   std::vector<Agent> agents_;
   // Each has one entry for each agent.
   std::vector<trihit::Segment> moves_;
   std::vector<trihit::Segment> sight_lines_;
-  // It refers to the two vectors above, so it is built only once.
+  // It refers to the world's scene and to the two vectors above, so it is built only once.
   std::vector<trihit::MeshQuery> request_;
 };
 

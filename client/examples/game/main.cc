@@ -15,6 +15,7 @@
 
 #include "crowd.h"
 #include "statistics.h"
+#include "world.h"
 
 namespace game {
 namespace {
@@ -22,7 +23,6 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 constexpr size_t kAgents = 1000;
-constexpr const char* kMeshName = "keep";
 constexpr auto kTick = std::chrono::nanoseconds(std::chrono::seconds(1)) / kTicksPerSecond;
 // How long a tick waits for the server. It leaves the rest of the tick for the fallback.
 constexpr int kDefaultBudgetMs = 8;
@@ -35,8 +35,8 @@ T OrExit(trihit::StatusOr<T> value) {
 }
 
 // Returns why the server did not answer, if it did not.
-trihit::Status Tick(Crowd& crowd, const trihit::Client& client, const trihit::Engine& fallback,
-                    Clock::duration budget) {
+trihit::Status Tick(const World& world, Crowd& crowd, const trihit::Client& client,
+                    trihit::SceneEngine& fallback, Clock::duration budget) {
   const std::span<const trihit::MeshQuery> request = crowd.Plan();
   trihit::Pending pending = client.Submit(request, budget);
 
@@ -48,6 +48,7 @@ trihit::Status Tick(Crowd& crowd, const trihit::Client& client, const trihit::En
     crowd.Apply(results);
     return {};
   }
+  fallback.Place(world.scene()).CheckOk();
   std::vector<trihit::StatusOr<trihit::Result>> local_results;
   local_results.reserve(request.size());
   for (const trihit::MeshQuery& each : request) local_results.push_back(fallback.Run(each.query));
@@ -55,30 +56,25 @@ trihit::Status Tick(Crowd& crowd, const trihit::Client& client, const trihit::En
   return failed->status();
 }
 
-void Play(const trihit::Client& client, const trihit::Engine& level, int ticks,
-          Clock::duration budget) {
-  Crowd crowd(kMeshName, level.info().version, kAgents);
-  Statistics statistics;
+void Play(const trihit::Client& client, World& world, int ticks, Clock::duration budget) {
+  Crowd crowd(world, kAgents);
+  trihit::SceneEngine fallback(world.meshes());
+  Statistics statistics(world);
   trihit::StatusCode last_code = trihit::StatusCode::kOk;
   const Clock::time_point start = Clock::now();
-  for (int tick = 0; tick < ticks; ++tick) {
+  for (int tick = 1; tick <= ticks; ++tick) {
     std::this_thread::sleep_until(start + tick * kTick);
-    if (tick == ticks / 3) {
-      std::printf("tick %d: the door opens, with ", tick);
-      statistics.PrintCrowd(level);
-      crowd.OpenDoor();
-    }
     const Clock::time_point began = Clock::now();
-    const trihit::Status status = Tick(crowd, client, level, budget);
+    world.Advance(tick);
+    const trihit::Status status = Tick(world, crowd, client, fallback, budget);
     statistics.AddTick(crowd.agents(), Clock::now() - began, status.ok());
     if (std::exchange(last_code, status.code()) != status.code()) {
       std::printf("tick %d: %s\n", tick,
                   status.ok() ? "the server answers again" : status.ToString().c_str());
     }
+    if (tick % kTicksPerSecond == 0) statistics.PrintCrowd(tick);
     std::fflush(stdout);
   }
-  std::printf("at the end: ");
-  statistics.PrintCrowd(level);
   statistics.PrintTotals();
 }
 
@@ -93,14 +89,17 @@ int main(int argc, char** argv) {
                  "usage: game samples/keep.obj HOST:PORT[,HOST:PORT...] [TICKS [BUDGET_MS]]\n");
     return 2;
   }
-  const auto level =
-      game::OrExit(trihit::Engine::Create(game::OrExit(trihit::ReadMeshFile(argv[1]))));
+  game::World world(
+      game::OrExit(trihit::Engine::Create(game::OrExit(trihit::ReadMeshFile(argv[1])))));
   const auto client = game::OrExit(trihit::Client::Create({.servers = argv[2]}));
 
   // Neither failure stops the game. The client goes on trying in the background.
-  trihit::Status ready = client.PutMesh(game::kMeshName, level.mesh()).status();
+  trihit::Status ready;
+  for (const auto& [name, engine] : world.meshes()) {
+    if (ready.ok()) ready = client.PutMesh(name, engine.mesh()).status();
+  }
   if (ready.ok()) ready = client.Connect(std::chrono::seconds(2));
   if (!ready.ok()) std::printf("starting anyway: %s\n", ready.ToString().c_str());
 
-  game::Play(client, level, ticks, budget);
+  game::Play(client, world, ticks, budget);
 }

@@ -5,6 +5,7 @@
 #include <cinttypes>
 #include <cmath>
 #include <cstdio>
+#include <utility>
 
 namespace game {
 namespace {
@@ -28,6 +29,9 @@ void Statistics::AddTick(std::span<const Agent> agents, Milliseconds time, bool 
     const auto [x, y, z] = agents[i].feet;
     metres_run_ += std::hypot(x - before.feet.x, z - before.feet.z);
     jumps_ += before.on_ground && !agents[i].on_ground && y > before.feet.y ? 1 : 0;
+    const bool near_door =
+        std::hypot(x - World::kHinge.x, z - World::kHinge.z) < World::kDoorSize.x + 1;
+    door_pushes_ += agents[i].pushed && near_door ? 1 : 0;
     for (const float value : {x, y, z}) checksum_ = 31 * checksum_ + std::bit_cast<uint32_t>(value);
   }
   agents_.assign(agents.begin(), agents.end());
@@ -35,23 +39,31 @@ void Statistics::AddTick(std::span<const Agent> agents, Milliseconds time, bool 
 }
 
 // The coordinates are those of samples/README.md.
-void Statistics::PrintCrowd(const trihit::Engine& level) const {
+void Statistics::PrintCrowd(int tick) {
   int in_hall = 0;
   int at_door = 0;
   int outside = 0;
+  int riders = 0;
+  float highest_rider = 0;
   std::vector<trihit::Segment> centres;
   for (const Agent& agent : agents_) {
     const auto [x, y, z] = agent.feet;
     in_hall += x > -20 && x < -4 && z > -14 && z < -2.25F ? 1 : 0;
     at_door += std::abs(x + 12) < 1 && std::abs(z + 2) < 0.25F ? 1 : 0;
     outside += std::abs(x) < 23 && std::abs(z) < 17.25F && y > -1.5F ? 0 : 1;
+    riders += agent.on_lift ? 1 : 0;
+    if (agent.on_lift) highest_rider = std::max(highest_rider, y);
     centres.push_back({{x, y + kHeight / 2, z}, {x, y + kHeight / 2, z}});
   }
   // A sweep of zero length is an overlap test.
   const trihit::Sweep bodies{centres, kRadius, /*half_axis=*/{0, kHeight / 2 - kRadius, 0}};
-  const trihit::Result overlaps = *level.Run({bodies, {.skip_groups = {"door"}}});
-  std::printf("%d at the door, %d in the hall, %td in a wall, %d out of the level\n", at_door,
-              in_hall, std::ranges::count_if(overlaps.outcomes, &trihit::Outcome::is_hit), outside);
+  engine_.Place(world_.scene()).CheckOk();
+  const trihit::Result overlaps = *engine_.Run({bodies, World::WithoutFixedDoor()});
+  std::printf(
+      "tick %d: %d at the door, %d pushes by it, %d in the hall, %d on the lift at %.1f m, %td in "
+      "a wall, %d out of the level\n",
+      tick, at_door, std::exchange(door_pushes_, 0), in_hall, riders, highest_rider,
+      std::ranges::count_if(overlaps.outcomes, &trihit::Outcome::is_hit), outside);
 }
 
 void Statistics::PrintTotals() {

@@ -70,7 +70,7 @@ TEST_F(InstalledPackageTest, TheEngineAloneNeedsNoGrpc) {
 TEST_F(InstalledPackageTest, TheGamePlaysTheSameWhenItsServerDies) {
   Build("client/examples");
   const auto game = [&](const ServerProcess& server, const std::string& budget_ms) {
-    return Words{folder / "build/game", Source("samples/keep.obj"), server.address(), "150",
+    return Words{folder / "build/game", Source("samples/keep.obj"), server.address(), "240",
                  budget_ms};
   };
   const ServerProcess steady;
@@ -80,8 +80,7 @@ TEST_F(InstalledPackageTest, TheGamePlaysTheSameWhenItsServerDies) {
   EXPECT_TRUE(Eventually([&] {
     ServerProcess doomed;
     Process process(game(doomed, "8"));
-    Eventually(
-        [&] { return !LineWith(process.out(), "door opens").empty() || !process.running(); });
+    Eventually([&] { return !LineWith(process.out(), "tick 60: ").empty() || !process.running(); });
     doomed.Kill();
     EXPECT_EQ(process.Wait(), 0) << process.err();
     orphaned = process.out();
@@ -89,12 +88,28 @@ TEST_F(InstalledPackageTest, TheGamePlaysTheSameWhenItsServerDies) {
   }));
   ASSERT_EQ(served.Wait(), 0) << served.err();
 
-  const std::string safe = " in the hall, 0 in a wall, 0 out of the level";
-  EXPECT_THAT(served.out(), ContainsRegex("opens, with [1-9][0-9]* at the door, 0" + safe));
-  EXPECT_THAT(served.out(), ContainsRegex("at the end: [0-9]+ at the door, [1-9][0-9]+" + safe));
-  // With nothing in its way, an agent would run 9.9 m.
-  EXPECT_THAT(served.out(), ContainsRegex("in all: 9\\.[0-9] m an agent, [1-9][0-9]{2} jumps"));
-  EXPECT_THAT(served.out(), ContainsRegex("by the server +150 ticks +median"));
+  // The door is shut and the lift is down until tick 60. Both travel until tick 120, rest, and are
+  // back in tick 240.
+  const auto expect_at = [&](const std::string& tick, const std::string& crowd) {
+    EXPECT_THAT(served.out(),
+                ContainsRegex("tick " + tick + ": " + crowd + ", 0 in a wall, 0 out of the level"));
+  };
+  const std::string many = "[1-9][0-9]+";
+  expect_at("60", "[1-9][0-9]* at the door, 0 pushes by it, 0 in the hall, " + many +
+                      " on the lift at 0.0 m");
+  expect_at("120", "[0-9]+ at the door, " + many + " pushes by it, [0-9]+ in the hall, " + many +
+                       " on the lift at 2.5 m");
+  expect_at("240", "[0-9]+ at the door, [0-9]+ pushes by it, " + many + " in the hall, " + many +
+                       " on the lift at 0.0 m");
+  const auto riders_at = [&](const std::string& tick) {
+    return std::stoi(LineWith(LineWith(served.out(), "tick " + tick + ": "), "hall, ").substr(6));
+  };
+  // A few step off in the tick in which the lift arrives.
+  EXPECT_GT(riders_at("240"), riders_at("120") * 3 / 4);
+  // With nothing in its way, an agent would run 15.9 m.
+  EXPECT_THAT(served.out(),
+              ContainsRegex("in all: 1[3-5]\\.[0-9] m an agent, [1-9][0-9]{2} jumps"));
+  EXPECT_THAT(served.out(), ContainsRegex("by the server +240 ticks +median"));
   EXPECT_THAT(orphaned, ContainsRegex("by the engine +[1-9][0-9]* ticks +median"));
   EXPECT_THAT(served.out(), ContainsRegex("checksum [0-9a-f]{16}"));
   EXPECT_EQ(LineWith(orphaned, "checksum"), LineWith(served.out(), "checksum"));
