@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Writes keep.obj, keep-triggers.obj and crate.obj beside it. Y is up, north is -z, in metres.
+"""Writes the keep, its triggers, its door and a crate beside this file. Y is up, north is -z, in metres.
 
 The ground is one sheet whose triangles share their corners, and everything else is a closed solid
 sunk into it, so the level has no cracks.
@@ -156,6 +156,7 @@ def triggers() -> Level:
         "upstairs": box((-19.5, -4.5), (UPPER_FLOOR - 0.125, 6), (-13.5, -9)),
         "hollow": column(-13, 7, 4, (FOOTING, 1.5), sides=12),
         "lookout": column(17, 12, 3, (TERRACE_HEIGHT - 0.5, TERRACE_HEIGHT + 3), sides=8),
+        "hall": box((-19.5, -4.5), (-0.5, 6), (-13.5, -2.5)),
     }
 
 
@@ -176,4 +177,6 @@ def write_obj(name: str, title: str, level: Level) -> None:
 if __name__ == "__main__":
     write_obj("keep.obj", "A small keep.", ground() | defences() | hall() | furnishings())
     write_obj("keep-triggers.obj", "The keep's trigger volumes.", triggers())
+    leaf = box((0, 2), (0, 2.5), (-0.125, 0.125))
+    write_obj("keep-door.obj", "A door, with its hinge on the y axis.", {"leaf": leaf})
     write_obj("crate.obj", "A crate that stands on the origin.", {"crate": box((-0.5, 0.5), (0, 1), (-0.5, 0.5))})

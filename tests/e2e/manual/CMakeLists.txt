@@ -13,5 +13,5 @@ while(rest MATCHES "```cpp\n([^`]*)```(.*)")
 endwhile()
 
 trihit_add_test(manual_test SOURCES manual_test.cc
-  PRIVATE trihit::test_processes
+  PRIVATE trihit::client trihit::test_meshes trihit::test_processes
   PROGRAMS trihitd trihit ${snippets})

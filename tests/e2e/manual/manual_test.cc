@@ -2,9 +2,12 @@
 
 #include <gmock/gmock.h>
 
+#include <deque>
 #include <sstream>
 
+#include "tests/support/meshes/generated.h"
 #include "tests/support/processes/server_process.h"
+#include "trihit/client.h"
 
 namespace trihit::testing {
 namespace {
@@ -69,6 +72,29 @@ TEST_F(Manual, TheReadmesCommandsAndProgramsPrintWhatItSays) {
 }
 
 TEST_F(Manual, TheRecipesPrintWhatTheGuideSays) { Follow("docs/queries.md"); }
+
+TEST_F(Manual, EachShotIsJudgedInTheSceneThatItsShooterSaw) {
+  const Client client = *Client::Create({.servers = server.address()});
+  ASSERT_TRUE(client.PutMesh("hit-box", Box({-0.4F, 0, -0.4F}, {0.4F, 1.8F, 0.4F})).ok());
+  // The shooter is instance 0. The target crosses the line of fire in tick 12.
+  std::deque<Scene> history;
+  for (int tick = 0; tick <= 15; ++tick) {
+    const Transform target = Transform::FromParts({static_cast<float>(tick - 12), 0, -10});
+    history.push_front({{{"hit-box", {Transform(), target}}}});
+    if (history.size() > 12) history.pop_back();
+  }
+  const Segment shots[] = {{{0, 1, 0}, {0, 1, -20}}};
+  std::vector<MeshQuery> request;
+  request.reserve(history.size());
+  for (const Scene& scene : history) {
+    request.push_back({.query = {Raycast{shots}, {.skip_instances = {0}}}, .scene = &scene});
+  }
+  const Response response = client.Run(request, kPatience);
+  for (size_t age = 0; age < history.size(); ++age) {
+    ASSERT_TRUE(response.results[age].ok()) << response.results[age].status().ToString();
+    EXPECT_EQ(response.results[age]->instances[0], age == 3 ? 1 : -1) << age << " ticks ago";
+  }
+}
 
 }  // namespace
 }  // namespace trihit::testing

@@ -17,7 +17,7 @@ if(NOT TRIHIT_SANITIZE)
   endif()
 endif()
 if(NOT TRIHIT_ENGINE_ONLY)
-  target_sources(engine_test PRIVATE walking_test.cc)
+  target_sources(engine_test PRIVATE moving_world_test.cc walking_test.cc)
   target_link_libraries(engine_test PRIVATE trihit::formats)
 endif()
 
