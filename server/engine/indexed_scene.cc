@@ -16,7 +16,8 @@ StatusOr<std::shared_ptr<const IndexedPlacement>> IndexedPlacement::Build(
   const MeshInfo& info = mesh.info();
   const Frame frame(info.up_axis);
   const Box bounds = {ToFloat4(frame.In(info.bounds_min)), ToFloat4(frame.In(info.bounds_max))};
-  StatusOr<PlacementIndex> index = BuildPlacementIndex(bounds, info.up_axis, transforms);
+  StatusOr<PlacementIndex> index =
+      BuildPlacementIndex(bounds, mesh.index().radius, info.up_axis, transforms);
   if (!index.ok()) return index.status();
   return std::shared_ptr<const IndexedPlacement>(
       new IndexedPlacement(info.version, transforms, std::move(*index)));

@@ -33,6 +33,8 @@ struct Box {
     return (within[0] & within[1] & within[2]) != 0;
   }
 
+  Float4 Centre() const { return (low + high) / 2; }
+
   float HalfArea() const {
     const Float4 size = high - low;
     return size[0] * size[1] + size[1] * size[2] + size[2] * size[0];

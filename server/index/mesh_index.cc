@@ -13,6 +13,18 @@ size_t MaxGridBytes(size_t vertex_count, size_t triangle_count) {
                   std::min(384 * triangle_count, size_t{12} << 20));
 }
 
+float BoundingRadius(const Mesh& mesh, const Box& bounds) {
+  const Float4 middle = bounds.Centre();
+  double squared = 0;
+  for (const Vec3& vertex : mesh.vertices) {
+    const Vec3 p = Frame(mesh.up_axis).In(vertex);
+    const Vector<double> offset = Between({middle[0], middle[1], middle[2]}, p);
+    // A vertex outside the bounds belongs to no triangle.
+    if (bounds.Contains(p)) squared = std::max(squared, Dot(offset, offset));
+  }
+  return std::nextafter(static_cast<float>(std::sqrt(squared)), kInfinity);
+}
+
 void BuildGrids(const Mesh& mesh, const MeshStats& stats, BuildThreads& threads, MeshIndex& index) {
   const size_t max_bytes = MaxGridBytes(mesh.vertices.size(), mesh.triangles.size());
   // A triangle takes at most 28 bytes in each tile that it overlaps, so either grid fits undivided.
@@ -25,7 +37,7 @@ void BuildGrids(const Mesh& mesh, const MeshStats& stats, BuildThreads& threads,
 }  // namespace
 
 MeshIndex BuildMeshIndex(const Mesh& mesh, const MeshStats& stats, BuildThreads& threads) {
-  MeshIndex index{.wall_bounds = stats.wall_bounds};
+  MeshIndex index{.wall_bounds = stats.wall_bounds, .radius = BoundingRadius(mesh, stats.bounds)};
   threads.RunBoth([&] { index.bvh = BuildBvh(mesh, stats, threads); },
                   [&] {
                     index.solids = FindSolids(mesh, stats);

@@ -17,6 +17,8 @@ struct MeshIndex {
   Bvh bvh;
   // The box around the vertical triangles, which the grids lack.
   Box wall_bounds;
+  // Every triangle lies within this distance of the centre of the mesh's bounds.
+  float radius = 0;
   // See FindSolids.
   std::vector<uint32_t> solids;
   bool has_solid = false;

@@ -122,24 +122,40 @@ HWY_NOINLINE void SearchGrid(Search& search, const MeshView& view, const Ground&
   GridTraversal(search, view, points, visitor).Run();
 }
 
+// Keeps one hit for each item in the result's own columns, which already hold the ground of one
+// mesh.
+struct InPlaceCollector {
+  const Search& search;
+
+  ShapeHit Best(uint32_t item) const {
+    return search.out.outcomes[item].is_hit()
+               ? HitAtHeight(search.out.heights[item], search.HitAt(item))
+               : ShapeHit{kInfinity};
+  }
+  float Bound(uint32_t item) const { return static_cast<float>(Best(item).key); }
+  void Add(uint32_t item, const ShapeHit& hit) const {
+    if (!(hit < Best(item))) return;
+    search.WriteHit(item, hit.id);
+    search.out.heights[item] = hit.value;
+  }
+};
+
 void SearchInstances(Search& search, const Ground& ground, std::span<const Vec3> points,
-                     ClosestCollector& hits) {
-  const SceneSource source(search);
-  for (uint32_t item = 0; item < points.size(); ++item) {
-    const Vec3& p = points[item];
+                     auto&& hits) {
+  ForEachUnderTree(search, points, [&](uint32_t item, const Vec3& p) HWY_ATTR {
     const float top = p.z + ground.step_up;
     const float bottom = std::max(p.z - ground.max_drop, -hits.Bound(item));
-    ForEachOnLine(search, source, BoxShape::VerticalLine(p, bottom, top),
+    ForEachOnLine(search, SceneSource(search), BoxShape::VerticalLine(p, bottom, top),
                   [&](HitId id, const Corners& t) {
                     if (!ContainsFromAbove(t, p)) return;
                     if (const float height = HeightAt(t, p); height >= bottom && height <= top)
                       hits.Add(item, HitAtHeight(height, id));
                   });
-  }
+  });
 }
 
 void SearchGround(Search& search, const Ground& ground, std::span<const Vec3> points) {
-  if (search.is_simple()) {
+  if (search.meshes.size() == 1 && search.max_hits == 1) {
     LeastCollector<GroundHit> hits(points.size());
     SearchGrid(search, search.meshes[0], ground, points, hits);
     const ResultView out = search.out;
@@ -149,6 +165,11 @@ void SearchGround(Search& search, const Ground& ground, std::span<const Vec3> po
       out.outcomes[item] = Outcome::Hit(static_cast<uint32_t>(hit));
       out.heights[item] = hit == kNoGround ? kNoValue : HeightOf(hit);
     }
+    if (search.scene == nullptr) return;
+    const auto instance = static_cast<int32_t>(search.meshes[0].instance);
+    for (size_t item = 0; item < points.size(); ++item)
+      out.instances[item] = hits.best(item) == kNoGround ? -1 : instance;
+    SearchInstances(search, ground, points, InPlaceCollector{search});
     return;
   }
   ClosestCollector hits(search, points.size(), kInfinity);
@@ -156,7 +177,7 @@ void SearchGround(Search& search, const Ground& ground, std::span<const Vec3> po
     ExpandingCollector<GroundHit, ExpandGroundHit> of_mesh{hits, view.instance};
     SearchGrid(search, view, ground, points, of_mesh);
   }
-  if (search.has_tree()) SearchInstances(search, ground, points, hits);
+  SearchInstances(search, ground, points, hits);
   hits.Write(search, search.out.heights);
 }
 

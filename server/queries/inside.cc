@@ -148,19 +148,19 @@ class InsideVisitor {
 };
 
 void SearchInstances(Search& search, std::span<const Vec3> points, WindingNumbers& windings) {
-  const SceneSource source(search);
-  for (uint32_t item = 0; item < points.size(); ++item) {
-    const Vec3& p = points[item];
-    ForEachOnLine(search, source, BoxShape::VerticalLine(p, p.z), [&](HitId id, const Corners& t) {
-      const Instance& instance = search.scene->instances[InstanceOf(id)];
-      const uint32_t group = GroupOf(*instance.mesh, TriangleOf(id));
-      if (instance.index->solids[group] == kNotSolid) return;
-      search.work_left -= 2;
-      windings.Add(item, MakeHitId(InstanceOf(id), group),
-                   Facing(t) != 0 ? WindingAbove(t, p)
-                                  : WindingTerm{.touches = SlabDistance(t, p, 0).has_value()});
-    });
-  }
+  ForEachUnderTree(search, points, [&](uint32_t item, const Vec3& p) HWY_ATTR {
+    ForEachOnLine(search, SceneSource(search), BoxShape::VerticalLine(p, p.z),
+                  [&](HitId id, const Corners& t) {
+                    const Instance& instance = search.scene->instances[InstanceOf(id)];
+                    const uint32_t group = GroupOf(*instance.mesh, TriangleOf(id));
+                    if (instance.index->solids[group] == kNotSolid) return;
+                    search.work_left -= 2;
+                    windings.Add(item, MakeHitId(InstanceOf(id), group),
+                                 Facing(t) != 0
+                                     ? WindingAbove(t, p)
+                                     : WindingTerm{.touches = SlabDistance(t, p, 0).has_value()});
+                  });
+  });
 }
 
 // Returns a solid's first triangle with an area. In a scene, that depends on how it is placed.
@@ -184,7 +184,7 @@ void SearchInside(Search& search, std::span<const Vec3> points) {
     GridTraversal(search, view, points, visitor).Run();
     for (uint32_t item = 0; item < points.size(); ++item) visitor.TestWalls(item);
   }
-  if (search.has_tree()) SearchInstances(search, points, windings);
+  SearchInstances(search, points, windings);
   ClosestCollector solids(search, points.size(), 0);
   windings.Collect(solids);
   for (size_t i = 0; i < points.size() * search.max_hits; ++i) {

@@ -29,13 +29,17 @@ struct Ray {
   float length;
 
   HWY_INLINE void Set(const Segment& segment) {
+    Set(ToFloat4(segment.start), ToFloat4(segment.end) - ToFloat4(segment.start));
+  }
+
+  HWY_INLINE void Set(Float4 from, Float4 along) {
     // A segment that moves less than this along an axis is taken to move this much. That is so far
     // within kBoxMargin that it stays in every box that it was in, and nothing overflows.
     constexpr float kMinMove = kBoxMargin / 1024;
-    start = Float4{segment.start.x, segment.start.y, segment.start.z, 0};
-    direction = Float4{segment.end.x, segment.end.y, segment.end.z, 0} - start;
+    start = from;
+    direction = along;
     const Int4 backward = direction < 0;
-    const Float4 size = Greater(direction, -direction);
+    const Float4 size = Abs(direction);
     const Float4 inverse_size = 1 / Greater(size, Float4{} + kMinMove);
     inverse = backward ? -inverse_size : inverse_size;
     near = Int4{0, 1, 2, 0} + (backward & 3);
@@ -56,6 +60,24 @@ struct Ray {
         hn::MulAdd(Min3(at(far, trailing, 0), at(far, trailing, 1), at(far, trailing, 2)),
                    Splat(kStretch), Splat(FLT_MIN));
     return hn::IfThenElse(enter <= leave, enter, Splat(kInfinity));
+  }
+};
+
+// A box on its way along a ray.
+struct MovingBox {
+  Ray ray;
+  Float4 leading, trailing;
+
+  // The ray must be set. `extent` is half the box's size, and must allow for the rounding of its
+  // corners.
+  HWY_INLINE void SetExtent(Float4 extent) {
+    const Float4 ahead = ray.inverse < 0 ? -extent : extent;
+    leading = ray.start + ahead;
+    trailing = ray.start - ahead;
+  }
+
+  HWY_INLINE Floats LowerBound(const auto& boxes) const {
+    return ray.Enter(boxes, leading, trailing);
   }
 };
 

@@ -14,6 +14,19 @@ HWY_BEFORE_NAMESPACE();
 namespace trihit::HWY_NAMESPACE {
 namespace {
 
+// A segment in the frame of an instance's mesh. Wherever the segment meets a placed triangle, this
+// one is within `error` of the mesh's own triangle on each axis, at the same fraction.
+struct LocalSegment : MovingBox {
+  float error;
+
+  // A line that passes near a triangle is at most that far beyond each edge.
+  HWY_INLINE Mask MayHit(const Triangles& triangles) const {
+    RelativeTriangles t = RelativeTo({ray.start[0], ray.start[1], ray.start[2]}, triangles);
+    t.slack += Splat(2 * error);
+    return ShareSign(SidesAlong(t, Splat(ray.direction), Splat(ray.length))).maybe;
+  }
+};
+
 struct SegmentShape {
   using Item = Segment;
 
@@ -31,6 +44,19 @@ struct SegmentShape {
     const Ray& ray = rays[item];
     return SegmentInterval(RelativeTo(items[item].start, triangles), Splat(ray.direction),
                            Splat(ray.length));
+  }
+
+  // Turning the start is off by 4u of its offset, and so is the direction up to a hit, beside what
+  // the pose's own error allows for. The box's corners add u more, and the allowance is 16u.
+  HWY_INLINE LocalSegment ToMeshFrame(uint32_t item, const InstancePose& pose) const {
+    const Float4 offset = rays[item].start - pose.columns[3];
+    const Float4 size = Abs(offset);
+    LocalSegment local;
+    local.ray.Set(pose.ApplyInverse(offset), pose.ApplyInverse(rays[item].direction));
+    local.error = pose.inverse_error +
+                  pose.inverse_norm * (size[0] + size[1] + size[2]) * (16 * kUnitRoundoff);
+    local.SetExtent(Float4{} + local.error);
+    return local;
   }
 
   static HWY_INLINE KeyAndValue Refine(const Segment& segment, const Corners& t,

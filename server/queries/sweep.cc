@@ -17,24 +17,15 @@ HWY_BEFORE_NAMESPACE();
 namespace trihit::HWY_NAMESPACE {
 namespace {
 
-// The box around a shape, on its way along a ray.
-struct MovingBox {
-  Ray ray;
-  Float4 leading, trailing;
-
-  HWY_INLINE void Set(const Segment& segment, Float4 extent) {
-    ray.Set(segment);
-    // The first term covers the rounding of the corners. The second covers kMinSweepRadius, along
-    // with the margin of the BVH's boxes, which has the triangle's part of the scale.
-    const float scale = ray.length + extent[0] + extent[1] + extent[2];
-    extent += (Greater(ray.start, -ray.start) + extent) * (8 * kUnitRoundoff) +
-              scale * kRelativeBoxMargin;
-    static_assert(8 * kMinSweepRadius < kRelativeBoxMargin);
-    const Float4 ahead = ray.inverse < 0 ? -extent : extent;
-    leading = ray.start + ahead;
-    trailing = ray.start - ahead;
-  }
-};
+HWY_INLINE void SetMovingBox(const Segment& segment, Float4 extent, MovingBox& box) {
+  box.ray.Set(segment);
+  // The first margin covers the rounding of the corners. The second covers kMinSweepRadius, along
+  // with the margin of the BVH's boxes, which has the triangle's part of the scale.
+  static_assert(8 * kMinSweepRadius < kRelativeBoxMargin);
+  const float scale = box.ray.length + extent[0] + extent[1] + extent[2];
+  box.SetExtent(extent + (Abs(box.ray.start) + extent) * (8 * kUnitRoundoff) +
+                scale * kRelativeBoxMargin);
+}
 
 template <bool kHasAxis>
 struct SweptShape {
@@ -49,8 +40,7 @@ struct SweptShape {
   static float MaxLowerBound(float key) { return Ray::MaxLowerBound(key); }
 
   HWY_INLINE Floats LowerBound(uint32_t item, const auto& boxes) const {
-    const MovingBox& box = moving_boxes[item];
-    return box.ray.Enter(boxes, box.leading, box.trailing);
+    return moving_boxes[item].LowerBound(boxes);
   }
 
   HWY_INLINE KeyInterval TestFloat(uint32_t item, const Triangles& triangles) const {
@@ -69,11 +59,10 @@ struct SweptShape {
 
 void SearchSweep(Search& search, const Capsule& capsule, std::span<const Segment> segments,
                  ClosestCollector& hits) {
-  const Float4 axis = {capsule.half_axis.x, capsule.half_axis.y, capsule.half_axis.z, 0};
-  const Float4 size = Greater(axis, -axis);
+  const Float4 size = Abs(ToFloat4(capsule.half_axis));
   std::array<MovingBox, kBatchItems> boxes;
   for (size_t item = 0; item < segments.size(); ++item)
-    boxes[item].Set(segments[item], size + capsule.radius);
+    SetMovingBox(segments[item], size + capsule.radius, boxes[item]);
   const float bounding_radius = capsule.radius + size[0] + size[1] + size[2];
   if (capsule.half_axis == Vec3{}) {
     const SweptShape<false> sphere{segments.data(), boxes.data(), capsule, bounding_radius};

@@ -98,15 +98,14 @@ class FloatFilter {
       const Leaf leaf = source.LeafAt(leaves.cursor(first + i));
       const uint32_t item = leaves.item(first + i);
       LaneSet possible = 0, maybe = 0, surely = 0;
-      TRIHIT_FOR_EACH_VECTOR(lane) {
-        const KeyInterval keys = shape.TestFloat(item, source.Load(leaf, lane));
+      source.TestLeaf(shape, item, leaf, [&](uint32_t lane, const KeyInterval& keys) HWY_ATTR {
         StoreLanes(keys.lower, &intervals_[i].lower[lane]);
         StoreLanes(keys.upper, &intervals_[i].upper[lane]);
         possible |=
             ToLanes(hn::And(keys.possible, keys.lower <= Splat(collector.Bound(item))), lane);
         maybe |= ToLanes(keys.crossing.maybe, lane);
         surely |= ToLanes(keys.crossing.surely, lane);
-      }
+      });
       possible_[i] = possible & leaf.lanes();
       maybe_[i] = maybe;
       surely_[i] = surely;

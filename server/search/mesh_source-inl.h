@@ -63,13 +63,21 @@ class MeshSource {
     return {nodes_[node.ref].children[lane], 0};
   }
 
-  // Returns the shape's lower bounds for a vector of children, and infinity for those that are
-  // hidden.
-  HWY_INLINE Floats LowerBounds(const auto& shape, uint32_t item, Cursor node,
-                                uint32_t lane) const {
-    const Boxes boxes = {nodes_[node.ref], lane};
-    const Floats bounds = shape.LowerBound(item, boxes);
-    return tags_ == kAllTags ? bounds : boxes.Hide(bounds, tags_);
+  // Calls take(lane, bounds) with the shape's lower bounds for each vector of children. A hidden
+  // child gets infinity.
+  HWY_INLINE void TestChildren(const auto& shape, uint32_t item, Cursor node,
+                               const auto& take) const {
+    TRIHIT_FOR_EACH_VECTOR(lane) {
+      const Boxes boxes = {nodes_[node.ref], lane};
+      const Floats bounds = shape.LowerBound(item, boxes);
+      take(lane, tags_ == kAllTags ? bounds : boxes.Hide(bounds, tags_));
+    }
+  }
+
+  // Calls take(lane, KeyInterval) for each vector of triangles that may have a hit.
+  static HWY_INLINE void TestLeaf(const auto& shape, uint32_t item, const Leaf& leaf,
+                                  const auto& take) {
+    TRIHIT_FOR_EACH_VECTOR(lane) take(lane, shape.TestFloat(item, Load(leaf, lane)));
   }
 
   HWY_INLINE Leaf LeafAt(Cursor leaf) const { return bvh_->leaf(leaf.ref); }

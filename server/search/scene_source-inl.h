@@ -1,6 +1,9 @@
 // The source for the instances in a scene's tree. A leaf of that tree leads on into the BVH of the
 // instance's mesh, whose boxes and triangles are placed as they are read. Shapes therefore see the
 // very triangles of the flattened scene, and decide as they would there.
+//
+// A shape may offer ToMeshFrame(item, pose), which is quicker. Its result has LowerBound(boxes) and
+// MayHit(triangles) for the mesh's own boxes and triangles, and only what these leave is placed.
 
 #if defined(TRIHIT_SERVER_SEARCH_SCENE_SOURCE_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef TRIHIT_SERVER_SEARCH_SCENE_SOURCE_INL_H_
@@ -30,6 +33,10 @@ struct PlacedLeaf {
   LaneSet lanes() const { return block.lanes(); }
 };
 
+template <typename Shape>
+concept GoesToMeshFrame =
+    requires(const Shape& shape, const InstancePose& pose) { shape.ToMeshFrame(0, pose); };
+
 class SceneSource {
  public:
   using Leaf = PlacedLeaf;
@@ -54,15 +61,50 @@ class SceneSource {
     return {instance.index->bvh.placed_root, number + 1};
   }
 
-  HWY_INLINE Floats LowerBounds(const auto& shape, uint32_t item, Cursor node,
-                                uint32_t lane) const {
-    const Boxes boxes = {NodeAt(node), lane};
-    if (node.tree == 0) return shape.LowerBound(item, boxes);
+  template <typename Shape>
+  HWY_INLINE void TestChildren(const Shape& shape, uint32_t item, Cursor node,
+                               const auto& take) const {
+    const BvhNode& children = NodeAt(node);
+    if (node.tree == 0) {
+      TRIHIT_FOR_EACH_VECTOR(lane) take(lane, shape.LowerBound(item, Boxes{children, lane}));
+      return;
+    }
     const InstancePose& pose = *instances_[node.tree - 1].pose;
-    // Placing an unused lane's empty box gives NaN, so those lanes are hidden by their tags.
-    if (pose.box_margin[0] == kInfinity) [[unlikely]]
-      return boxes.Hide(Splat(0), kAllTags);
-    return boxes.Hide(shape.LowerBound(item, Place(pose, boxes)), kAllTags);
+    if constexpr (GoesToMeshFrame<Shape>) {
+      if (pose.inverse_error < kInfinity) [[likely]] {
+        const auto local = shape.ToMeshFrame(item, pose);
+        TRIHIT_FOR_EACH_VECTOR(lane) take(lane, local.LowerBound(Boxes{children, lane}));
+        return;
+      }
+    }
+    TRIHIT_FOR_EACH_VECTOR(lane) {
+      const Boxes boxes = {children, lane};
+      // Placing an unused lane's empty box gives NaN, so those lanes are hidden by their tags.
+      const bool overflows = pose.box_margin[0] == kInfinity;
+      take(lane,
+           boxes.Hide(overflows ? Splat(0) : shape.LowerBound(item, Place(pose, boxes)), kAllTags));
+    }
+  }
+
+  template <typename Shape>
+  HWY_INLINE void TestLeaf(const Shape& shape, uint32_t item, const Leaf& leaf,
+                           const auto& take) const {
+    LaneSet lanes = leaf.lanes();
+    if constexpr (GoesToMeshFrame<Shape>) {
+      if (const InstancePose& pose = *instances_[leaf.instance].pose;
+          pose.inverse_error < kInfinity) {  // LEAFCULL
+        const auto local = shape.ToMeshFrame(item, pose);
+        LaneSet left = 0;
+        TRIHIT_FOR_EACH_VECTOR(lane)
+        left |= ToLanes(local.MayHit(MeshSource::Load(leaf.block, lane)), lane);
+        lanes &= left;
+      }
+    }
+    while (lanes != 0) {
+      const uint32_t lane = std::countr_zero(lanes) / kWidth * kWidth;
+      take(lane, shape.TestFloat(item, Load(leaf, lane)));
+      lanes &= ~(FirstLanes(kWidth) << lane);
+    }
   }
 
   HWY_INLINE Leaf LeafAt(Cursor leaf) const {
@@ -97,10 +139,13 @@ class SceneSource {
 
   HWY_INLINE void PrefetchNode(Cursor node) const {
     Prefetch(NodeAt(node));
-    if (node.tree != 0) __builtin_prefetch(instances_[node.tree - 1].pose);
+    if (node.tree == 0) return;
+    const InstancePose* const pose = instances_[node.tree - 1].pose;
+    __builtin_prefetch(&pose->columns[3]);
+    __builtin_prefetch(&pose->inverse_error);
   }
   HWY_INLINE void PrefetchLeaf(Cursor leaf) const {
-    BlockPrefetcher<kCz + 1>(0)(LeafAt(leaf).block);
+    BlockPrefetcher<kLeafRows>(0)(LeafAt(leaf).block);
   }
   static size_t leaf_look_ahead() { return 4; }
 

@@ -141,11 +141,10 @@ class BatchTraversal {
       const Cursor node = at_nodes_.cursor(i);
       const Floats limit = Splat(shape.MaxLowerBound(collector.Bound(item)));
       LaneSet lanes = 0;
-      TRIHIT_FOR_EACH_VECTOR(lane) {
-        const Floats bounds = source.LowerBounds(shape, item, node, lane);
+      source.TestChildren(shape, item, node, [&](uint32_t lane, Floats bounds) HWY_ATTR {
         StoreLanes(bounds, &lower_bounds_[i][lane]);
         lanes |= ToLanes(bounds <= limit, lane);
-      }
+      });
       hit_children_[i] = lanes;
     }
     std::fill_n(&hit_children_[count], kLanes, 0);

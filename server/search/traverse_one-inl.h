@@ -37,9 +37,9 @@ template <typename Source, typename Shape, typename Visit>
 HWY_NOINLINE void TraverseOne(Search& search, const Source& source, const Shape& shape,
                               const Visit& visit, Cursor node) {
   LaneSet lanes = 0;
-  TRIHIT_FOR_EACH_VECTOR(lane) {
-    lanes |= ToLanes(source.LowerBounds(shape, 0, node, lane) < Splat(kInfinity), lane);
-  }
+  source.TestChildren(shape, 0, node, [&](uint32_t lane, Floats bounds) HWY_ATTR {
+    lanes |= ToLanes(bounds < Splat(kInfinity), lane);
+  });
   for (--search.work_left; lanes != 0 && search.work_left >= 0; lanes &= lanes - 1) {
     const Cursor child = source.Child(node, std::countr_zero(lanes));
     if (child.is_leaf()) {
@@ -55,6 +55,22 @@ template <typename Source, typename Shape, typename Visit>
 HWY_INLINE void TraverseOne(Search& search, const Source& source, const Shape& shape,
                             const Visit& visit) {
   TraverseOne(search, source, shape, visit, source.root());
+}
+
+// Calls visit(item, point) for each point whose vertical line may meet an instance of a scene's
+// tree.
+template <typename Visit>
+HWY_INLINE void ForEachUnderTree(const Search& search, std::span<const Vec3> points,
+                                 const Visit& visit) {
+  if (!search.has_tree()) return;
+  const Footprints& footprints = search.scene->footprints;
+  std::array<uint32_t, kBatchItems> items;
+  size_t count = 0;
+  for (uint32_t item = 0; item < points.size(); ++item) {
+    items[count] = item;
+    count += footprints.MayCover(points[item]) ? 1 : 0;
+  }
+  for (const uint32_t item : std::span(items.data(), count)) visit(item, points[item]);
 }
 
 // Calls visit(id, corners) for each visible triangle of the source that may meet a vertical line,

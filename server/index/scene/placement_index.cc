@@ -1,6 +1,7 @@
 #include "server/index/scene/placement_index.h"
 
 #include <algorithm>
+#include <cfloat>
 #include <cmath>
 
 #include "proto/base/errors.h"
@@ -33,6 +34,47 @@ Float4 BoxMargin(const Pose& pose, Float4 largest_coordinates) {
                         : Float4{} + kInfinity;
 }
 
+// The box of a rotated box is loose, so it is cut down to the box of the placed bounding sphere.
+// The margin covers the roundings here as it does those of a node's box.
+Box TightenedBounds(const InstancePose& pose, const Box& placed, Float4 centre, float radius) {
+  const auto& [x, y, z, translation] = pose.columns;
+  const Float4 squares = x * x + y * y + z * z + FLT_MIN;
+  const Float4 reach =
+      Float4{std::sqrt(squares[0]), std::sqrt(squares[1]), std::sqrt(squares[2]), 0} * radius *
+          (1 + 0x1p-20F) +
+      pose.box_margin;
+  const Float4 middle = x * centre[0] + y * centre[1] + z * centre[2] + translation;
+  // After an overflow, the comparisons fail and leave the box as it was.
+  return {Greater(middle - reach, placed.low), Lesser(middle + reach, placed.high)};
+}
+
+// The error is bounded by the measured residual, so it holds however badly the matrix is
+// conditioned. The margin covers the 4uM of the contract's formula, the 3uM of the residual and 4uM
+// for a segment's direction.
+void SetInverse(InstancePose& pose, const Frame& frame, Float4 largest_in_frame) {
+  const auto& m = pose.columns;
+  const std::array columns =
+      frame.swaps_axes() ? std::array{m[2], m[0], m[1]} : std::array{m[0], m[1], m[2]};
+  const auto vector = [&](int i) { return Vector{columns[i][0], columns[i][1], columns[i][2]}; };
+  const Vector<float> x = Cross(vector(1), vector(2)), y = Cross(vector(2), vector(0)),
+                      z = Cross(vector(0), vector(1));
+  const float scale = 1 / Dot(x, vector(0));
+  pose.inverse = {Float4{x.x, y.x, z.x, 0} * scale, Float4{x.y, y.y, z.y, 0} * scale,
+                  Float4{x.z, y.z, z.z, 0} * scale};
+
+  const Float4 sums = Abs(pose.inverse[0]) + Abs(pose.inverse[1]) + Abs(pose.inverse[2]);
+  const Float4 residual =
+      Abs(pose.ApplyInverse(columns[0]) - Float4{1, 0, 0, 0}) * largest_in_frame[0] +
+      Abs(pose.ApplyInverse(columns[1]) - Float4{0, 1, 0, 0}) * largest_in_frame[1] +
+      Abs(pose.ApplyInverse(columns[2]) - Float4{0, 0, 1, 0}) * largest_in_frame[2];
+  const auto greatest = [](Float4 v) { return std::max({v[0], v[1], v[2]}); };
+  pose.inverse_norm = greatest(sums);
+  const float error = 2 * greatest(residual) + pose.inverse_norm * greatest(pose.box_margin);
+  // A greater norm could make a float test overflow. A NaN fails these comparisons too.
+  if (sums[0] + sums[1] + sums[2] < 0x1p12F && error < greatest(largest_in_frame) / 16)
+    pose.inverse_error = error;
+}
+
 Status ValidateInstance(size_t number, const Transform& transform, const Box& placed) {
   const Int4 within = (placed.low >= -kMaxCoordinate) & (placed.high <= kMaxCoordinate);
   if (!std::ranges::all_of(transform.rows, [](float entry) { return std::isfinite(entry); }))
@@ -55,13 +97,16 @@ Status ValidateInstance(size_t number, const Transform& transform, const Box& pl
 
 }  // namespace
 
-StatusOr<PlacementIndex> BuildPlacementIndex(const Box& bounds, UpAxis up,
+StatusOr<PlacementIndex> BuildPlacementIndex(const Box& bounds, float radius, UpAxis up,
                                              std::span<const Transform> transforms) {
   const Frame frame(up);
   const auto to_caller = [&](Float4 v) { return ToFloat4(frame.Out({v[0], v[1], v[2]})); };
   const Box local = {to_caller(bounds.low), to_caller(bounds.high)};
   const Box padded = WithMargin(local);
   const Float4 largest_coordinates = Greater(Abs(padded.low), Abs(padded.high));
+
+  const Float4 largest_in_frame = ToFloat4(
+      frame.In(Vec3{largest_coordinates[0], largest_coordinates[1], largest_coordinates[2]}));
 
   PlacementIndex index;
   index.poses.reserve(transforms.size());
@@ -72,7 +117,9 @@ StatusOr<PlacementIndex> BuildPlacementIndex(const Box& bounds, UpAxis up,
     const Box placed = PlacedBounds(pose, local);
     TRIHIT_RETURN_IF_ERROR(ValidateInstance(i, transforms[i], placed));
     pose.box_margin = BoxMargin(pose, largest_coordinates);
-    const TreeEntry entry = {WithMargin(placed), kLeafBit | i};
+    SetInverse(pose, frame, largest_in_frame);
+    const TreeEntry entry = {TightenedBounds(pose, WithMargin(placed), local.Centre(), radius),
+                             kLeafBit | i};
     if (!index.identity && transforms[i] == Transform()) {
       index.identity = entry;
     } else {

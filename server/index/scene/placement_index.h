@@ -19,6 +19,19 @@ struct InstancePose : Pose {
   // A box of the mesh's BVH, placed by its centre and extent and widened by this, holds its placed
   // triangles with the margins that a BVH promises. It is infinite if that placing could overflow.
   Float4 box_margin = {};
+
+  // The columns of an approximate inverse of the matrix, which takes a query into the mesh's Frame.
+  // That may rule triangles out, but never decides.
+  std::array<Float4, 3> inverse = {};
+  // No row of the inverse has a greater sum of sizes.
+  float inverse_norm = 0;
+  // The inverse takes each point of a placed triangle to within this of the mesh's own triangle, on
+  // each axis. It is infinite if the inverse is of no use.
+  float inverse_error = kInfinity;
+
+  Float4 ApplyInverse(Float4 v) const {
+    return inverse[0] * v[0] + inverse[1] * v[1] + inverse[2] * v[2];
+  }
 };
 
 struct PlacementIndex {
@@ -34,8 +47,9 @@ struct PlacementIndex {
   }
 };
 
-// `bounds` is around all the mesh's triangles, in its Frame. A failure names the instance.
-StatusOr<PlacementIndex> BuildPlacementIndex(const Box& bounds, UpAxis up,
+// `bounds` is around all the mesh's triangles, in its Frame, and they lie within `radius` of its
+// centre. A failure names the instance.
+StatusOr<PlacementIndex> BuildPlacementIndex(const Box& bounds, float radius, UpAxis up,
                                              std::span<const Transform> transforms);
 
 }  // namespace trihit

@@ -22,7 +22,32 @@ void AddTree(const PlacementIndex& placement, uint32_t first_instance, SceneInde
     entries.push_back({root.ChildBox(lane), renumbered(root.children[lane])});
 }
 
+// More instances would cover most of the cells.
+constexpr size_t kMaxFootprints = 512;
+
+std::vector<Box> InstanceBoxes(const SceneIndex& scene) {
+  std::vector<Box> boxes;
+  for (const BvhNode& node : scene.nodes) {
+    for (uint32_t lane = 0; lane < kLanes && node.tags[lane] != 0; ++lane) {
+      if ((node.children[lane] & kLeafBit) != 0) boxes.push_back(node.ChildBox(lane));
+    }
+  }
+  return boxes;
+}
+
 }  // namespace
+
+Footprints::Footprints(std::span<const Box> boxes) {
+  Box bounds;
+  for (const Box& box : boxes) bounds.Include(box);
+  origin_ = bounds.low;
+  scale_ = (kCells - 3) / Greater(bounds.high - bounds.low, Float4{} + kBoxMargin);
+  for (const Box& box : boxes) {
+    const Int4 low = CellOf(box.low), high = CellOf(box.high);
+    for (int row = low[1]; row <= high[1]; ++row)
+      rows_[row] |= (uint64_t{2} << high[0]) - (uint64_t{1} << low[0]);
+  }
+}
 
 SceneIndex BuildSceneIndex(std::span<const PlacedMesh> placements) {
   SceneIndex scene;
@@ -59,6 +84,8 @@ SceneIndex BuildSceneIndex(std::span<const PlacedMesh> placements) {
     }
   }
   scene.root = AppendTree(entries, scene.nodes);
+  if (!entries.empty() && instance_count <= kMaxFootprints)
+    scene.footprints = Footprints(InstanceBoxes(scene));
   return scene;
 }
 

@@ -69,14 +69,13 @@ void SearchRestExactly(Search& search, std::span<const Vec3> points, ClosestColl
     ExpandingCollector<uint32_t, ExpandLocateHit> of_mesh{hits, view.instance};
     SearchGrid(search, view, points, of_mesh);
   }
-  for (uint32_t item = 0; search.has_tree() && item < points.size(); ++item) {
-    const Vec3& p = points[item];
+  ForEachUnderTree(search, points, [&](uint32_t item, const Vec3& p) HWY_ATTR {
     ForEachOnLine(search, SceneSource(search), BoxShape::VerticalLine(p),
                   [&](HitId id, const Corners& t) {
                     if (hits.Accepts(item, LocateHit(id)) && ContainsFromAbove(t, p))
                       hits.Add(item, LocateHit(id));
                   });
-  }
+  });
 }
 
 }  // namespace
