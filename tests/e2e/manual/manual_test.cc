@@ -66,7 +66,8 @@ class Manual : public ::testing::Test {
 
 TEST_F(Manual, TheReadmesCommandsAndProgramsPrintWhatItSays) {
   Follow("README.md");
-  EXPECT_EQ(RunProgram({ProgramPath("readme_1"), server.address()}).out, "floor at 3\n");
+  EXPECT_EQ(RunProgram({ProgramPath("readme_1"), server.address()}).out,
+            "standing at x = -6.875\n");
   EXPECT_EQ(RunProgram({ProgramPath("readme_2")}, {.directory = TRIHIT_SOURCE_DIR}).out,
             "floor at 3\n");
 }
