@@ -120,7 +120,7 @@ class Refiner {
         RefineAlone(found, lane);
       }
     }
-    search_.work_left -= static_cast<int64_t>(2 * candidates.size());
+    search_.work_left -= (DecidesInDouble<Shape> ? 6 : 2) * std::ssize(candidates);
   }
 
   HWY_NOINLINE void RefineAlone(const LeafCandidates<Leaf>& found, uint32_t lane) {
