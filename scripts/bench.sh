@@ -20,6 +20,8 @@ have_peers() {
     echo "Installing Jolt and Embree 4 in build/peers" >&2
     micromamba create -y -q -p "$PWD/build/peers" --override-channels -c conda-forge \
       jolt-physics=5.5 embree=4.4 >&2
+    # Embree brings a zlib, which would hide the one that gRPC was built with.
+    rm -f build/peers/lib/libz.so*
   fi
   peers_installed
 }
