@@ -87,8 +87,11 @@ std::optional<std::string> OrientationHint(const Mesh& mesh) {
   const auto extent = [&](size_t axis) {
     return bounds.second.*kAxes[axis] - bounds.first.*kAxes[axis];
   };
-  // A level is low and wide, and one that is open to the sky has more floor than ceiling.
-  const bool is_thin = extent(other) < 0.7 * std::min(extent(0), extent(up));
+  // A level is low and wide, and one that is open to the sky has more floor than ceiling. A thin
+  // mesh of few triangles is more likely a door or a wall to place in a scene.
+  constexpr size_t kFewestInALevel = 200;
+  const bool is_thin = mesh.triangles.size() >= kFewestInALevel &&
+                       extent(other) < 0.7 * std::min(extent(0), extent(up));
   const bool is_open = facing[other].surplus() > 0.5 * facing[other].both() &&
                        facing[other].surplus() > 4 * facing[up].surplus();
   if ((is_thin || is_open) && facing[other].both() > 0.9 * facing[up].both()) {

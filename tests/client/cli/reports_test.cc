@@ -87,5 +87,9 @@ TEST(MeshSummary, HintsAtALevelOnItsSideOrFacingDown) {
   EXPECT_TRUE(hint({.flip_winding = true}).ends_with("--flip-winding"));
 }
 
+TEST(MeshSummary, DoesNotTakeADoorForALevelOnItsSide) {
+  EXPECT_FALSE(OrientationHint(*ReadMeshFile(TRIHIT_SOURCE_DIR "/samples/keep-door.obj")));
+}
+
 }  // namespace
 }  // namespace trihit::cli
