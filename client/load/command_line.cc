@@ -103,7 +103,8 @@ void AddPointFlags(CLI::App& app, Settings& settings) {
                  "Send this table's points, over and over; - is standard input")
       ->type_name("FILE")
       ->excludes(scatter, length);
-  app.add_flag("--verify", settings.verify, "Plant points whose answers are known, and check them");
+  app.add_flag("--verify", settings.verify,
+               "Include points whose answers are known, and check them");
 }
 
 void AddModeFlags(CLI::App& app, Settings& settings) {

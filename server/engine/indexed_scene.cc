@@ -9,23 +9,47 @@
 #include "server/geometry/float_mode.h"
 
 namespace trihit {
+namespace {
+
+constexpr int64_t kWorkToPoseInstance = 7;
+constexpr int64_t kWorkToSortInstance = 4;
+
+Box BoundsInFrame(const MeshInfo& info) {
+  const Frame frame(info.up_axis);
+  return {ToFloat4(frame.In(info.bounds_min)), ToFloat4(frame.In(info.bounds_max))};
+}
+
+PlacementIndexBuilder StartIndex(const IndexedMesh& mesh, size_t instance_count) {
+  const StandardFloatMode float_mode;
+  return {BoundsInFrame(mesh.info()), mesh.index().radius, mesh.info().up_axis, instance_count};
+}
+
+}  // namespace
+
+IndexedPlacement::Builder::Builder(const IndexedMesh& mesh, std::span<const Transform> transforms)
+    : mesh_version_(mesh.info().version),
+      transforms_(transforms),
+      index_(StartIndex(mesh, transforms.size())) {}
+
+StatusOr<std::shared_ptr<const IndexedPlacement>> IndexedPlacement::Builder::Advance(
+    int64_t& work) {
+  const StandardFloatMode float_mode;
+  for (; work > 0 && index_.size() < transforms_.size(); work -= kWorkToPoseInstance)
+    TRIHIT_RETURN_IF_ERROR(index_.Add(transforms_[index_.size()]));
+  if (work <= 0) return std::shared_ptr<const IndexedPlacement>();
+  work -= kWorkToSortInstance * std::ssize(transforms_);
+  return std::shared_ptr<const IndexedPlacement>(
+      new IndexedPlacement(mesh_version_, transforms_, std::move(index_).Finish()));
+}
 
 StatusOr<std::shared_ptr<const IndexedPlacement>> IndexedPlacement::Build(
     const IndexedMesh& mesh, std::span<const Transform> transforms) {
-  const StandardFloatMode float_mode;
-  const MeshInfo& info = mesh.info();
-  const Frame frame(info.up_axis);
-  const Box bounds = {ToFloat4(frame.In(info.bounds_min)), ToFloat4(frame.In(info.bounds_max))};
-  StatusOr<PlacementIndex> index =
-      BuildPlacementIndex(bounds, mesh.index().radius, info.up_axis, transforms);
-  if (!index.ok()) return index.status();
-  return std::shared_ptr<const IndexedPlacement>(
-      new IndexedPlacement(info.version, transforms, std::move(*index)));
+  int64_t work = INT64_MAX;
+  return Builder(mesh, transforms).Advance(work);
 }
 
-// A node below the root has over a sixteenth of its parent's entries or none to spare, so there is
-// at most one for every two instances. The placement's vector may be twice too large, and the scene
-// copies the nodes.
+// Nearly every node has three children or more, so there is at most one for every two instances.
+// The placement's vector of them may be twice too large, and the scene copies them.
 uint64_t IndexedPlacement::PeakBytes(size_t instance_count) {
   constexpr size_t kPerInstance =
       sizeof(Transform) + sizeof(InstancePose) + sizeof(Instance) + 2 * sizeof(TreeEntry);

@@ -16,7 +16,22 @@ namespace trihit {
 // cache.
 class IndexedPlacement {
  public:
-  // Takes about 0.1 us an instance. A failure names the instance.
+  // Builds a placement a part at a time. It refers to the transforms.
+  class Builder {
+   public:
+    Builder(const IndexedMesh& mesh, std::span<const Transform> transforms);
+
+    // Spends `work`, in the units of PreparedQuery::Answer. It returns null until the placement is
+    // built, and must not be called after that or after a failure, which names the instance.
+    StatusOr<std::shared_ptr<const IndexedPlacement>> Advance(int64_t& work);
+
+   private:
+    uint64_t mesh_version_;
+    std::span<const Transform> transforms_;
+    PlacementIndexBuilder index_;
+  };
+
+  // Builds all of it at once.
   static StatusOr<std::shared_ptr<const IndexedPlacement>> Build(
       const IndexedMesh& mesh, std::span<const Transform> transforms);
 

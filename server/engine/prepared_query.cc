@@ -72,10 +72,12 @@ StatusOr<PreparedQuery> PreparedQuery::Create(const IndexedMesh& mesh, const Que
   return PreparedQuery(query, mesh, std::move(*filter));
 }
 
-StatusOr<PreparedQuery> PreparedQuery::Create(const IndexedScene& scene, const Query& query) {
+StatusOr<PreparedQuery> PreparedQuery::Create(const IndexedScene& scene, const Query& query,
+                                              std::optional<GroupNameSearch> names) {
   const StandardFloatMode float_mode;
   TRIHIT_RETURN_IF_ERROR(ValidateQuery(query));
-  StatusOr<std::shared_ptr<const SceneView>> view = SceneView::Create(scene, query.filter);
+  StatusOr<std::shared_ptr<const SceneView>> view = SceneView::Create(
+      scene, query.filter, names ? std::move(*names) : GroupNameSearch(query.filter));
   if (!view.ok()) return view.status();
   TRIHIT_RETURN_IF_ERROR(CheckKind(query, scene.has_solid()));
   return PreparedQuery(query, scene, std::move(*view));

@@ -19,7 +19,9 @@ class PreparedQuery {
  public:
   // Algorithm::kDefault means the exact test.
   static StatusOr<PreparedQuery> Create(const IndexedMesh& mesh, const Query& query);
-  static StatusOr<PreparedQuery> Create(const IndexedScene& scene, const Query& query);
+  // A caller that has a deadline runs the search for the filter's names beforehand, in slices.
+  static StatusOr<PreparedQuery> Create(const IndexedScene& scene, const Query& query,
+                                        std::optional<GroupNameSearch> names = {});
 
   size_t item_count() const { return ItemCount(unfiltered_); }
   bool asks_scene() const { return scene_ != nullptr; }

@@ -1,7 +1,6 @@
 #include "server/engine/visibility.h"
 
 #include <algorithm>
-#include <unordered_set>
 
 #include "proto/base/errors.h"
 #include "proto/base/text.h"
@@ -21,27 +20,24 @@ std::vector<uint32_t> FindGroups(const IndexedMesh& mesh, const std::vector<std:
   return groups;
 }
 
-// For each mesh, it goes through the mesh's groups or the missing names, whichever are fewer.
-Status CheckOnlyGroups(const IndexedScene& scene, const std::vector<std::string>& names) {
-  std::unordered_set<std::string_view> missing(names.begin(), names.end());
-  for (const IndexedMesh* mesh : scene.meshes()) {
-    if (mesh->info().groups.size() < missing.size()) {
-      for (const Group& group : mesh->info().groups) missing.erase(group.name);
+}  // namespace
+
+bool GroupNameSearch::Advance(const IndexedScene& scene, int64_t& work) {
+  constexpr int64_t kWorkToFindName = 3;
+  for (; !missing_.empty() && next_mesh_ < scene.meshes().size(); ++next_mesh_) {
+    if (work <= 0) return false;
+    const IndexedMesh& mesh = *scene.meshes()[next_mesh_];
+    const std::vector<Group>& groups = mesh.info().groups;
+    work -= kWorkToFindName * std::min(std::ssize(groups), std::ssize(missing_));
+    if (groups.size() < missing_.size()) {
+      for (const Group& group : groups) missing_.erase(group.name);
     } else {
-      std::erase_if(missing,
-                    [&](std::string_view name) { return mesh->FindGroup(name).has_value(); });
+      std::erase_if(missing_,
+                    [&](std::string_view name) { return mesh.FindGroup(name).has_value(); });
     }
   }
-  if (missing.empty()) return {};
-  return InvalidArgument(
-      "only_groups names {}, which none of the scene's meshes has; name one of their groups, such "
-      "as {}",
-      Quoted(*std::ranges::find_if(
-          names, [&](const std::string& name) { return missing.contains(name); })),
-      Quoted(scene.parts()[0].mesh->info().groups[0].name));
+  return true;
 }
-
-}  // namespace
 
 StatusOr<std::optional<TriangleFilter>> ResolveFilter(const IndexedMesh& mesh,
                                                       const Filter& filter) {
@@ -64,7 +60,8 @@ StatusOr<std::optional<TriangleFilter>> ResolveFilter(const IndexedMesh& mesh,
 }
 
 StatusOr<std::shared_ptr<const SceneView>> SceneView::Create(const IndexedScene& scene,
-                                                             const Filter& filter) {
+                                                             const Filter& filter,
+                                                             GroupNameSearch names) {
   const SceneIndex& index = scene.index();
   for (const uint32_t instance : filter.skip_instances) {
     if (instance >= index.instances.size()) {
@@ -73,8 +70,16 @@ StatusOr<std::shared_ptr<const SceneView>> SceneView::Create(const IndexedScene&
           index.instances.size());
     }
   }
-  if (!filter.only_groups.empty())
-    TRIHIT_RETURN_IF_ERROR(CheckOnlyGroups(scene, filter.only_groups));
+  int64_t work = INT64_MAX;
+  names.Advance(scene, work);
+  for (const std::string& name : filter.only_groups) {
+    if (names.IsMissing(name)) {
+      return InvalidArgument(
+          "only_groups names {}, which none of the scene's meshes has; name one of their groups, "
+          "such as {}",
+          Quoted(name), Quoted(scene.parts()[0].mesh->info().groups[0].name));
+    }
+  }
 
   auto view = std::make_shared<SceneView>();
   if (HidesTriangles(filter) || !filter.skip_instances.empty()) view->filter.emplace(filter);
@@ -91,12 +96,6 @@ StatusOr<std::shared_ptr<const SceneView>> SceneView::Create(const IndexedScene&
     view->direct.push_back({mesh.mesh(), mesh.index(), own ? &*own : nullptr, instance});
   }
   return std::shared_ptr<const SceneView>(std::move(view));
-}
-
-uint64_t SceneView::MaxLookups(const IndexedScene& scene, const Filter& filter) {
-  const uint64_t only = filter.only_groups.size();
-  return only * scene.meshes().size() +
-         (only + filter.skip_groups.size()) * (scene.index().direct.size() + 1);
 }
 
 }  // namespace trihit

@@ -92,7 +92,7 @@ class SceneSource {
     LaneSet lanes = leaf.lanes();
     if constexpr (GoesToMeshFrame<Shape>) {
       if (const InstancePose& pose = *instances_[leaf.instance].pose;
-          pose.inverse_error < kInfinity) {  // LEAFCULL
+          pose.inverse_error < kInfinity) {
         const auto local = shape.ToMeshFrame(item, pose);
         LaneSet left = 0;
         TRIHIT_FOR_EACH_VECTOR(lane)

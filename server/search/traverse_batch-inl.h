@@ -5,21 +5,25 @@
 // When all have reached a leaf and tightened their bounds, the children that are still within those
 // bounds are popped and descend in turn. Each step is several short loops, whose iterations a
 // processor overlaps far better than those of one long loop.
+//
 // Which children are popped together depends on the rest of the batch. That would show in the
 // answer of a collector that stops at its first hit, so then each item has its own stack and goes
 // strictly depth first.
 //
 // The source supplies boxes and triangles (mesh_source-inl.h), and the collector decides what is
-// kept (collector.h). The shape defines the key, such as a distance, by which hits are ordered:
+// kept (collector.h). The shape defines the key, such as a distance, by which hits are ordered.
+// It has an array of `items` and these methods:
 //
-//   const Item* items
-//   Floats LowerBound(item, boxes)     A measure of the least key in each box. It is 0 or more, and
-//                                      infinity for a box that the item misses.
-//   float MaxLowerBound(key)           A box with a greater measure has no hit within `key`.
-//   Finite. KeyInterval TestFloat(item, triangles) KeyAndValue Refine(Item, corners, crossing)  The
-//   decision. A NaN key is a miss. KeyAndValue QuickRefine(Item, corners)       The same for
-//   LineCrossing::kThrough, with no
-//                                                branch. A NaN key leaves it to Refine.
+//   LowerBound(item, boxes)
+//     A measure of the least key in each box. It is 0 or more, or infinity for a miss.
+//   MaxLowerBound(key)
+//     A finite limit. A box with a greater measure has no hit within the key.
+//   TestFloat(item, triangles)
+//     A KeyInterval, which encloses the key of each triangle that may be hit.
+//   QuickRefine(Item, corners)
+//     The KeyAndValue for LineCrossing::kThrough, with no branch. A NaN key defers to Refine.
+//   Refine(Item, corners, crossing)
+//     The decision, in which a NaN key is a miss. It is optional; see DecidesInDouble.
 
 #if defined(TRIHIT_SERVER_SEARCH_TRAVERSE_BATCH_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef TRIHIT_SERVER_SEARCH_TRAVERSE_BATCH_INL_H_

@@ -15,7 +15,6 @@ namespace {
 // These are in the engine's units of about 10 ns. A name is copied and sorted, and then looked up.
 constexpr int64_t kWorkToPrepareQuery = 30;
 constexpr int64_t kWorkToSortName = 20;
-constexpr int64_t kWorkToFindName = 3;
 
 Status CheckLimit(size_t count, size_t limit, std::string_view what) {
   if (count <= limit) return {};
@@ -72,8 +71,12 @@ Status QueryExchange::Open(std::string_view bytes, Catalog::Reader& meshes) {
 bool QueryExchange::Prepare(Catalog::Reader& meshes, int64_t& work) {
   for (; prepared_scene_queries_ < scene_queries_.size(); ++prepared_scene_queries_) {
     const SceneQuery& waiting = scene_queries_[prepared_scene_queries_];
-    if (!scenes_[waiting.scene]->Advance({pinned_, meshes, placements_}, work) || work <= 0)
-      return false;
+    SceneBuilder& builder = *scenes_[waiting.scene];
+    if (!builder.Advance({pinned_, meshes, placements_}, work) || work <= 0) return false;
+    if (builder.status().ok()) {
+      if (!names_) names_.emplace(waiting.query.filter);
+      if (!names_->Advance(builder.scene(), work)) return false;
+    }
     if (const Status status = PrepareSceneQuery(waiting, work); !status.ok())
       FailQuery(WithContext(fmt::format("scene {}", waiting.scene), status), *waiting.result);
   }
@@ -111,6 +114,7 @@ const v1::QueryResponse& QueryExchange::Close(const Status& outcome, Counters* c
 
 void QueryExchange::Reset() {
   batch_.Clear();
+  names_.reset();
   scene_queries_.clear();
   prepared_scene_queries_ = 0;
   scenes_.clear();
@@ -197,9 +201,9 @@ Status QueryExchange::PrepareSceneQuery(const SceneQuery& waiting, int64_t& work
   TRIHIT_RETURN_IF_ERROR(builder.status());
   const Filter& filter = waiting.query.filter;
   work -= kWorkToSortName * (std::ssize(filter.only_groups) + std::ssize(filter.skip_groups) +
-                             std::ssize(filter.skip_instances)) +
-          kWorkToFindName * static_cast<int64_t>(SceneView::MaxLookups(builder.scene(), filter));
-  StatusOr<PreparedQuery> prepared = PreparedQuery::Create(builder.scene(), waiting.query);
+                             std::ssize(filter.skip_instances));
+  StatusOr<PreparedQuery> prepared =
+      PreparedQuery::Create(builder.scene(), waiting.query, std::exchange(names_, std::nullopt));
   if (prepared.ok()) batch_.Add(std::move(*prepared), waiting.columns);
   return prepared.status();
 }

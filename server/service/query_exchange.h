@@ -81,6 +81,8 @@ class QueryExchange {
   std::vector<std::optional<SceneBuilder>> scenes_;
   std::vector<SceneQuery> scene_queries_;
   size_t prepared_scene_queries_ = 0;
+  // The search for the names of the next one.
+  std::optional<GroupNameSearch> names_;
   uint64_t scene_bytes_ = 0;
   Query query_;
   Status first_failure_;

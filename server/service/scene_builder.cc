@@ -39,14 +39,15 @@ bool SceneBuilder::Advance(const Sources& sources, int64_t& work) {
 
 Status SceneBuilder::AddPlacement(const v1::Placement& placement, const Sources& sources,
                                   int64_t& work) {
-  work -= kWorkToAddPlacement;
   const StatusOr<std::span<const Transform>> transforms = DecodeTransforms(placement);
   TRIHIT_RETURN_IF_ERROR(transforms.status());
   const StatusOr<const IndexedMesh*> mesh =
       sources.pinned.Pin(placement.mesh(), placement.mesh_version(), sources.catalog);
   TRIHIT_RETURN_IF_ERROR(mesh.status());
-  auto indexed = sources.cache.Get(**mesh, *transforms, work);
+  auto indexed = sources.cache.Get(**mesh, *transforms, unfinished_, work);
   TRIHIT_RETURN_IF_ERROR(indexed.status());
+  if (unfinished_) return {};
+  work -= kWorkToAddPlacement;
   parts_.reserve(message_->placements_size());
   parts_.push_back({placement.mesh(), *mesh, std::move(*indexed)});
   return {};

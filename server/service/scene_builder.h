@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "server/engine/indexed_scene.h"
@@ -10,7 +11,7 @@
 
 namespace trihit {
 
-// Indexes one scene of a request a placement at a time, so that a large one can be built in slices.
+// Indexes one scene of a request a part at a time, so that a large one can be built in slices.
 class SceneBuilder {
  public:
   struct Sources {
@@ -40,6 +41,7 @@ class SceneBuilder {
   const v1::Scene* message_;
   v1::SceneVersions* versions_;
   std::vector<IndexedScene::Part> parts_;
+  std::optional<PlacementCache::Miss> unfinished_;
   std::unique_ptr<IndexedScene> scene_;
   Status status_;
 };

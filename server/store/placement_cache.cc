@@ -10,7 +10,6 @@ namespace {
 
 // The engine's unit of work is about 10 ns.
 constexpr int64_t kWorkToFindInstance = 1;
-constexpr int64_t kWorkToBuildInstance = 10;
 
 // This adds the nodes of the list and the map, and the headers of the allocations.
 uint64_t CachedBytes(const IndexedPlacement& placement) { return placement.bytes() + 256; }
@@ -18,19 +17,24 @@ uint64_t CachedBytes(const IndexedPlacement& placement) { return placement.bytes
 }  // namespace
 
 StatusOr<std::shared_ptr<const IndexedPlacement>> PlacementCache::Get(
-    const IndexedMesh& mesh, std::span<const Transform> transforms, int64_t& work) {
-  work -= kWorkToFindInstance * std::ssize(transforms);
-  const uint64_t key =
-      XXH3_64bits_withSeed(transforms.data(), transforms.size_bytes(), mesh.info().version);
-  // Two placements may have the same key, so the bytes decide.
-  if (auto found = Find(key); found != nullptr && found->Matches(mesh, transforms)) {
-    ++hits_;
-    return found;
+    const IndexedMesh& mesh, std::span<const Transform> transforms, std::optional<Miss>& miss,
+    int64_t& work) {
+  if (!miss) {
+    work -= kWorkToFindInstance * std::ssize(transforms);
+    const uint64_t key =
+        XXH3_64bits_withSeed(transforms.data(), transforms.size_bytes(), mesh.info().version);
+    // Two placements may have the same key, so the bytes decide.
+    if (auto found = Find(key); found != nullptr && found->Matches(mesh, transforms)) {
+      ++hits_;
+      return found;
+    }
+    ++misses_;
+    miss.emplace(Miss{key, {mesh, transforms}});
   }
-  ++misses_;
-  work -= kWorkToBuildInstance * std::ssize(transforms);
-  auto built = IndexedPlacement::Build(mesh, transforms);
-  if (built.ok() && CachedBytes(**built) <= max_bytes_) Offer(key, *built);
+  auto built = miss->builder.Advance(work);
+  if (built.ok() && *built == nullptr) return built;
+  if (built.ok() && CachedBytes(**built) <= max_bytes_) Offer(miss->key, *built);
+  miss.reset();
   return built;
 }
 

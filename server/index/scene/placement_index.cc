@@ -97,39 +97,40 @@ Status ValidateInstance(size_t number, const Transform& transform, const Box& pl
 
 }  // namespace
 
-StatusOr<PlacementIndex> BuildPlacementIndex(const Box& bounds, float radius, UpAxis up,
-                                             std::span<const Transform> transforms) {
-  const Frame frame(up);
-  const auto to_caller = [&](Float4 v) { return ToFloat4(frame.Out({v[0], v[1], v[2]})); };
-  const Box local = {to_caller(bounds.low), to_caller(bounds.high)};
-  const Box padded = WithMargin(local);
-  const Float4 largest_coordinates = Greater(Abs(padded.low), Abs(padded.high));
+PlacementIndexBuilder::PlacementIndexBuilder(const Box& bounds, float radius, UpAxis up,
+                                             size_t instance_count)
+    : frame_(up), radius_(radius) {
+  const auto to_caller = [&](Float4 v) { return ToFloat4(frame_.Out({v[0], v[1], v[2]})); };
+  const Box padded = WithMargin(bounds);
+  bounds_ = {to_caller(bounds.low), to_caller(bounds.high)};
+  largest_in_frame_ = Greater(Abs(padded.low), Abs(padded.high));
+  largest_coordinates_ = to_caller(largest_in_frame_);
+  index_.poses.reserve(instance_count);
+  entries_.reserve(instance_count);
+}
 
-  const Float4 largest_in_frame = ToFloat4(
-      frame.In(Vec3{largest_coordinates[0], largest_coordinates[1], largest_coordinates[2]}));
-
-  PlacementIndex index;
-  index.poses.reserve(transforms.size());
-  std::vector<TreeEntry> entries;
-  entries.reserve(transforms.size());
-  for (uint32_t i = 0; i < transforms.size(); ++i) {
-    InstancePose& pose = index.poses.emplace_back(transforms[i], frame);
-    const Box placed = PlacedBounds(pose, local);
-    TRIHIT_RETURN_IF_ERROR(ValidateInstance(i, transforms[i], placed));
-    pose.box_margin = BoxMargin(pose, largest_coordinates);
-    SetInverse(pose, frame, largest_in_frame);
-    const TreeEntry entry = {TightenedBounds(pose, WithMargin(placed), local.Centre(), radius),
-                             kLeafBit | i};
-    if (!index.identity && transforms[i] == Transform()) {
-      index.identity = entry;
-    } else {
-      entries.push_back(entry);
-    }
+Status PlacementIndexBuilder::Add(const Transform& transform) {
+  const auto number = static_cast<uint32_t>(size());
+  InstancePose& pose = index_.poses.emplace_back(transform, frame_);
+  const Box placed = PlacedBounds(pose, bounds_);
+  TRIHIT_RETURN_IF_ERROR(ValidateInstance(number, transform, placed));
+  pose.box_margin = BoxMargin(pose, largest_coordinates_);
+  SetInverse(pose, frame_, largest_in_frame_);
+  const TreeEntry entry = {TightenedBounds(pose, WithMargin(placed), bounds_.Centre(), radius_),
+                           kLeafBit | number};
+  if (!index_.identity && transform == Transform()) {
+    index_.identity = entry;
+  } else {
+    entries_.push_back(entry);
   }
+  return {};
+}
+
+PlacementIndex PlacementIndexBuilder::Finish() && {
   // Most trees need no more than this.
-  index.nodes.reserve(entries.size() / 8 + 1);
-  AppendTree(entries, index.nodes);
-  return index;
+  index_.nodes.reserve(entries_.size() / 8 + 1);
+  AppendTree(entries_, index_.nodes);
+  return std::move(index_);
 }
 
 }  // namespace trihit

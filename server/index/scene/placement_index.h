@@ -47,9 +47,28 @@ struct PlacementIndex {
   }
 };
 
-// `bounds` is around all the mesh's triangles, in its Frame, and they lie within `radius` of its
-// centre. A failure names the instance.
-StatusOr<PlacementIndex> BuildPlacementIndex(const Box& bounds, float radius, UpAxis up,
-                                             std::span<const Transform> transforms);
+// Takes the instances one at a time, so that a caller can spread a large placement over several
+// slices.
+class PlacementIndexBuilder {
+ public:
+  // `bounds` is around all the mesh's triangles, in its Frame, and they lie within `radius` of its
+  // centre.
+  PlacementIndexBuilder(const Box& bounds, float radius, UpAxis up, size_t instance_count);
+
+  size_t size() const { return index_.poses.size(); }
+  // A failure names the instance.
+  Status Add(const Transform& transform);
+  PlacementIndex Finish() &&;
+
+ private:
+  Frame frame_;
+  float radius_;
+  // These two have the caller's axes.
+  Box bounds_;
+  Float4 largest_coordinates_;
+  Float4 largest_in_frame_;
+  PlacementIndex index_;
+  std::vector<TreeEntry> entries_;
+};
 
 }  // namespace trihit

@@ -187,16 +187,30 @@ TEST_F(SceneServiceTest, TheDeadlineStopsTheBuildingOfAScene) {
   EXPECT_EQ(PlacementsLookedUp(), 1);
 }
 
-TEST_F(SceneServiceTest, FiltersAgainstManyMeshesAreResolvedInSlices) {
+TEST_F(SceneServiceTest, OneLargePlacementIsBuiltInSlices) {
+  AddScene({{Tiles(kMaxInstances)}});
+  AddQuery(0);
+  EXPECT_GE(SlicesToPrepare(), 5);
+}
+
+TEST_F(SceneServiceTest, OneFilterAgainstManyMeshesIsResolvedInSlices) {
+  Mesh grouped = Floor(0);
+  grouped.groups.assign(grouped.triangles.size(), 0);
+  grouped.group_names.clear();
+  Filter filter;
+  for (int i = 0; i < 2000; ++i) {
+    grouped.group_names.push_back("has" + std::to_string(i));
+    filter.only_groups.push_back("lacks" + std::to_string(i));
+  }
   Scene scene;
-  for (int i = 0; i < 100; ++i) {
+  for (int i = 0; i < 60; ++i) {
     scene.placements.push_back({"floor" + std::to_string(i), {Raised(1)}});
-    ASSERT_TRUE(Put(server.store(), scene.placements.back().mesh, Floor(0)).ok());
+    ASSERT_TRUE(Put(server.store(), scene.placements.back().mesh, grouped).ok());
   }
   AddScene(scene);
-  const Filter filter = {.only_groups = std::vector<std::string>(100, "default")};
-  for (int i = 0; i < 10; ++i) AddQuery(0, {Ground{kAboveTheFloor, 0}, filter});
-  EXPECT_GE(SlicesToPrepare(), 10);
+  AddQuery(0, {Ground{kAboveTheFloor, 0}, filter});
+  EXPECT_GE(SlicesToPrepare(), 6);
+  EXPECT_THAT(Send().results(0).error().message(), HasSubstr("\"lacks0\""));
   EncodeScene({{scene.placements[0]}}, *request.mutable_scenes(0));
   EXPECT_LE(SlicesToPrepare(), 2);
 }
