@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Writes the keep, its triggers, its door and a crate beside this file. Y is up, north is -z, in metres.
+"""Writes the sample meshes beside this file. Y is up, north is -z, in metres.
 
 The ground is one sheet whose triangles share their corners, and everything else is a closed solid
 sunk into it, so the level has no cracks.
@@ -179,4 +179,5 @@ if __name__ == "__main__":
     write_obj("keep-triggers.obj", "The keep's trigger volumes.", triggers())
     leaf = box((0, 2), (0, 2.5), (-0.125, 0.125))
     write_obj("keep-door.obj", "A door, with its hinge on the y axis.", {"leaf": leaf})
-    write_obj("crate.obj", "A crate that stands on the origin.", {"crate": box((-0.5, 0.5), (0, 1), (-0.5, 0.5))})
+    crate = box((-0.5, 0.5), (0, 1), (-0.5, 0.5))
+    write_obj("crate.obj", "A crate that stands on the origin.", {"crate": crate})

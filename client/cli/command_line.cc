@@ -12,6 +12,7 @@
 #include "client/cli/flag_values.h"
 #include "client/common/exit_status.h"
 #include "client/common/flags.h"
+#include "client/common/quantities.h"
 #include "client/common/suggestions.h"
 #include "client/formats/text/words.h"
 #include "proto/base/errors.h"
@@ -93,7 +94,7 @@ class CommandLine {
   // With --scene there is no MESH, so what CLI11 put there is the first point.
   Status TakeMeshAsPoint() {
     if (arguments_.query.scene_file.empty() || arguments_.mesh.empty()) return {};
-    if (ValidateMeshName(arguments_.mesh).ok()) {
+    if (ValidateMeshName(arguments_.mesh).ok() && !ParseNumber<float>(arguments_.mesh).ok()) {
       return InvalidArgument(
           "--scene takes the place of a mesh; leave out {}, or list it in the scene",
           Quoted(arguments_.mesh));

@@ -125,6 +125,9 @@ StatusOr<Transform> ReadParts(const FloatJson& instance) {
 }
 
 StatusOr<Transform> ReadInstance(const FloatJson& json) {
+  // Game engines use this key, and its nearest spelling would be "position".
+  if (json.contains("rotation"))
+    return InvalidArgument(R"("rotation" is not a key; write "quaternion": [x, y, z, w])");
   TRIHIT_RETURN_IF_ERROR(
       CheckKeys(json, {"position", "quaternion", "scale", "matrix"}, R"({"position": [1, 0, 2]})"));
   return json.contains("matrix") ? ReadMatrix(json) : ReadParts(json);

@@ -57,14 +57,8 @@ Mark MarkCollector::MarkOf(std::span<const float> item, const Result& result, si
   return {flat(start), flat(PointAlong(start, end, result.distances[entry])), flat(end), position};
 }
 
-void MarkCollector::Add(std::span<const float> item, const Result& result, size_t entry) {
-  const Outcome outcome = result.outcomes[entry];
-  if (outcome.is_invalid()) {
-    ++marks_.invalid;
-    return;
-  }
-  const Mark mark = MarkOf(item, result, entry);
-  (outcome.is_hit() ? marks_.hits : marks_.misses).Add(mark);
+void MarkCollector::Add(const Mark& mark, bool is_hit) {
+  (is_hit ? marks_.hits : marks_.misses).Add(mark);
   if (mark.contacts == 0) ++marks_.without_contact;
   for (size_t i = 0; i < kContactNames.size(); ++i) {
     if ((mark.contacts & kContactNames[i].first) != 0) ++marks_.contact_counts[i];
@@ -76,9 +70,20 @@ Status MarkCollector::Take(const Batch& batch, std::span<const StatusOr<Result>>
   const Result& result = *results[0];
   const size_t width = FloatsPerItem(kind_);
   for (size_t row = 0; row < batch.rows; ++row) {
+    const Outcome outcome = result.outcomes[row * max_hits_];
+    if (outcome.is_invalid()) {
+      ++marks_.invalid;
+      continue;
+    }
+    const auto item = std::span(batch.coordinates).subspan(row * width, width);
+    const size_t shown = ShownEntries(result, row, max_hits_);
     // The farthest hit is added first, so that its line does not cover the nearer ones' symbols.
-    for (size_t rank = ShownEntries(result, row, max_hits_); rank-- > 0;)
-      Add(std::span(batch.coordinates).subspan(row * width, width), result, row * max_hits_ + rank);
+    for (size_t rank = shown; rank-- > 0;) {
+      Mark mark = MarkOf(item, result, row * max_hits_ + rank);
+      // Only the farthest gets a dashed line, since several would merge into a solid one.
+      if (rank + 1 < shown) mark.wanted = mark.at;
+      Add(mark, outcome.is_hit());
+    }
   }
   return {};
 }

@@ -80,7 +80,7 @@ class MarkCollector : public AnswerSink {
 
  private:
   Mark MarkOf(std::span<const float> item, const Result& result, size_t entry) const;
-  void Add(std::span<const float> item, const Result& result, size_t entry);
+  void Add(const Mark& mark, bool is_hit);
 
   Kind kind_;
   size_t max_hits_;

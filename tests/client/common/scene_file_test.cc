@@ -63,6 +63,7 @@ TEST_F(SceneFile, MayHaveAByteOrderMarkOrBeWide) {
 TEST_F(SceneFile, AMistakeInAnInstanceIsNamedWithItsCure) {
   for (const auto& [instance, cure] : std::vector<std::pair<std::string, std::string>>{
            {R"({"positon": [1, 2, 3]})", R"(did you mean "position"?)"},
+           {R"({"rotation": [0, 0, 0, 1]})", R"(write "quaternion")"},
            {R"({"euler": [0, 90, 0]})", R"(the keys are "position", "quaternion")"},
            {"[1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0]", "write an object"},
            {R"({"position": [1, "2", 3]})", "3 numbers"},

@@ -27,7 +27,7 @@ class CliScenes : public CliTest {
 
 TEST_F(CliScenes, ARowNamesTheInstanceItsMeshAndThatMeshsGroup) {
   const std::string ask =
-      "trihit ground --step-up 0 --scene scene.json .75,9,.25 .75,4,.25 -1,9,0 nan,0,0";
+      "trihit ground --step-up 0 --scene scene.json .75,9,.125 .75,4,.125 -1,9,0 nan,0,0";
   EXPECT_EQ(Out(ask + " --format csv --details=groups | cut -d, -f4,6-"),
             "result,instance,mesh,height,group\nhit,1,square,5,near\nhit,2,crate,3,crate\n"
             "miss,,,,\ninvalid,,,,\n");
@@ -39,7 +39,7 @@ TEST_F(CliScenes, ARowNamesTheInstanceItsMeshAndThatMeshsGroup) {
 }
 
 TEST_F(CliScenes, EachHitGetsARowAndAnyOtherPointGetsOne) {
-  const std::string points = "id,x,y,z\na,.75,9,.25\nb,-1,9,0\nc,nan,0,0\nd,.75,1,.25\n";
+  const std::string points = "id,x,y,z\na,.75,9,.125\nb,-1,9,0\nc,nan,0,0\nd,.75,1,.25\n";
   const std::string ask = "trihit ground --step-up 0 --scene scene.json --max-slope 45 ";
   EXPECT_EQ(Out(ask + "--max-hits 4 --format csv | cut -d, -f1,5,6,8,10", points),
             "id,rank,result,instance,height\na,1,hit,1,5\na,2,hit,2,3\na,3,hit,0,1\nb,1,miss,,\n"
@@ -50,7 +50,7 @@ TEST_F(CliScenes, EachHitGetsARowAndAnyOtherPointGetsOne) {
       Out("trihit locate square .5,.5 --algorithm all --max-hits 3 --format csv | cut -d, -f3-6"),
       "rank,result,triangle,exact\n1,hit,0,0\n2,hit,1,1\n");
   // These take several batches.
-  EXPECT_EQ(Out("printf '.75,9,.25\\n%.0s' {1..600} > many.csv; " + ask +
+  EXPECT_EQ(Out("printf '.75,9,.125\\n%.0s' {1..600} > many.csv; " + ask +
                 "--max-hits 256 --points many.csv --format csv | wc -l"),
             "1801\n");
 }
@@ -58,9 +58,11 @@ TEST_F(CliScenes, EachHitGetsARowAndAnyOtherPointGetsOne) {
 TEST_F(CliScenes, GroupsAreNamedAsInTheVersionThatAnswered) {
   const ProcessResult result = Shell(R"(
       coproc trihit nearest --scene scene.json --format csv --details=groups
-      echo .5,3.25,.25 >&${COPROC[1]} && head -2 <&${COPROC[0]} | tail -1
-      sed 's/^o crate/o box/' $SOURCE/samples/crate.obj > crate.obj && trihit put crate.obj > /dev/null
-      echo .5,3.25,.25 >&${COPROC[1]} && head -1 <&${COPROC[0]})");
+      ask() { echo .5,3.25,.25 >&${COPROC[1]}; }
+      show() { read -r row <&${COPROC[0]} && echo "$row"; }
+      ask; show; show
+      sed 's/^o crate/o box/' $SOURCE/samples/crate.obj > crate.obj && trihit put crate.obj
+      ask; show)");
   EXPECT_TRUE(Has(result.out, ",2,crate,0.25,crate\n"));
   EXPECT_TRUE(Has(result.out, ",2,crate,0.25,box\n"));
   EXPECT_TRUE(Has(result.err, "of mesh \"crate\""));
@@ -83,6 +85,7 @@ TEST_F(CliScenes, AFaultIsNamedBeforeAnyOutput) {
 TEST_F(CliScenes, FlagsThatDoNotGoTogetherAreWrongUsage) {
   for (const auto& [command, message] : std::vector<std::pair<std::string, std::string>>{
            {"nearest square --scene scene.json 0,0,0", "leave out \"square\""},
+           {"nearest --scene scene.json 0 0 0", "write X,Y,Z with no spaces"},
            {"nearest", "MESH is required"},
            {"nearest square 0,0,0 --skip-instance 0", "requires --scene"},
            {"nearest square 0,0,0 --max-hits 257", "from 1 to 256"},
@@ -95,7 +98,7 @@ TEST_F(CliScenes, FlagsThatDoNotGoTogetherAreWrongUsage) {
 
 TEST_F(CliScenes, APlotDrawsTheInstancesThatAreSeenAndMarksEachHit) {
   const std::string plot = "trihit plot --scene scene.json -o map.svg --shade group --size 200 ";
-  EXPECT_TRUE(Has(Out(plot + "--kind ground --step-up 0 --max-hits 8 .75,9,.25 -1,9,0"),
+  EXPECT_TRUE(Has(Out(plot + "--kind ground --step-up 0 --max-hits 8 .75,9,.125 -1,9,0"),
                   "4 hit, 1 missed, 0 invalid"));
   EXPECT_TRUE(Has(Out("cat map.svg"), "scene.json: 16 triangles"));
   EXPECT_EQ(Out("grep -o '>\\(near\\|crate\\)<' map.svg"), ">near<\n");
