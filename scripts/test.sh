@@ -28,7 +28,9 @@ case $flavour in
   asan) configure "$folder" "${sanitized[@]}" -DTRIHIT_SANITIZE=address,undefined ;;
   tsan)
     # ThreadSanitizer cannot see into the packaged gRPC, so store_test scripts the handlers' calls.
-    configure "$folder" "${sanitized[@]}" -DTRIHIT_SANITIZE=thread
+    # The SIMD targets share all their state, so one is enough.
+    configure "$folder" "${sanitized[@]}" -DTRIHIT_SANITIZE=thread \
+      "-DCMAKE_CXX_FLAGS=-Og -g1 -DHWY_COMPILE_ONLY_STATIC"
     targets=(store_test engine_threads_test)
     selection=(-L 'store_test|engine_threads_test')
     ;;
