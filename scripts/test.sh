@@ -25,7 +25,10 @@ case $flavour in
       npm install --prefix client/examples/node --ignore-scripts --no-audit --no-fund >&2
     fi
     ;;
-  asan) configure "$folder" "${sanitized[@]}" -DTRIHIT_SANITIZE=address,undefined ;;
+  asan)
+    configure "$folder" "${sanitized[@]}" -DTRIHIT_SANITIZE=address,undefined
+    export LSAN_OPTIONS="print_suppressions=0:suppressions='$PWD/tests/support/leak_suppressions.txt'"
+    ;;
   tsan)
     # ThreadSanitizer cannot see into the packaged gRPC, so store_test scripts the handlers' calls.
     # The SIMD targets share all their state, so one is enough.
