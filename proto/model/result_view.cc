@@ -3,6 +3,11 @@
 #include "proto/model/query_kind.h"
 
 namespace trihit {
+namespace {
+
+[[gnu::noinline]] void Resize(auto& entries, size_t count) { entries.resize(count); }
+
+}  // namespace
 
 static_assert(sizeof(Outcome) == sizeof(int32_t), "outcomes are sent as they lie in memory");
 static_assert(sizeof(Result) == sizeof(Result::mesh_version) +
@@ -25,14 +30,15 @@ std::vector<std::string_view> ColumnNames(ColumnSet set) {
   return names;
 }
 
-ResultView ShapeResult(const Query& query, Result& result, bool asks_scene) {
+[[gnu::flatten]] ResultView ShapeResult(const Query& query, Result& result, bool asks_scene) {
   const ColumnSet filled = ColumnsOf(query, asks_scene);
   const size_t count = EntryCount(query);
   ResultView view;
   ForEachColumn(~filled, [&](const auto& column) { (result.*column.owner).clear(); });
   ForEachColumn(filled, [&](const auto& column) {
-    (result.*column.owner).resize(count);
-    view.*column.view = (result.*column.owner).data();
+    auto& entries = result.*column.owner;
+    if (entries.size() != count) Resize(entries, count);
+    view.*column.view = entries.data();
   });
   return view;
 }

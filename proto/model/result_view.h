@@ -97,7 +97,7 @@ constexpr ColumnSet ColumnOf(Entry* ResultView::*view) {
 inline constexpr ColumnSet kAllDetails =
     ColumnsWhere([](const auto& column) { return column.detail != nullptr; });
 
-constexpr ColumnSet RequestedColumns(const Details& details) {
+[[gnu::flatten]] constexpr ColumnSet RequestedColumns(const Details& details) {
   return ColumnsWhere(
       [&](const auto& column) { return column.detail != nullptr && details.*column.detail; });
 }

@@ -48,7 +48,7 @@ void PrepareProcess() {
   // Messages then reuse the heap, and a large mesh's memory goes back to the system when it is
   // freed. Left alone, glibc moves both thresholds as it goes.
   mallopt(M_MMAP_THRESHOLD, 5 << 20);
-  mallopt(M_TRIM_THRESHOLD, 16 << 20);
+  mallopt(M_TRIM_THRESHOLD, 10 << 20);
 #endif
 }
 

@@ -11,17 +11,10 @@
 namespace trihit {
 namespace {
 
-Status AnswerAll(const StatusOr<PreparedQuery>& prepared, const Query& query, bool asks_scene,
-                 Result& result) {
-  if (!prepared.ok()) {
-    // A caller who ignores the status must not read the last tick's answers.
-    result = {};
-    ShapeResult(query, result, asks_scene);
-    return prepared.status();
-  }
-  int64_t work = std::numeric_limits<int64_t>::max();
-  prepared->Answer(0, prepared->item_count(), ShapeResult(query, result, asks_scene), work);
-  return {};
+// A caller who ignores a failure must not read the last tick's answers.
+void Invalidate(const Query& query, bool asks_scene, Result& result) {
+  result = {};
+  ShapeResult(query, result, asks_scene);
 }
 
 Status CheckVersion(const Placement& placement, const MeshInfo& info) {
@@ -40,8 +33,9 @@ StatusOr<Engine> Engine::Create(Mesh mesh, const Options& options) {
   if (options.build_threads < 1) {
     return InvalidArgument("build_threads is {}; give 1 or more", options.build_threads);
   }
-  TRIHIT_ASSIGN_OR_RETURN(auto indexed,
-                          IndexedMesh::Build(std::move(mesh), {.threads = options.build_threads}));
+  TRIHIT_ASSIGN_OR_RETURN(
+      auto indexed, IndexedMesh::Build(std::move(mesh), {.threads = options.build_threads,
+                                                         .rectangle_grid = options.classic_index}));
   return Engine(std::move(indexed));
 }
 
@@ -56,8 +50,10 @@ StatusOr<Result> Engine::Run(const Query& query) const {
 }
 
 Status Engine::Run(const Query& query, Result& result) const {
-  result.mesh_version = info().version;
-  return AnswerAll(PreparedQuery::Create(*indexed_, query), query, /*asks_scene=*/false, result);
+  result.mesh_version = indexed_->info().version;
+  Status status = AnswerAtOnce(*indexed_, query, result);
+  if (!status.ok()) Invalidate(query, /*asks_scene=*/false, result);
+  return status;
 }
 
 SceneEngine::SceneEngine(Meshes meshes)
@@ -104,10 +100,18 @@ StatusOr<Result> SceneEngine::Run(const Query& query) const {
 
 Status SceneEngine::Run(const Query& query, Result& result) const {
   result.mesh_version = 0;
-  return AnswerAll(scene_ != nullptr ? PreparedQuery::Create(*scene_, query)
-                                     : Status(StatusCode::kFailedPrecondition,
-                                              "no scene has been placed; call Place first"),
-                   query, /*asks_scene=*/true, result);
+  const StatusOr<PreparedQuery> prepared =
+      scene_ != nullptr
+          ? PreparedQuery::Create(*scene_, query)
+          : Status(StatusCode::kFailedPrecondition, "no scene has been placed; call Place first");
+  if (prepared.ok()) {
+    int64_t work = std::numeric_limits<int64_t>::max();
+    prepared->Answer(0, prepared->item_count(), ShapeResult(query, result, /*asks_scene=*/true),
+                     work);
+  } else {
+    Invalidate(query, /*asks_scene=*/true, result);
+  }
+  return prepared.status();
 }
 
 }  // namespace trihit

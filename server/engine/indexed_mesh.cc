@@ -39,9 +39,11 @@ StatusOr<std::unique_ptr<IndexedMesh>> IndexedMesh::Build(Mesh mesh,
   mesh.groups.shrink_to_fit();
   BuildThreads threads(options.threads, options.cancelled);
   const MeshStats stats = ComputeMeshStats(mesh);
-  MeshIndex index = BuildMeshIndex(mesh, stats, threads);
+  std::unique_ptr<IndexedMesh> built(new IndexedMesh(std::move(mesh), stats, threads));
+  if (options.rectangle_grid) built->AddRectangleGrid(options.cancelled);
   if (threads.cancelled()) return Status(StatusCode::kCancelled, "the mesh was no longer wanted");
-  return std::unique_ptr<IndexedMesh>(new IndexedMesh(std::move(mesh), std::move(index), stats));
+  built->info_.memory_bytes = built->memory_bytes();
+  return built;
 } catch (const std::bad_alloc&) {
   return Status(StatusCode::kResourceExhausted,
                 "memory ran out while the mesh was indexed; free some, or split the mesh");
@@ -52,8 +54,8 @@ uint64_t IndexedMesh::PeakBuildBytes(size_t vertex_count, size_t triangle_count)
          PeakIndexBytes(vertex_count, triangle_count);
 }
 
-IndexedMesh::IndexedMesh(Mesh mesh, MeshIndex index, const MeshStats& stats)
-    : mesh_(std::move(mesh)), index_(std::move(index)) {
+IndexedMesh::IndexedMesh(Mesh mesh, const MeshStats& stats, BuildThreads& threads)
+    : mesh_(std::move(mesh)), index_(mesh_, stats, threads) {
   const Frame frame(mesh_.up_axis);
   const auto& [low, high] = stats.bounds;
   info_ = {.version = MeshVersion(mesh_),
@@ -63,16 +65,29 @@ IndexedMesh::IndexedMesh(Mesh mesh, MeshIndex index, const MeshStats& stats)
            .degenerate_count = stats.degenerate_count,
            .bounds_min = frame.Out({low[0], low[1], low[2]}),
            .bounds_max = frame.Out({high[0], high[1], high[2]}),
-           .memory_bytes =
-               MeshBytes(mesh_.vertices.size(), mesh_.triangles.size(), !mesh_.groups.empty()) +
-               index_.bytes(),
            .groups = DescribeGroups(mesh_, index_.solids)};
+  bytes_without_grid_ =
+      MeshBytes(mesh_.vertices.size(), mesh_.triangles.size(), !mesh_.groups.empty()) +
+      index_.bytes();
   for (uint32_t i = 0; i < info_.groups.size(); ++i) {
     const Group& group = info_.groups[i];
     group_by_name_.emplace(group.name, i);
-
-    info_.memory_bytes += kBytesPerGroup + 2 * group.name.size();
+    bytes_without_grid_ += kBytesPerGroup + 2 * group.name.size();
   }
+}
+
+void IndexedMesh::AddRectangleGrid(const std::atomic<bool>* cancelled) {
+  const StandardFloatMode float_mode;
+  const BuildThreads threads(1, cancelled);
+  RectangleGrid grid = BuildRectangleGrid(mesh_, threads);
+  if (threads.cancelled()) return;
+  rectangle_grid_ = std::move(grid);
+  index_.rectangle_grid = &rectangle_grid_;
+}
+
+uint64_t IndexedMesh::memory_bytes() const {
+  const RectangleGrid* const grid = index_.rectangle_grid;
+  return bytes_without_grid_ + (grid != nullptr ? grid->bytes() : 0);
 }
 
 std::optional<uint32_t> IndexedMesh::FindGroup(std::string_view name) const {

@@ -3,15 +3,13 @@
 #include <algorithm>
 #include <atomic>
 #include <bit>
-#include <tuple>
+#include <memory>
 
 #include "proto/base/errors.h"
-
 #include "proto/model/contract_limits.h"
 #include "proto/model/query_kind.h"
 #include "proto/model/query_validation.h"
 #include "server/geometry/float_mode.h"
-
 #include "server/queries/queries.h"
 #include "server/search/search.h"
 
@@ -31,8 +29,14 @@ Status CheckKind(const Query& query, bool has_solid) {
   return std::visit([&](const auto& kind) { return CheckTarget(kind, has_solid); }, query.kind);
 }
 
+bool ReadsRectangleGrid(const Query& query) {
+  const auto* const locate = std::get_if<Locate>(&query.kind);
+  return locate != nullptr && locate->algorithm != Algorithm::kDefault &&
+         locate->algorithm != Algorithm::kExact && query.max_hits <= 1;
+}
+
 template <typename Item>
-bool IsValid(const Item& item) {
+[[gnu::flatten]] bool IsValid(const Item& item) {
   return std::ranges::all_of(std::bit_cast<std::array<float, sizeof(Item) / sizeof(float)>>(item),
                              IsValidCoordinate);
 }
@@ -49,6 +53,10 @@ void AnswerBatch(Search& search, const Kind& kind, size_t first, size_t count) {
     std::array<Item, kBatchItems> items;
   } storage;
   const std::span<Item> items(storage.items.data(), count);
+  if (count == 1 && IsValid(given[0])) {
+    items[0] = Frame(search.up_axis).In(given[0]);
+    return Run(search, kind, items);
+  }
   const bool all_valid = ToMeshFrame(given, search.up_axis, items.data());
   // The origin stands in for an invalid item, whose answer is overwritten afterwards.
   for (size_t i = 0; !all_valid && i < count; ++i) {
@@ -61,14 +69,79 @@ void AnswerBatch(Search& search, const Kind& kind, size_t first, size_t count) {
   }
 }
 
+// The meshes that a search reads directly, with their filters made ready on this thread.
+class MeshViews {
+ public:
+  MeshViews() {}  // NOLINT(modernize-use-equals-default): the unions stay uninitialized.
+
+  void Add(MeshView view, const std::optional<MeshFilter>& filter, int64_t& work) {
+    if (filter)
+      view.filter = std::construct_at(&filters_[count_], view.mesh, view.index, *filter, work);
+    std::construct_at(&views_[count_++], view);
+  }
+
+  std::span<const MeshView> all() const { return {views_.data(), count_}; }
+
+ private:
+  static constexpr size_t kRoom = SceneIndex::kMaxDirectInstances;
+  static_assert(kRoom <= GroupVisibility::kCached);
+
+  size_t count_ = 0;
+  union {
+    std::array<MeshView, kRoom> views_;
+  };
+  union {
+    std::array<TriangleFilter, kRoom> filters_;
+  };
+};
+
+template <typename Kind>
+void AnswerBatches(const MeshView& view, const Query& query, const Kind& kind, Result& result) {
+  const uint32_t max_hits = EntriesPerItem(query.max_hits);
+  Search search = {.meshes = {&view, 1},
+                   .scene = nullptr,
+                   .scene_filter = nullptr,
+                   .up_axis = view.mesh.up_axis,
+                   .max_hits = max_hits,
+                   .out = ShapeResult(query, result),
+                   .work_left = INT64_MAX};
+  const size_t batch =
+      max_hits == 1 ? kBatchItems : std::min(kBatchItems, kMaxBatchEntries / max_hits);
+  const size_t count = ItemsOf(kind).size();
+  for (size_t first = 0; first < count; first += batch) {
+    if (first > 0) search.out = Advance(search.out, batch * max_hits);
+    AnswerBatch(search, kind, first, std::min(count - first, batch));
+  }
+}
+
 }  // namespace
+
+Status AnswerAtOnce(const IndexedMesh& mesh, const Query& query, Result& result) {
+  const StandardFloatMode float_mode;
+  TRIHIT_RETURN_IF_ERROR(ValidateQuery(query));
+  const auto answer = [&](const TriangleFilter* filter) {
+    const auto answer_kind = [&](const auto& kind) {
+      Status status = CheckTarget(kind, mesh.index().has_solid);
+      if (status.ok()) AnswerBatches({mesh.mesh(), mesh.index(), filter}, query, kind, result);
+      return status;
+    };
+    return std::visit(answer_kind, query.kind);
+  };
+  if (!HidesTriangles(query.filter) && query.filter.skip_instances.empty()) return answer(nullptr);
+  TRIHIT_ASSIGN_OR_RETURN(const auto resolved, ResolveFilter(mesh, query.filter));
+  if (!resolved) return answer(nullptr);
+  int64_t work = 0;
+  const TriangleFilter filter(mesh.mesh(), mesh.index(), *resolved, work);
+  return answer(&filter);
+}
 
 StatusOr<PreparedQuery> PreparedQuery::Create(const IndexedMesh& mesh, const Query& query) {
   const StandardFloatMode float_mode;
   TRIHIT_RETURN_IF_ERROR(ValidateQuery(query));
-  StatusOr<std::optional<TriangleFilter>> filter = ResolveFilter(mesh, query.filter);
+  StatusOr<std::optional<MeshFilter>> filter = ResolveFilter(mesh, query.filter);
   if (!filter.ok()) return filter.status();
   TRIHIT_RETURN_IF_ERROR(CheckKind(query, mesh.index().has_solid));
+  if (ReadsRectangleGrid(query)) mesh.AskForRectangleGrid();
   return PreparedQuery(query, mesh, std::move(*filter));
 }
 
@@ -80,11 +153,15 @@ StatusOr<PreparedQuery> PreparedQuery::Create(const IndexedScene& scene, const Q
       scene, query.filter, names ? std::move(*names) : GroupNameSearch(query.filter));
   if (!view.ok()) return view.status();
   TRIHIT_RETURN_IF_ERROR(CheckKind(query, scene.has_solid()));
+  if (ReadsRectangleGrid(query)) {
+    for (const MeshView& direct : (*view)->direct)
+      scene.MeshOf(direct.instance).AskForRectangleGrid();
+  }
   return PreparedQuery(query, scene, std::move(*view));
 }
 
 PreparedQuery::PreparedQuery(const Query& query, const IndexedMesh& mesh,
-                             std::optional<TriangleFilter> filter)
+                             std::optional<MeshFilter> filter)
     : unfiltered_(WithoutFilter(query)), mesh_(&mesh), filter_(std::move(filter)) {}
 
 PreparedQuery::PreparedQuery(const Query& query, const IndexedScene& scene,
@@ -106,18 +183,18 @@ size_t PreparedQuery::Answer(size_t first, size_t last, const ResultView& out,
                              int64_t& work) const {
   const StandardFloatMode float_mode;
   Search search = {.max_hits = unfiltered_.max_hits};
-  std::optional<MeshView> whole_mesh;
+  MeshViews views;
   if (asks_scene()) {
-    search.meshes = scene_view_->direct;
+    for (size_t i = 0; i < scene_view_->direct.size(); ++i)
+      views.Add(scene_view_->direct[i], scene_view_->direct_filters[i], work);
     search.scene = &scene_->index();
     search.scene_filter = scene_view_->filter ? &*scene_view_->filter : nullptr;
     search.up_axis = scene_->up_axis();
   } else {
-    search.meshes = {&whole_mesh.emplace(
-                         MeshView{mesh_->mesh(), mesh_->index(), filter_ ? &*filter_ : nullptr, 0}),
-                     1};
+    views.Add({mesh_->mesh(), mesh_->index()}, filter_, work);
     search.up_axis = mesh_->mesh().up_axis;
   }
+  search.meshes = views.all();
   const std::atomic_ref batch_items(batch_items_);
   const std::atomic_ref batch_work(batch_work_);
   size_t next = first;

@@ -38,14 +38,14 @@ class PreparedQuery {
   size_t Answer(size_t first, size_t last, const ResultView& out, int64_t& work) const;
 
  private:
-  PreparedQuery(const Query& query, const IndexedMesh& mesh, std::optional<TriangleFilter> filter);
+  PreparedQuery(const Query& query, const IndexedMesh& mesh, std::optional<MeshFilter> filter);
   PreparedQuery(const Query& query, const IndexedScene& scene,
                 std::shared_ptr<const SceneView> view);
 
   Query unfiltered_;
   // Either the first two are used or the last two.
   const IndexedMesh* mesh_ = nullptr;
-  std::optional<TriangleFilter> filter_;
+  std::optional<MeshFilter> filter_;
   const IndexedScene* scene_ = nullptr;
   std::shared_ptr<const SceneView> scene_view_;
 
@@ -55,5 +55,9 @@ class PreparedQuery {
   mutable size_t batch_items_ = kBatchItems;
   mutable int64_t batch_work_ = 50'000;
 };
+
+// Answers all of a query about a mesh, with no limit on the work. It fails as PreparedQuery::Create
+// does, but copies nothing, which counts for a single point.
+Status AnswerAtOnce(const IndexedMesh& mesh, const Query& query, Result& result);
 
 }  // namespace trihit

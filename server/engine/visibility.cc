@@ -8,16 +8,34 @@
 namespace trihit {
 namespace {
 
-bool HidesTriangles(const Filter& filter) {
-  return !filter.only_groups.empty() || !filter.skip_groups.empty() || filter.max_slope_degrees;
-}
-
 std::vector<uint32_t> FindGroups(const IndexedMesh& mesh, const std::vector<std::string>& names) {
   std::vector<uint32_t> groups;
   for (const std::string& name : names) {
     if (const std::optional<uint32_t> group = mesh.FindGroup(name)) groups.push_back(*group);
   }
   return groups;
+}
+
+// If `only` is empty, all groups are seen but those that the filter skips.
+std::optional<MeshFilter> MakeMeshFilter(const IndexedMesh& mesh, const Filter& filter,
+                                         std::vector<uint32_t> only) {
+  MeshFilter made = {.slope = SlopeLimit(filter.max_slope_degrees)};
+  const auto make_set = [](std::vector<uint32_t>& groups) {
+    std::ranges::sort(groups);
+    groups.erase(std::ranges::unique(groups).begin(), groups.end());
+  };
+  std::vector<uint32_t> skipped = FindGroups(mesh, filter.skip_groups);
+  make_set(skipped);
+  if (!only.empty()) {
+    make_set(only);
+    std::erase_if(only, [&](uint32_t group) { return std::ranges::binary_search(skipped, group); });
+    made.groups = {std::move(only)};
+  } else if (!skipped.empty()) {
+    made.groups = {std::move(skipped), /*skipped=*/true};
+  } else if (!made.slope.is_set()) {
+    return std::nullopt;
+  }
+  return made;
 }
 
 }  // namespace
@@ -39,12 +57,11 @@ bool GroupNameSearch::Advance(const IndexedScene& scene, int64_t& work) {
   return true;
 }
 
-StatusOr<std::optional<TriangleFilter>> ResolveFilter(const IndexedMesh& mesh,
-                                                      const Filter& filter) {
+StatusOr<std::optional<MeshFilter>> ResolveFilter(const IndexedMesh& mesh, const Filter& filter) {
   if (!filter.skip_instances.empty())
     return InvalidArgument(
         "skip_instances is for a scene; to hide part of a mesh, use skip_groups");
-  if (!HidesTriangles(filter)) return std::optional<TriangleFilter>();
+  if (!HidesTriangles(filter)) return std::optional<MeshFilter>();
   std::vector<uint32_t> only = FindGroups(mesh, filter.only_groups);
   if (only.size() < filter.only_groups.size()) {
     const auto unknown = std::ranges::find_if(
@@ -54,9 +71,7 @@ StatusOr<std::optional<TriangleFilter>> ResolveFilter(const IndexedMesh& mesh,
         "only_groups names {}, which the mesh does not have; name one of its {} groups, such as {}",
         Quoted(*unknown), groups.size(), Quoted(groups[0].name));
   }
-  return std::optional(TriangleFilter(mesh.mesh(), std::move(only),
-                                      FindGroups(mesh, filter.skip_groups),
-                                      filter.max_slope_degrees));
+  return MakeMeshFilter(mesh, filter, std::move(only));
 }
 
 StatusOr<std::shared_ptr<const SceneView>> SceneView::Create(const IndexedScene& scene,
@@ -89,11 +104,8 @@ StatusOr<std::shared_ptr<const SceneView>> SceneView::Create(const IndexedScene&
     if (only.empty() != filter.only_groups.empty() ||
         (view->filter && !view->filter->MaySee(instance, mesh.mesh())))
       continue;
-    std::optional<TriangleFilter>& own = view->direct_filters[view->direct.size()];
-    if (HidesTriangles(filter))
-      own.emplace(mesh.mesh(), std::move(only), FindGroups(mesh, filter.skip_groups),
-                  filter.max_slope_degrees);
-    view->direct.push_back({mesh.mesh(), mesh.index(), own ? &*own : nullptr, instance});
+    view->direct_filters[view->direct.size()] = MakeMeshFilter(mesh, filter, std::move(only));
+    view->direct.push_back({mesh.mesh(), mesh.index(), nullptr, instance});
   }
   return std::shared_ptr<const SceneView>(std::move(view));
 }

@@ -15,9 +15,12 @@
 
 namespace trihit {
 
+inline bool HidesTriangles(const Filter& filter) {
+  return !filter.only_groups.empty() || !filter.skip_groups.empty() || filter.max_slope_degrees;
+}
+
 // Returns no filter if every triangle is visible.
-StatusOr<std::optional<TriangleFilter>> ResolveFilter(const IndexedMesh& mesh,
-                                                      const Filter& filter);
+StatusOr<std::optional<MeshFilter>> ResolveFilter(const IndexedMesh& mesh, const Filter& filter);
 
 // Looks for a filter's only_groups in a scene's meshes. That can take long, so it goes a mesh at a
 // time. It refers to the filter.
@@ -35,15 +38,16 @@ class GroupNameSearch {
   size_t next_mesh_ = 0;
 };
 
-// What one query sees of a scene. Its views point at its own filters, so it cannot move.
+// What one query sees of a scene.
 struct SceneView {
   static StatusOr<std::shared_ptr<const SceneView>> Create(const IndexedScene& scene,
                                                            const Filter& filter,
                                                            GroupNameSearch names);
 
   std::optional<SceneFilter> filter;
+  // A search gives each of these views a TriangleFilter, from the MeshFilter in the same place.
   std::vector<MeshView> direct;
-  std::array<std::optional<TriangleFilter>, SceneIndex::kMaxDirectInstances> direct_filters;
+  std::array<std::optional<MeshFilter>, SceneIndex::kMaxDirectInstances> direct_filters;
 };
 
 }  // namespace trihit

@@ -17,6 +17,7 @@ class Frame {
 
   Vec3 In(const Vec3& v) const { return swaps_axes_ ? Vec3{v.z, v.x, v.y} : v; }
   Vec3 In(const Vec2& v) const { return swaps_axes_ ? Vec3{v.y, v.x, 0} : Vec3{v.x, v.y, 0}; }
+  Segment In(const Segment& segment) const { return {In(segment.start), In(segment.end)}; }
 
   Vec3 Out(const Vec3& v) const { return swaps_axes_ ? Vec3{v.y, v.z, v.x} : v; }
 

@@ -7,8 +7,9 @@ function(trihit_optimize_loops target)
 endfunction()
 
 trihit_add_library(index INSTALL
-  SOURCES build_threads.cc large_array.cc mesh_index.cc mesh_stats.cc solids.cc
-    bvh/bvh.cc bvh/collapse.cc bvh/split.cc grid/edge_grid.cc grid/layout.cc grid/rectangle_grid.cc
+  SOURCES build_threads.cc footprints.cc large_array.cc mesh_index.cc mesh_stats.cc solids.cc
+    bvh/bvh.cc bvh/collapse.cc bvh/group_index.cc bvh/split.cc
+    grid/edge_grid.cc grid/layout.cc grid/rectangle_grid.cc
     scene/instance_tree.cc scene/placement_index.cc scene/scene_index.cc
   PUBLIC trihit::geometry
   PRIVATE fmt::fmt Threads::Threads)

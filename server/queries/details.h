@@ -27,7 +27,7 @@ void WriteDetailsByEntry(Search& search, size_t item_count, const PointAt& point
   constexpr int64_t kWorkPerPoint = 6;
   const ResultView& out = search.out;
   if (search.work_left < 0) return;
-  WriteNormalsAndGroups(search, item_count);
+  if (out.normals != nullptr || out.groups != nullptr) WriteNormalsAndGroups(search, item_count);
   if (out.positions == nullptr && out.weights == nullptr && out.contact_normals == nullptr) return;
   const size_t entry_count = item_count * search.max_hits;
   for (size_t entry = 0; entry < entry_count; ++entry) {

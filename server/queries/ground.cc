@@ -52,7 +52,7 @@ class GroundVisitor {
   }
 
   HWY_NOINLINE void Choose(GridPass& pass) {
-    pass.ChooseEach([&](size_t slot, const EdgeTest& test)
+    pass.ChooseEach([&](size_t slot, const auto& test)
                         HWY_ATTR { return ChooseLanes(pass.items[slot], test); });
   }
 
@@ -76,10 +76,28 @@ class GroundVisitor {
     CollectContaining(candidates, filter_, hit_of, hits_);
   }
 
+  // Does for one point what a GridTraversal would, unless it returns false.
+  HWY_INLINE bool SearchCell(Search& search, const MeshView& view, uint32_t item, const Vec3& p) {
+    return TraverseCell(search, view, p, [&](const auto& test) HWY_ATTR {
+      LaneSet surely = 0;
+      TRIHIT_FOR_EACH_EDGE_VECTOR(lane) surely |= ToLanes(test.Contains(lane).surely, lane);
+      for (LaneSet rest = ChooseLanes(item, test); rest != 0; rest &= rest - 1) {
+        const int lane = std::countr_zero(rest);
+        const uint32_t id = test.block().ids[lane];
+        const Corners t = CornersOf(view.mesh, id);
+        search.work_left -= 2;
+        if ((surely >> lane & 1) == 0 && !IsVisibleOnLine(search, view, id, t, p)) continue;
+        const float quick = QuickHeightAt(t, p);
+        hits_.Add(item, HitInRange(std::isnan(quick) ? HeightAt(t, p) : quick, id, p.z));
+      }
+      return true;
+    });
+  }
+
  private:
   // A height lies between those of the corners. So a triangle that surely contains the point, and
   // lies wholly below the top of the range, hides those that lie wholly below it.
-  HWY_INLINE LaneSet ChooseLanes(uint32_t item, const EdgeTest& test) {
+  HWY_INLINE LaneSet ChooseLanes(uint32_t item, const auto& test) {
     const Shorts top = SplatShort(tops_[item]);
     Shorts bottom = SplatShort(bottoms_[item]);
     LaneSet lanes = 0;
@@ -87,9 +105,9 @@ class GroundVisitor {
       const auto contains = test.Contains(lane);
       const Shorts lows = test.Lows(lane);
       const Shorts highs = test.Highs(lane);
-      if (filter_ == nullptr && hits_.KeepsOneHit()) {
+      if (hits_.KeepsOneHit()) {
         const Shorts hiding = hn::IfThenElseZero(hn::And(contains.surely, highs < top), lows);
-        bottom = hn::Max(bottom, hn::MaxOfLanes(ShortTag(), hiding));
+        bottom = hn::Max(bottom, GreatestLevel(hiding));
       }
       lanes |= ToLanes(hn::AndNot(hn::Or(lows > top, highs < bottom), contains.maybe), lane);
     }
@@ -120,6 +138,17 @@ HWY_NOINLINE void SearchGrid(Search& search, const MeshView& view, const Ground&
                              std::span<const Vec3> points, Collector& hits) {
   GroundVisitor visitor(view, ground, points, hits);
   GridTraversal(search, view, points, visitor).Run();
+}
+
+// Returns false if the points need SearchGrid, which may then find the same hits again.
+HWY_INLINE bool SearchCells(Search& search, const MeshView& view, const Ground& ground,
+                            std::span<const Vec3> points, LeastCollector<GroundHit>& hits) {
+  if (points.size() > kMaxPointsOneByOne) return false;
+  GroundVisitor visitor(view, ground, points, hits);
+  for (uint32_t item = 0; item < points.size(); ++item) {
+    if (!visitor.SearchCell(search, view, item, points[item])) return false;
+  }
+  return true;
 }
 
 // Keeps one hit for each item in the result's own columns, which already hold the ground of one
@@ -157,7 +186,8 @@ void SearchInstances(Search& search, const Ground& ground, std::span<const Vec3>
 void SearchGround(Search& search, const Ground& ground, std::span<const Vec3> points) {
   if (search.meshes.size() == 1 && search.max_hits == 1) {
     LeastCollector<GroundHit> hits(points.size());
-    SearchGrid(search, search.meshes[0], ground, points, hits);
+    if (!SearchCells(search, search.meshes[0], ground, points, hits))
+      SearchGrid(search, search.meshes[0], ground, points, hits);
     const ResultView out = search.out;
     static_assert(Outcome::Hit(static_cast<uint32_t>(kNoGround)) == Outcome::Miss());
     for (size_t item = 0; item < points.size(); ++item) {

@@ -88,7 +88,7 @@ class InsideVisitor {
   }
 
   void Choose(GridPass& pass) const {
-    pass.ChooseEach([&](size_t slot, const EdgeTest& test) HWY_ATTR {
+    pass.ChooseEach([&](size_t slot, const auto& test) HWY_ATTR {
       const Shorts level = SplatShort(levels_[pass.items[slot]]);
       LaneSet lanes = 0;
       TRIHIT_FOR_EACH_EDGE_VECTOR(lane) {
@@ -135,7 +135,7 @@ class InsideVisitor {
   std::optional<HitId> SolidOf(uint32_t triangle) {
     search_.work_left -= 2;
     const uint32_t group = GroupOf(view_.mesh, triangle);
-    const bool visible = view_.filter == nullptr || view_.filter->SeesGroup(group);
+    const bool visible = view_.filter == nullptr || view_.filter->SeesGroupOf(triangle);
     if (!visible || view_.index.solids[group] == kNotSolid) return std::nullopt;
     return MakeHitId(view_.instance, group);
   }

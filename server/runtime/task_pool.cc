@@ -26,10 +26,11 @@ TaskPool::~TaskPool() {
 
 void TaskPool::Post(std::function<void()> task) {
   const MutexLock lock(mutex_);
-  tasks_.push_back(std::move(task));
-  if (tasks_.size() > idle_ && threads_.size() < max_threads_ && !stopping_) {
+  // The thread comes first, so that a failure to start it leaves no task behind.
+  if (tasks_.size() >= idle_ && threads_.size() < max_threads_ && !stopping_) {
     threads_.emplace_back([this] { Work(); });
   }
+  tasks_.push_back(std::move(task));
   changed_.notify_one();
 }
 

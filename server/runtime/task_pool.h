@@ -19,6 +19,7 @@ class TaskPool {
   // Runs the tasks that are left.
   ~TaskPool();
 
+  // If this throws, for want of a thread or of memory, the task will not run.
   void Post(std::function<void()> task);
 
   // Returns once a thread has reached the end of the queue as it is now. With one thread, all tasks

@@ -9,7 +9,7 @@ target_compile_definitions(trihit_simd INTERFACE
 install(TARGETS trihit_simd EXPORT trihit_targets)
 
 trihit_add_library(search INSTALL
-  SOURCES simd_target.cc to_mesh_frame.cc triangle_filter.cc
+  SOURCES group_visibility.cc simd_target.cc to_mesh_frame.cc
   PUBLIC trihit::index
   PRIVATE trihit_simd)
 trihit_optimize_loops(trihit_search)

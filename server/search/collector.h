@@ -52,12 +52,13 @@ class ClosestCollector {
 
   ClosestCollector(const Search& search, size_t item_count, float max_key)
       : max_hits_(search.max_hits) {
-    // This is too large for the stack, and is kept from one batch to the next.
-    thread_local std::vector<ShapeHit> storage;
-    storage.assign(item_count * max_hits_, {kInfinity, kNoValue, UINT64_MAX});
-    hits_ = storage;
+    const size_t count = item_count * max_hits_;
+    hits_ = {count <= few_hits_.size() ? few_hits_.data() : ThreadStorage(count), count};
+    std::ranges::fill(hits_, ShapeHit{kInfinity, kNoValue, UINT64_MAX});
     std::fill_n(bounds_.begin(), item_count, max_key);
   }
+  ClosestCollector(const ClosestCollector&) = delete;
+  ClosestCollector& operator=(const ClosestCollector&) = delete;
 
   bool KeepsOneHit() const { return max_hits_ == 1; }
 
@@ -92,11 +93,19 @@ class ClosestCollector {
   }
 
  private:
+  // A batch's hits are too many for the stack. Their memory is kept from one batch to the next.
+  static ShapeHit* ThreadStorage(size_t count) {
+    thread_local std::vector<ShapeHit> storage;
+    if (storage.size() < count) storage.resize(count);
+    return storage.data();
+  }
+
   ShapeHit* Last(uint32_t item) const { return &hits_[(item + 1) * max_hits_ - 1]; }
   void Tighten(uint32_t item, float key) { bounds_[item] = std::min(bounds_[item], key); }
 
   size_t max_hits_;
   std::span<ShapeHit> hits_;
+  std::array<ShapeHit, 8> few_hits_;
   std::array<float, kBatchItems> bounds_;
 };
 

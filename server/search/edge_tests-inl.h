@@ -9,6 +9,7 @@
 
 #include "server/index/grid/edge_block.h"
 #include "server/search/lanes-inl.h"
+#include "server/search/triangle_filter.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace trihit::HWY_NAMESPACE {
@@ -50,11 +51,14 @@ class EdgeTest {
   HWY_INLINE Shorts Lows(uint32_t lane) const { return Level(EdgeBlock::kLowEdge, lane); }
   HWY_INLINE Shorts Highs(uint32_t lane) const { return Level(EdgeBlock::kHighEdge, lane); }
 
- private:
+  const EdgeBlock& block() const { return block_; }
+
+ protected:
   HWY_INLINE Shorts Level(size_t edge, uint32_t lane) const {
     return hn::LoadU(ShortTag(), &block_.edges[edge].c[lane]) & SplatShort(HeightLevels::kLast);
   }
 
+ private:
   HWY_INLINE Shorts EdgeFunction(size_t edge, uint32_t lane) const {
     const Shorts slopes = hn::LoadU(ShortTag(), &block_.edges[edge].slopes[lane]);
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_SSE4
@@ -71,6 +75,40 @@ class EdgeTest {
 
   const EdgeBlock& block_;
   Shorts position_;
+};
+
+// Returns the greatest of some HeightLevels, in every lane.
+HWY_INLINE Shorts GreatestLevel(Shorts levels) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_SSE4
+  const Shorts last = SplatShort(HeightLevels::kLast);
+  return last - hn::Broadcast<0>(Shorts{_mm_minpos_epu16((last - levels).raw)});
+#else
+  return hn::MaxOfLanes(ShortTag(), levels);
+#endif
+}
+
+// The same test, in which a triangle surely contains the point only if it is surely visible too.
+class FilteredEdgeTest : public EdgeTest {
+ public:
+  HWY_INLINE FilteredEdgeTest(const EdgeTest& test, const TriangleFilter& filter)
+      : EdgeTest(test), filter_(filter) {}
+
+  HWY_INLINE Verdict Contains(uint32_t lane) const {
+    const Verdict contains = EdgeTest::Contains(lane);
+    const Shorts slopes = Level(EdgeBlock::kSlopeEdge, lane);
+    const SlopeLimit& limit = filter_.slope();
+    ShortMask maybe = hn::AndNot(slopes > SplatShort(limit.last_unsure_level()), contains.maybe);
+    if (filter_.groups() != nullptr) {
+      const uint64_t seen = filter_.InSeenGroups(ToLanes(maybe, 0),
+                                                 [&](uint32_t i) { return block().ids[lane + i]; });
+      maybe = hn::LoadMaskBits(ShortTag(), reinterpret_cast<const uint8_t*>(&seen));
+    }
+    const ShortMask allowed = slopes < SplatShort(limit.first_unsure_level());
+    return {maybe, hn::And(hn::And(maybe, allowed), contains.surely)};
+  }
+
+ private:
+  const TriangleFilter& filter_;
 };
 
 }  // namespace trihit::HWY_NAMESPACE

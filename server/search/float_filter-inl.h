@@ -66,8 +66,7 @@ class FloatFilter {
       if (candidate_count_ + passed.size() > kCapacity) Flush();
       KeepCandidates(passed, leaves, first);
     }
-    // In these cases only refined hits tighten the bounds or end the search.
-    if (DecidesInDouble<Shape> || Collector::kStopsAtFirstHit || !collector_.KeepsOneHit()) Flush();
+    if (RefinesAtOnce<Shape>(collector_)) Flush();
   }
 
   // Refines the candidates found so far. The later this is, the more the bounds have ruled out.

@@ -1,5 +1,4 @@
-// Finds the grid cell of each point of a batch. It is the SIMD form of GridAxis::Step and
-// Tile::Cell.
+// Finds the grid cell of each point of a batch. It is the SIMD form of GridLayout::Find.
 
 #if defined(TRIHIT_SERVER_SEARCH_GRID_CELLS_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef TRIHIT_SERVER_SEARCH_GRID_CELLS_INL_H_
@@ -18,15 +17,21 @@ namespace trihit::HWY_NAMESPACE {
 
 class GridCells {
  public:
-  HWY_INLINE GridCells(const GridLayout& layout, std::span<const Vec3> points) {
+  // A point that is far from all that the filter sees counts as outside the grid.
+  HWY_INLINE GridCells(const GridLayout& layout, const TriangleFilter* filter,
+                       std::span<const Vec3> points) {
     const uint32_t outside_cell = layout.outside_cell();
     size_t item = 0;
     for (; item + kWidth <= points.size(); item += kWidth)
       Find(layout, outside_cell, &points[item], item);
-    if (item == points.size()) return;
-    std::array<Vec3, kWidth> rest = {};
-    std::ranges::copy(points.subspan(item), rest.begin());
-    Find(layout, outside_cell, rest.data(), item);
+    if (item < points.size()) {
+      std::array<Vec3, kWidth> rest = {};
+      std::ranges::copy(points.subspan(item), rest.begin());
+      Find(layout, outside_cell, rest.data(), item);
+    }
+    const Footprints* const seen = filter != nullptr ? filter->footprints() : nullptr;
+    for (size_t i = 0; seen != nullptr && i < points.size(); ++i)
+      cells_[i] = seen->MayCover(points[i]) ? cells_[i] : outside_cell;
   }
 
   uint32_t cell(size_t item) const { return cells_[item]; }

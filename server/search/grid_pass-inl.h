@@ -24,6 +24,7 @@ struct GridPass {
 
   const EdgeBlock* const grid;
   const GridCells& cells;
+  const TriangleFilter* const filter;
   size_t count;
   // These four have an entry for each slot.
   Words items;
@@ -33,10 +34,13 @@ struct GridPass {
   // The block's last id, which may link to another block. A visitor that wants no more clears it.
   Words links;
 
-  GridPass(const EdgeGrid& edge_grid, const GridCells& grid_cells, size_t item_count)
-      : grid(edge_grid.blocks.data()), cells(grid_cells), count(item_count) {
+  GridPass(const MeshView& view, const GridCells& grid_cells, size_t item_count)
+      : grid(view.index.edge_grid.blocks.data()),
+        cells(grid_cells),
+        filter(view.filter),
+        count(item_count) {
     std::iota(items.begin(), items.begin() + count, 0);
-    const uint32_t outside_cell = edge_grid.layout.outside_cell();
+    const uint32_t outside_cell = view.index.edge_grid.layout.outside_cell();
     uint32_t outside = 0;
     for (size_t item = 0; item < count; ++item) {
       blocks[item] = cells.cell(item);
@@ -55,9 +59,17 @@ struct GridPass {
 
   const EdgeBlock& block(size_t slot) const { return grid[blocks[slot]]; }
 
-  // Sets each slot's `chosen` to choose(slot, EdgeTest).
+  // Sets each slot's `chosen` to choose(slot, test), for an EdgeTest or a FilteredEdgeTest.
   template <typename Choose>
   HWY_INLINE void ChooseEach(const Choose& choose) {
+    if (filter == nullptr) return TestEach(choose);
+    TestEach([&](size_t slot, const EdgeTest& test)
+                 HWY_ATTR { return choose(slot, FilteredEdgeTest(test, *filter)); });
+  }
+
+ private:
+  template <typename Choose>
+  HWY_INLINE void TestEach(const Choose& choose) {
     const size_t slots = count;
     for (size_t slot = 0; slot < std::min(slots, kLookAhead); ++slot) Prefetch(slot);
     for (size_t slot = 0; slot < slots; ++slot) {

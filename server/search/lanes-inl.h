@@ -89,6 +89,23 @@ HWY_INLINE float LeastOf(const LaneFloats& values, LaneSet lanes) {
   return hn::GetLane(hn::MinOfLanes(FloatTag(), least));
 }
 
+// Returns the one of `lanes` with the least bound, in which the last four bits do not count. No
+// bound may be negative.
+HWY_INLINE uint32_t NearestLane(const LaneFloats& bounds, LaneSet lanes = ~LaneSet{0}) {
+  Ints nearest = SplatInt(INT32_MAX);
+  TRIHIT_FOR_EACH_VECTOR(lane) {
+    // Such floats sort as integers, and the last four bits make room for the lane.
+    const Ints coarse =
+        hn::BitCast(IntTag(), LoadLanes(&bounds[lane])) & SplatInt(INT32_MAX - (kLanes - 1));
+    const Ints least = hn::Min(nearest, coarse | hn::Iota(IntTag(), lane));
+    nearest =
+        lanes == ~LaneSet{0}
+            ? least
+            : hn::IfThenElse(hn::RebindMask(IntTag(), FromLanes(lanes, lane)), least, nearest);
+  }
+  return hn::GetLane(hn::MinOfLanes(IntTag(), nearest)) & (kLanes - 1);
+}
+
 // Appends tag * 16 + lane for each of `lanes`, with no branch, and returns the new end. May write
 // kLanes entries.
 HWY_INLINE uint32_t* AppendLanes(LaneSet lanes, uint32_t tag, uint32_t* end) {

@@ -48,7 +48,7 @@ class MeshSource {
   using Leaf = Block;
 
   explicit MeshSource(const MeshView& view)
-      : MeshSource(view, view.filter != nullptr ? view.filter->tags() : kAllTags) {}
+      : MeshSource(view, view.filter != nullptr ? view.filter->slope().tags() : kAllTags) {}
   // Only the subtrees that have one of `tags` are visible.
   MeshSource(const MeshView& view, Tags tags)
       : nodes_(view.index.bvh.nodes.data()),
@@ -56,9 +56,13 @@ class MeshSource {
         filter_(view.filter),
         tags_(tags),
         instance_(view.instance),
-        prefetch_leaf_(view.index.bvh.leaves.bytes()) {}
+        prefetch_leaf_(view.index.bvh.leaves.bytes()) {
+    if (filter_ == nullptr || filter_->groups() == nullptr) return;
+    seen_lanes_ = filter_->groups()->lanes();
+    root_ = filter_->groups()->root();
+  }
 
-  static Cursor root() { return {Bvh::kRoot, 0}; }
+  Cursor root() const { return {root_, 0}; }
   HWY_INLINE Cursor Child(Cursor node, uint32_t lane) const {
     return {nodes_[node.ref].children[lane], 0};
   }
@@ -69,8 +73,11 @@ class MeshSource {
                                const auto& take) const {
     TRIHIT_FOR_EACH_VECTOR(lane) {
       const Boxes boxes = {nodes_[node.ref], lane};
-      const Floats bounds = shape.LowerBound(item, boxes);
-      take(lane, tags_ == kAllTags ? bounds : boxes.Hide(bounds, tags_));
+      Floats bounds = shape.LowerBound(item, boxes);
+      if (tags_ != kAllTags) bounds = boxes.Hide(bounds, tags_);
+      if (seen_lanes_ != nullptr)
+        bounds = hn::IfThenElse(FromLanes(seen_lanes_[node.ref], lane), bounds, Splat(kInfinity));
+      take(lane, bounds);
     }
   }
 
@@ -101,12 +108,22 @@ class MeshSource {
   // Returns those of `lanes` that may be hit, and counts the tests in `work_left`.
   HWY_INLINE LaneSet VisibleLanes(const Leaf& leaf, LaneSet lanes, int64_t& work_left) const {
     if (filter_ == nullptr) return lanes;
-    work_left -= std::popcount(lanes);
-    return filter_->VisibleLanes(leaf, lanes, [&](uint32_t lane) { return leaf.corners(lane); });
+    LaneSet unsure = 0;
+    if (const SlopeLimit& slope = filter_->slope(); slope.is_set()) {
+      TRIHIT_FOR_EACH_VECTOR(lane) {
+        const Floats z = LoadLanes(leaf.row(kNormalZ) + lane);
+        lanes &= ~ToLanes(z < Splat(slope.surely_hidden_z()), lane);
+        unsure |= ToLanes(z <= Splat(slope.surely_allowed_z()), lane);
+      }
+    }
+    work_left -= std::popcount(lanes) / 4 + std::popcount(lanes & unsure);
+    lanes = filter_->InSeenGroups(lanes, [&](uint32_t lane) { return leaf.id(lane); });
+    return (lanes & ~unsure) |
+           filter_->WithinSlope(lanes & unsure, [&](uint32_t lane) { return leaf.corners(lane); });
   }
 
   HWY_INLINE void PrefetchNode(Cursor node) const {
-    if (node.ref != Bvh::kRoot) Prefetch(nodes_[node.ref]);
+    if (node.ref != root_) Prefetch(nodes_[node.ref]);
   }
   HWY_INLINE void PrefetchLeaf(Cursor leaf) const { prefetch_leaf_(LeafAt(leaf)); }
   size_t leaf_look_ahead() const { return prefetch_leaf_.look_ahead(); }
@@ -115,6 +132,8 @@ class MeshSource {
   const BvhNode* nodes_;
   const Bvh* bvh_;
   const TriangleFilter* filter_;
+  const uint16_t* seen_lanes_ = nullptr;
+  BvhRef root_ = Bvh::kRoot;
   Tags tags_;
   uint32_t instance_;
   BlockPrefetcher<kLeafRows> prefetch_leaf_;

@@ -29,6 +29,12 @@ struct KeyAndValue {
 template <typename Shape>
 concept DecidesInDouble = !requires { &Shape::Refine; };
 
+// In these cases only refined hits tighten the bounds or end the search, so candidates cannot wait.
+template <typename Shape, typename Collector>
+bool RefinesAtOnce(const Collector& collector) {
+  return DecidesInDouble<Shape> || Collector::kStopsAtFirstHit || !collector.KeepsOneHit();
+}
+
 // The triangles of one leaf that passed the float filter for one item.
 template <typename Leaf>
 struct LeafCandidates {
@@ -72,6 +78,30 @@ class Refiner {
     // With no upper bounds from the float test, each leaf's likeliest hit must supply one.
     if constexpr (DecidesInDouble<Shape>) RefineSome(leaves, /*only_nearest=*/true);
     RefineSome(leaves, /*only_nearest=*/false);
+  }
+
+  // The same, for too few candidates to fill a vector.
+  HWY_INLINE void RefineFew(Leaves leaves) {
+    if constexpr (DecidesInDouble<Shape>) {
+      Refine(leaves);
+    } else {
+      for (const LeafCandidates<Leaf>& found : leaves) {
+        LaneSet lanes = found.lanes & LanesAtMost(found.lower, collector_.Bound(found.item));
+        search_.work_left -= 3 * std::popcount(lanes);
+        for (; lanes != 0; lanes &= lanes - 1) {
+          const uint32_t lane = std::countr_zero(lanes);
+          if ((found.surely_through >> lane & 1) != 0) {
+            const KeyAndValue quick =
+                shape_.QuickRefine(shape_.items[found.item], source_.CornersAt(found.leaf, lane));
+            if (!std::isnan(quick.key)) {
+              collector_.Add(found.item, {quick.key, quick.value, source_.Id(found.leaf, lane)});
+              continue;
+            }
+          }
+          RefineAlone(found, lane);
+        }
+      }
+    }
   }
 
  private:

@@ -30,8 +30,8 @@ struct MeshView {
   const Mesh& mesh;
   const MeshIndex& index;
   // This is null if every triangle is visible.
-  const TriangleFilter* filter;
-  uint32_t instance;
+  const TriangleFilter* filter = nullptr;
+  uint32_t instance = 0;
 };
 
 // The state of one batch while it is answered.

@@ -39,6 +39,7 @@
 
 #include "server/search/float_filter-inl.h"
 #include "server/search/scene_source-inl.h"
+#include "server/search/single_search-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace trihit::HWY_NAMESPACE {
@@ -168,20 +169,15 @@ class BatchTraversal {
     };
     Words picks;
     for (size_t i = 0; i < tasks.size(); ++i) {
-      Ints nearest = SplatInt(INT32_MAX);
-      TRIHIT_FOR_EACH_VECTOR(lane) {
-        const Floats bounds = LoadLanes(&lower_bounds_[tasks[i]][lane]);
-        StoreLanes(bounds, &pushed(i).lower_bounds[lane]);
-        // Floats that are not negative sort as integers. The last four bits make room for the lane.
-        const Ints coarse = hn::BitCast(IntTag(), bounds) & SplatInt(INT32_MAX - (kLanes - 1));
-        nearest = hn::Min(nearest, coarse | hn::Iota(IntTag(), lane));
-      }
-      picks[i] = hn::GetLane(hn::MinOfLanes(IntTag(), nearest));
+      const LaneFloats& bounds = lower_bounds_[tasks[i]];
+      TRIHIT_FOR_EACH_VECTOR(lane)
+      StoreLanes(LoadLanes(&bounds[lane]), &pushed(i).lower_bounds[lane]);
+      picks[i] = NearestLane(bounds);
     }
     const Source source = source_;
     const size_t first = std::exchange(new_.count, new_.count + tasks.size());
     for (size_t i = 0; i < tasks.size(); ++i) {
-      const uint32_t lane = picks[i] % kLanes;
+      const uint32_t lane = picks[i];
       const Cursor node = at_nodes_.cursor(tasks[i]);
       const uint32_t item = at_nodes_.item(tasks[i]);
       new_.Set(first + i, source.Child(node, lane), item);
@@ -270,8 +266,15 @@ HWY_NOINLINE void TraverseBatch(Search& search, const Source& source, const Shap
 // bounds most.
 template <typename Shape, typename Collector>
 void TraverseAll(Search& search, const Shape& shape, Collector& collector, size_t item_count) {
-  for (const MeshView& view : search.meshes)
-    TraverseBatch(search, MeshSource(view), shape, collector, item_count);
+  for (const MeshView& view : search.meshes) {
+    const MeshSource source(view);
+    if (item_count > kMaxItemsOneByOne<Collector>) {
+      TraverseBatch(search, source, shape, collector, item_count);
+    } else {
+      for (uint32_t item = 0; item < item_count; ++item)
+        SearchForOne(search, source, shape, collector, item);
+    }
+  }
   if (search.has_tree()) TraverseBatch(search, SceneSource(search), shape, collector, item_count);
 }
 

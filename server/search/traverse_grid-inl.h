@@ -31,9 +31,8 @@ class GridTraversal {
       : search_(search), view_(view), points_(points), visitor_(visitor) {}
 
   HWY_INLINE void Run() {
-    const EdgeGrid& grid = view_.index.edge_grid;
-    const GridCells cells(grid.layout, points_);
-    GridPass pass(grid, cells, points_.size());
+    const GridCells cells(view_.index.edge_grid.layout, view_.filter, points_);
+    GridPass pass(view_, cells, points_.size());
     search_.work_left -= static_cast<int64_t>(points_.size() / 4);
     while (pass.count > 0 && search_.work_left >= 0) {
       search_.work_left -= static_cast<int64_t>(pass.count);
@@ -98,6 +97,37 @@ class GridTraversal {
   Visitor& visitor_;
   GridCandidates candidates_;
 };
+
+// The exact test, for a triangle of which a cell's test is unsure.
+HWY_INLINE bool IsVisibleOnLine(Search& search, const MeshView& view, uint32_t id, const Corners& t,
+                                const Vec3& p) {
+  search.work_left -= 3;
+  return ContainsFromAbove(t, p) && (view.filter == nullptr || view.filter->Sees(id, t));
+}
+
+// Up to this many points are quicker one by one, through TraverseCell, than as a batch.
+inline constexpr size_t kMaxPointsOneByOne = 3;
+
+// Calls visit(test) for the blocks of one point's cell, as GridPass::ChooseEach would, until that
+// returns false. Returns false if the cell overflows, and then the point needs a GridTraversal.
+template <typename Visit>
+HWY_INLINE bool TraverseCell(Search& search, const MeshView& view, const Vec3& p,
+                             const Visit& visit) {
+  const EdgeGrid& grid = view.index.edge_grid;
+  const std::optional<CellPosition> at = grid.layout.Find(p);
+  if (!at) return true;
+  for (const EdgeBlock* block = &grid.blocks[at->cell];;) {
+    PrefetchFar(block);
+    const uint32_t link = block->ids.back();
+    if (link == EdgeBlock::kOverflow) return false;
+    search.work_left -= 4;
+    const EdgeTest test(*block, at->position);
+    const bool goes_on =
+        view.filter == nullptr ? visit(test) : visit(FilteredEdgeTest(test, *view.filter));
+    if (!goes_on || link < EdgeBlock::kLinkBit) return true;
+    block = &grid.blocks[link - EdgeBlock::kLinkBit];
+  }
+}
 
 }  // namespace trihit::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

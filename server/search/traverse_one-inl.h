@@ -31,30 +31,61 @@ struct BoxShape {
   }
 };
 
-// Calls visit(leaf), in no particular order, for each leaf under `node` for which the shape has a
-// finite lower bound. The builders bound the depth of the recursion.
-template <typename Source, typename Shape, typename Visit>
+// The order in which a node's children are visited.
+enum class ChildOrder {
+  kByLane,
+  kNearestFirst,
+  // This is the order of a batch that goes depth first.
+  kNearestThenByLane,
+};
+
+// Calls visit(leaf) for each leaf under `node` for which the item's lower bound is at most limit(),
+// which may fall meanwhile. The builders bound the depth of the recursion.
+template <ChildOrder kOrder, typename Source, typename Shape, typename Limit, typename Visit>
 HWY_NOINLINE void TraverseOne(Search& search, const Source& source, const Shape& shape,
-                              const Visit& visit, Cursor node) {
+                              uint32_t item, Cursor node, const Limit& limit, const Visit& visit) {
+  alignas(64) LaneFloats lower_bounds;
   LaneSet lanes = 0;
-  source.TestChildren(shape, 0, node, [&](uint32_t lane, Floats bounds) HWY_ATTR {
-    lanes |= ToLanes(bounds < Splat(kInfinity), lane);
-  });
-  for (--search.work_left; lanes != 0 && search.work_left >= 0; lanes &= lanes - 1) {
-    const Cursor child = source.Child(node, std::countr_zero(lanes));
-    if (child.is_leaf()) {
+  for (bool is_new = true; search.work_left >= 0;) {
+    if (is_new) {
+      --search.work_left;
+      source.TestChildren(shape, item, node, [&](uint32_t lane, Floats bounds) HWY_ATTR {
+        if constexpr (kOrder != ChildOrder::kByLane) StoreLanes(bounds, &lower_bounds[lane]);
+        lanes |= ToLanes(bounds <= Splat(limit()), lane);
+      });
+    } else if constexpr (kOrder != ChildOrder::kByLane) {
+      lanes &= LanesAtMost(lower_bounds, limit());
+    }
+    if (lanes == 0) return;
+    uint32_t lane = std::countr_zero(lanes);
+    if (kOrder != ChildOrder::kByLane && (lanes & (lanes - 1)) != 0) {
+      if (is_new) {
+        lane = NearestLane(lower_bounds);
+      } else if (kOrder == ChildOrder::kNearestFirst) {
+        lane = NearestLane(lower_bounds, lanes);
+      }
+    }
+    lanes &= ~(1U << lane);
+    const Cursor child = source.Child(node, lane);
+    // The last child needs no call of its own.
+    is_new = lanes == 0 && !child.is_leaf();
+    if (is_new) {
+      node = child;
+    } else if (child.is_leaf()) {
       --search.work_left;
       visit(source.LeafAt(child));
     } else {
-      TraverseOne(search, source, shape, visit, child);
+      TraverseOne<kOrder>(search, source, shape, item, child, limit, visit);
     }
   }
 }
 
+// Calls visit(leaf) for each leaf for which the shape has a finite lower bound.
 template <typename Source, typename Shape, typename Visit>
 HWY_INLINE void TraverseOne(Search& search, const Source& source, const Shape& shape,
                             const Visit& visit) {
-  TraverseOne(search, source, shape, visit, source.root());
+  TraverseOne<ChildOrder::kByLane>(
+      search, source, shape, 0, source.root(), [] { return FLT_MAX; }, visit);
 }
 
 // Calls visit(item, point) for each point whose vertical line may meet an instance of a scene's

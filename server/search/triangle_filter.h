@@ -1,52 +1,73 @@
 #pragma once
 
-#include <algorithm>
 #include <optional>
-#include <vector>
 
-#include "server/index/block.h"
-#include "server/index/bvh/bvh.h"
+#include "proto/model/filtering.h"
+#include "server/search/group_visibility.h"
 #include "server/search/slope_limit.h"
 #include "trihit/mesh.h"
 
 namespace trihit {
 
-// Decides which triangles one query sees. It refers to the mesh.
+// A query's filter with its names looked up in one mesh. Its size does not depend on the mesh.
+struct MeshFilter {
+  std::optional<GroupSelection> groups;
+  SlopeLimit slope;
+
+  bool operator==(const MeshFilter&) const = default;
+};
+
+// Decides which triangles of a mesh one search sees. It belongs to the thread that made it, and
+// lasts as long as its GroupVisibility.
 class TriangleFilter {
  public:
-  // If `only` is empty, all groups are seen but the `skipped`.
-  TriangleFilter(const Mesh& mesh, std::vector<uint32_t> only, std::vector<uint32_t> skipped,
-                 std::optional<float> max_slope_degrees);
+  TriangleFilter(const Mesh& mesh, const MeshIndex& index, const MeshFilter& filter, int64_t& work)
+      : mesh_(mesh),
+        groups_(filter.groups ? &GroupVisibility::Of(mesh, index, *filter.groups, work) : nullptr),
+        slope_(filter.slope) {}
 
-  bool Sees(uint32_t id, const Corners& corners) const;
+  bool Sees(uint32_t id, const Corners& corners) const {
+    return SeesGroupOf(id) && slope_.Allows(corners);
+  }
 
-  // Returns those of `lanes` that are seen. `corners_of` takes a lane.
-  template <typename CornersOfLane>
-  LaneSet VisibleLanes(const Block& block, LaneSet lanes, const CornersOfLane& corners_of) const {
-    LaneSet visible = 0;
+  bool SeesGroupOf(uint32_t id) const {
+    return groups_ == nullptr || groups_->Sees(GroupOf(mesh_, id));
+  }
+
+  // Returns those of `lanes` whose groups are seen. `id_of` takes a lane.
+  LaneSet InSeenGroups(LaneSet lanes, const auto& id_of) const {
+    if (groups_ == nullptr) return lanes;
+    LaneSet seen = 0;
     for (; lanes != 0; lanes &= lanes - 1) {
       const int lane = std::countr_zero(lanes);
-      visible |= LaneSet{Sees(block.id(lane), corners_of(lane))} << lane;
+      seen |= LaneSet{groups_->Sees(GroupOf(mesh_, id_of(lane)))} << lane;
     }
-    return visible;
+    return seen;
   }
 
-  bool SeesGroup(uint32_t group) const {
-    return (only_.empty() || std::ranges::binary_search(only_, group)) &&
-           !std::ranges::binary_search(skipped_, group);
+  // Returns those of `lanes` whose slopes are allowed. `corners_of` takes a lane.
+  LaneSet WithinSlope(LaneSet lanes, const auto& corners_of) const {
+    if (!slope_.is_set()) return lanes;
+    LaneSet allowed = 0;
+    for (; lanes != 0; lanes &= lanes - 1) {
+      const int lane = std::countr_zero(lanes);
+      allowed |= LaneSet{slope_.Allows(corners_of(lane))} << lane;
+    }
+    return allowed;
   }
 
-  // A subtree with none of these holds nothing that is seen.
-  Tags tags() const { return tags_; }
+  // This is null if all groups are seen.
+  const GroupVisibility* groups() const { return groups_; }
+  const SlopeLimit& slope() const { return slope_; }
 
-  bool operator==(const TriangleFilter&) const = default;
+  // Returns null if visible triangles may be anywhere.
+  const Footprints* footprints() const {
+    return groups_ != nullptr && groups_->footprints() ? &*groups_->footprints() : nullptr;
+  }
 
  private:
-  const Mesh* mesh_;
-  // These are sorted lists, so a filter's size does not depend on how many groups the mesh has.
-  std::vector<uint32_t> only_;
-  std::vector<uint32_t> skipped_;
-  Tags tags_ = 0;
+  const Mesh& mesh_;
+  const GroupVisibility* groups_;
   SlopeLimit slope_;
 };
 

@@ -26,6 +26,12 @@ struct MoveTo : std::suspend_always {
   TaskPool& pool;
 };
 
+void Describe(const std::string& name, const IndexedMesh& mesh, WithGroups groups,
+              v1::MeshInfo& out) {
+  EncodeMeshInfo(name, mesh.info(), groups, out);
+  out.set_memory_bytes(mesh.memory_bytes());
+}
+
 class Upload {
  public:
   explicit Upload(MeshStore& store) : store_(store) {}
@@ -48,7 +54,7 @@ class Upload {
     Log(LogLevel::kInfo, "stored mesh {}: version {}, {} triangles, {}", Quoted(name_),
         FormatVersion(info.version), info.triangle_count, FormatBytes(info.memory_bytes));
     v1::PutMeshResponse response;
-    EncodeMeshInfo(name_, info, WithGroups::kYes, *response.mutable_mesh());
+    Describe(name_, *stored, WithGroups::kYes, *response.mutable_mesh());
     return response;
   }
 
@@ -107,7 +113,7 @@ Handler GetMesh(Call& call, Service& service) {
   const MeshHandle mesh = service.store.catalog().Find(request.name());
   if (!mesh) co_return NoSuchMesh(request.name());
   v1::GetMeshResponse response;
-  EncodeMeshInfo(request.name(), mesh->info(), WithGroups::kYes, *response.mutable_mesh());
+  Describe(request.name(), *mesh, WithGroups::kYes, *response.mutable_mesh());
   call.Stage(response);
   co_return Status();
 }
@@ -133,7 +139,7 @@ Handler ListMeshes(Call& call, Service& service) {
     response.set_next_page_token(entries.back().name);
   }
   for (const Catalog::Entry& entry : entries) {
-    EncodeMeshInfo(entry.name, entry.mesh->info(), WithGroups::kNo, *response.add_meshes());
+    Describe(entry.name, *entry.mesh, WithGroups::kNo, *response.add_meshes());
   }
   call.Stage(response);
   co_return Status();

@@ -1,10 +1,13 @@
 #include "server/store/mesh_store.h"
 
+#include <malloc.h>
+
 #include "proto/base/errors.h"
 #include "proto/base/text.h"
 #include "proto/codec/trimesh.h"
 #include "proto/model/mesh_validation.h"
 #include "proto/model/mesh_version.h"
+#include "server/runtime/log.h"
 
 namespace trihit {
 namespace {
@@ -20,7 +23,21 @@ Status FileIsNotOurs(const std::string& name) {
                    Quoted(name));
 }
 
+// A build frees many small blocks, which glibc would keep resident.
+void ReturnFreedMemory() {
+#ifdef __GLIBC__
+  malloc_trim(0);
+#endif
+}
+
 }  // namespace
+
+struct MeshStore::Version {
+  MemoryBudget::Reservation memory;  // Released after the mesh is freed.
+  std::unique_ptr<IndexedMesh> mesh;
+  // This stays true once the mesh has its rectangle grid.
+  std::atomic<bool> grid_is_queued = false;
+};
 
 StatusOr<std::unique_ptr<MeshStore>> MeshStore::Open(const StoreOptions& options) {
   std::unique_ptr<MeshStore> store(new MeshStore(options));
@@ -114,14 +131,44 @@ StatusOr<MeshHandle> MeshStore::Index(Mesh mesh, MemoryBudget::Reservation memor
   TRIHIT_ASSIGN_OR_RETURN(std::unique_ptr<IndexedMesh> built,
                           IndexedMesh::Build(std::move(mesh), options));
   memory.Resize(built->info().memory_bytes);
-  struct Version {
-    MemoryBudget::Reservation memory;  // Released after the mesh is freed.
-    std::unique_ptr<IndexedMesh> mesh;
-  };
   const std::shared_ptr<Version> version(
       new Version{std::move(memory), std::move(built)},
       [this](Version* old) { reaper_.Post([old] { delete old; }); });
+  // A query holds the version while it asks.
+  version->mesh->OnRectangleGridWanted(
+      [this, weak = std::weak_ptr(version)] { QueueRectangleGrid(weak.lock()); });
+  ReturnFreedMemory();
   return MeshHandle(version, version->mesh.get());
+}
+
+// A query thread calls this, and goes on without the grid. If there is no room or no thread for it
+// now, a later query asks again.
+void MeshStore::QueueRectangleGrid(const std::shared_ptr<Version>& version) {
+  if (memory_.free() < PeakRectangleGridBytes(version->mesh->info().triangle_count) ||
+      version->grid_is_queued.exchange(true))
+    return;
+  try {
+    grid_builder_.Post([this, weak = std::weak_ptr(version)] {
+      if (const std::shared_ptr<Version> wanted = weak.lock()) AddRectangleGrid(*wanted);
+    });
+  } catch (const std::exception&) {
+    version->grid_is_queued = false;
+  }
+}
+
+void MeshStore::AddRectangleGrid(Version& version) {
+  IndexedMesh& mesh = *version.mesh;
+  if (const auto room = memory_.Reserve(PeakRectangleGridBytes(mesh.info().triangle_count))) {
+    try {
+      mesh.AddRectangleGrid(&closing_);
+      version.memory.Resize(mesh.memory_bytes());
+      return ReturnFreedMemory();
+    } catch (const std::bad_alloc&) {
+      LogRateLimited(LogLevel::kWarn, "index not built",
+                     "memory ran out, so Locate's classic algorithms stay slow on one mesh");
+    }
+  }
+  version.grid_is_queued = false;
 }
 
 // A file that someone has put there since the last reload, such as a backup, must be kept.

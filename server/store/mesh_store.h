@@ -56,6 +56,8 @@ class MeshStore {
     MemoryBudget::Reservation memory;
   };
 
+  ~MeshStore() { closing_ = true; }
+
   // The store is empty until the first Reload.
   static StatusOr<std::unique_ptr<MeshStore>> Open(const StoreOptions& options);
 
@@ -82,6 +84,7 @@ class MeshStore {
 
  private:
   struct Load;
+  struct Version;
 
   explicit MeshStore(const StoreOptions& options)
       : options_(options), memory_(options.max_memory) {}
@@ -92,6 +95,8 @@ class MeshStore {
   StatusOr<MemoryBudget::Reservation> Reserve(const std::string& name, uint64_t bytes);
   StatusOr<MeshHandle> Index(Mesh mesh, MemoryBudget::Reservation memory,
                              const BuildOptions& options);
+  void QueueRectangleGrid(const std::shared_ptr<Version>& version);
+  void AddRectangleGrid(Version& version);
   bool MayChangeFile(const std::string& name) const TRIHIT_REQUIRES(change_mutex_);
   Status Commit(const std::string& name, MeshHandle mesh) TRIHIT_REQUIRES(change_mutex_);
 
@@ -105,6 +110,9 @@ class MeshStore {
   MemoryBudget memory_;
   // Frees old versions, which takes milliseconds. It outlives the catalog.
   TaskPool reaper_{1};
+  std::atomic<bool> closing_ = false;
+  // Builds the rectangle grids that queries have asked for.
+  TaskPool grid_builder_{1};
   Catalog catalog_;
   std::optional<DataDirectory> directory_;
   std::atomic<bool> reloading_ = false;

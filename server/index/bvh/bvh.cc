@@ -6,11 +6,11 @@
 #include <cmath>
 #include <optional>
 
-#include "proto/model/filtering.h"
 #include "server/geometry/frame.h"
 #include "server/geometry/orientation.h"
 #include "server/index/bvh/collapse.h"
 #include "server/index/bvh/split.h"
+#include "server/index/slope_level.h"
 
 namespace trihit {
 namespace {
@@ -86,7 +86,7 @@ class BvhBuilder {
       WriteLane(lane, count, id, corners, normal);
       lane[kSize * count] = extent[0] + extent[1] + extent[2];
       box.Include(triangle.box);
-      tags |= GroupTag(GroupOf(mesh_, id)) |
+      tags |= SlopeTag(SlopeLevel(normal.z)) |
               (stats_.classes[id] == TriangleClass::kWall ? kWallTag : 0);
     }
     return SubtreeWithCosts::OfLeaf(WithMargin(box), tags, kLeafBit + first * kLanes + count - 1);

@@ -16,11 +16,11 @@ namespace trihit {
 using BvhRef = uint32_t;
 inline constexpr BvhRef kLeafBit = 1U << 31;
 
-// A summary of what lies under a child, so that a search can skip it.
+// The slopes that occur under a child, so that a search can skip it.
 using Tags = uint32_t;
 inline constexpr Tags kWallTag = 1U << 31;
 inline constexpr Tags kAllTags = ~Tags{0};
-constexpr Tags GroupTag(uint32_t group) { return 1U << group % 31; }
+constexpr Tags SlopeTag(int slope_level) { return 1U << slope_level / 4; }
 
 // Each box is larger than its triangles by at least this, on every side. So a segment that runs in
 // a box's face is strictly inside it.

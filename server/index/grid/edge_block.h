@@ -43,9 +43,11 @@ struct alignas(128) EdgeBlock {
   static constexpr uint32_t kLinkBit = 1U << 31;
   static constexpr uint32_t kOverflow = UINT32_MAX;
 
-  // At these two edges, the low seven bits of c are the level of the lowest and the highest corner.
+  // The low seven bits of each edge's c are the level of the lowest corner, that of the highest,
+  // and the SlopeLevel.
   static constexpr size_t kLowEdge = 0;
   static constexpr size_t kHighEdge = 1;
+  static constexpr size_t kSlopeEdge = 2;
 
   struct Edges {
     // The low byte is a and the high byte is b. Both are signed.

@@ -2,8 +2,10 @@
 
 #include <utility>
 
+#include "server/geometry/orientation.h"
 #include "server/index/grid/edge_quantizer.h"
 #include "server/index/grid/triangle_setup.h"
+#include "server/index/slope_level.h"
 
 namespace trihit {
 namespace {
@@ -14,6 +16,12 @@ constexpr CellCosts kEdgeBlockCosts = {.few_enough = kFewEnough, .bytes = [](flo
                                          const float more = std::max(entries - kFewEnough, 0.0F);
                                          return (1 + more / (kEdgeLanes - 1)) * sizeof(EdgeBlock);
                                        }};
+
+// The mesh and the BVH take about 75 bytes a triangle, so a large mesh stays under 128 in all. A
+// level may take 35 more, since its triangles vary more in size than a terrain's or a scan's.
+size_t MaxEdgeGridBytes(size_t triangle_count) {
+  return 48 * triangle_count + std::min(35 * triangle_count, size_t{3} << 20) + 4096;
+}
 
 class EdgeGridBuilder {
  public:
@@ -91,10 +99,13 @@ class EdgeGridBuilder {
 
   void Insert(uint32_t id, const Corners& t) {
     const Box box = Box::Around(t);
-    const int low = grid_.levels.Of(box.low[2]), high = grid_.levels.Of(box.high[2]);
+    Int4 levels = {};
+    levels[EdgeBlock::kLowEdge] = grid_.levels.Of(box.low[2]);
+    levels[EdgeBlock::kHighEdge] = grid_.levels.Of(box.high[2]);
+    levels[EdgeBlock::kSlopeEdge] = SlopeLevel(UnitNormal(t).z);
     const TriangleSetup setup = SetUp(id, t);
     setup.ForEachTile([&](uint32_t tile, const Footprint& part) {
-      const EdgeQuantizer quantizer(setup, grid_.layout.tiles[tile], part, low, high);
+      const EdgeQuantizer quantizer(setup, grid_.layout.tiles[tile], part, levels);
       quantizer.ForEachCell([&](uint32_t cell, Float4 c) {
         Cursor& cursor = cursors_[cell];
         if (cursor.entries == kMaxCellEntries) [[unlikely]] {
@@ -136,9 +147,16 @@ class EdgeGridBuilder {
 
 }  // namespace
 
-EdgeGrid BuildEdgeGrid(const Mesh& mesh, const MeshStats& stats, const GridLayout& tiles,
-                       size_t max_bytes, const BuildThreads& threads) {
+EdgeGrid BuildEdgeGrid(const Mesh& mesh, const MeshStats& stats, const BuildThreads& threads) {
+  const size_t max_bytes = MaxEdgeGridBytes(mesh.triangles.size());
+  // A triangle takes under 19 bytes in each tile that it overlaps, so the grid fits undivided.
+  const GridLayout tiles = MakeCoarseLayout(mesh, stats, max_bytes / 28);
   return EdgeGridBuilder(mesh, stats, tiles, threads).Build(max_bytes);
+}
+
+// For a cell of 128 bytes, the builder also holds a cursor of 8.
+size_t PeakEdgeGridBytes(size_t triangle_count) {
+  return MaxEdgeGridBytes(triangle_count) / 16 * 17;
 }
 
 }  // namespace trihit

@@ -19,8 +19,9 @@ struct EdgeGrid {
   size_t bytes() const { return layout.bytes() + blocks.bytes(); }
 };
 
-// With one cell to each of the `tiles`, the grid must fit in `max_bytes`.
-EdgeGrid BuildEdgeGrid(const Mesh& mesh, const MeshStats& stats, const GridLayout& tiles,
-                       size_t max_bytes, const BuildThreads& threads);
+EdgeGrid BuildEdgeGrid(const Mesh& mesh, const MeshStats& stats, const BuildThreads& threads);
+
+// Returns the most memory that BuildEdgeGrid holds at once, with its result.
+size_t PeakEdgeGridBytes(size_t triangle_count);
 
 }  // namespace trihit

@@ -16,16 +16,13 @@ class EdgeQuantizer {
   // Each edge function is scaled so that quantizing the point to 8 bits changes its value by at
   // most this.
   static constexpr float kQuantizationError = 59;
-  // `part` is the triangle's footprint in the tile. The levels are those of its lowest and highest
-  // corner.
-  EdgeQuantizer(const TriangleSetup& setup, const Tile& tile, const Footprint& part, int low_level,
-                int high_level)
+  // `part` is the triangle's footprint in the tile. Each edge carries one of the `levels`.
+  EdgeQuantizer(const TriangleSetup& setup, const Tile& tile, const Footprint& part, Int4 levels)
       : first_cell_(tile.Cell(part.low_x, part.low_y)),
         cells_in_row_(kTileSteps >> tile.shift_x()),
         columns_((part.high_x >> tile.shift_x()) - (part.low_x >> tile.shift_x()) + 1),
-        rows_((part.high_y >> tile.shift_y()) - (part.low_y >> tile.shift_y()) + 1) {
-    levels_[EdgeBlock::kLowEdge] = low_level;
-    levels_[EdgeBlock::kHighEdge] = high_level;
+        rows_((part.high_y >> tile.shift_y()) - (part.low_y >> tile.shift_y()) + 1),
+        levels_(levels) {
     // These lengths are in steps.
     const uint32_t width = 1U << tile.shift_x(), depth = 1U << tile.shift_y();
     const float unit_x = static_cast<float>(width) / kPositions;
@@ -105,8 +102,8 @@ class EdgeQuantizer {
   }
 
   uint32_t first_cell_, cells_in_row_, columns_, rows_;
+  Int4 levels_;
   Int4 slopes_;
-  Int4 levels_ = {};
   Float4 first_c_, c_per_column_, c_per_row_;
   // The whole cell is outside the edge if c is below the first, and surely inside from the second
   // on.

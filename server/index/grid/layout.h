@@ -5,9 +5,11 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
+#include "server/index/grid/edge_block.h"
 #include "server/index/mesh_stats.h"
 
 namespace trihit {
@@ -70,6 +72,12 @@ struct Footprint {
   bool IsInOneLineOfTiles() const { return std::min(low_x ^ high_x, low_y ^ high_y) < kTileSteps; }
 };
 
+struct CellPosition {
+  uint32_t cell;
+  // This is x + 256 y within the cell, as an EdgeBlock takes it.
+  int16_t position;
+};
+
 struct GridLayout {
   GridAxis x, y;
   uint32_t tiles_across = 1;
@@ -80,6 +88,20 @@ struct GridLayout {
 
   uint32_t TileAt(uint32_t step_x, uint32_t step_y) const {
     return step_y / kTileSteps * tiles_across + step_x / kTileSteps;
+  }
+
+  // Returns nothing for a point outside the grid.
+  std::optional<CellPosition> Find(const Vec3& p) const {
+    const float across = (p.x - x.origin) * x.steps_per_unit;
+    const float along = (p.y - y.origin) * y.steps_per_unit;
+    if (!(across >= 0 && across < x.steps && along >= 0 && along < y.steps)) return std::nullopt;
+    const uint32_t fine_x = static_cast<int32_t>(across * (1 << kPositionBits));
+    const uint32_t fine_y = static_cast<int32_t>(along * (1 << kPositionBits));
+    const uint32_t step_x = fine_x >> kPositionBits, step_y = fine_y >> kPositionBits;
+    const Tile tile = tiles[TileAt(step_x, step_y)];
+    const uint32_t position = (fine_x >> tile.shift_x() & 255) | fine_y >> tile.shift_y()
+                                                                               << kPositionBits;
+    return CellPosition{tile.Cell(step_x, step_y), static_cast<int16_t>(position)};
   }
 
   Footprint FootprintOf(const Corners& corners) const {

@@ -1,5 +1,8 @@
 #include "server/index/grid/rectangle_grid.h"
 
+#include "server/geometry/orientation.h"
+#include "server/index/slope_level.h"
+
 namespace trihit {
 namespace {
 
@@ -10,6 +13,8 @@ constexpr CellCosts kRectangleCosts = {.few_enough = 9, .bytes = [](float entrie
                                          return entries * kEntryBytes + sizeof(uint32_t);
                                        }};
 
+size_t MaxRectangleGridBytes(size_t triangle_count) { return 76 * triangle_count + 4096; }
+
 class RectangleGridBuilder {
  public:
   RectangleGridBuilder(const Mesh& mesh, const MeshStats& stats, const GridLayout& tiles,
@@ -18,9 +23,10 @@ class RectangleGridBuilder {
 
   RectangleGrid Build(size_t max_bytes) && {
     const std::vector<TileLoad> loads = Loads();
-    // SubdivideTiles only estimates the size. The loop ends, because the undivided tiles fit.
+    // SubdivideTiles only estimates the size, and is usually high. The loop ends, because the
+    // undivided tiles fit.
     size_t entry_count = 0;
-    for (size_t aim = max_bytes - max_bytes / 32; !threads_.cancelled(); aim /= 2) {
+    for (size_t aim = max_bytes + max_bytes / 4; !threads_.cancelled(); aim -= aim / 8 + 1) {
       SubdivideTiles(loads, kRectangleCosts, aim, grid_.layout);
       entry_count = CountEntries();
       if (grid_.bytes() + entry_count * kEntryBytes <= max_bytes) break;
@@ -78,7 +84,10 @@ class RectangleGridBuilder {
   void WriteBlocks(size_t entry_count) {
     grid_.blocks = LargeArray<float>(entry_count * kFlatRows + kLanes);
     LargeArray<uint16_t> written(grid_.starts.size());
-    ForEachEntry([&](uint32_t cell, uint32_t id, const Corners& corners) {
+    uint32_t id = UINT32_MAX;
+    ForEachEntry([&](uint32_t cell, uint32_t triangle, const Corners& corners) {
+      if (RectangleGrid::TriangleOf(id) != triangle)
+        id = RectangleGrid::MakeId(triangle, SlopeLevel(UnitNormal(corners).z));
       if (grid_.starts[cell] >= kOverflowBit) return;
       const size_t place = written[cell]++;
       const size_t first = grid_.starts[cell] + place / kLanes * kLanes;
@@ -96,9 +105,17 @@ class RectangleGridBuilder {
 
 }  // namespace
 
-RectangleGrid BuildRectangleGrid(const Mesh& mesh, const MeshStats& stats, const GridLayout& tiles,
-                                 size_t max_bytes, const BuildThreads& threads) {
+RectangleGrid BuildRectangleGrid(const Mesh& mesh, const BuildThreads& threads) {
+  const MeshStats stats = ComputeMeshStats(mesh);
+  const size_t max_bytes = MaxRectangleGridBytes(mesh.triangles.size());
+  // A triangle takes 28 bytes in each tile that it overlaps, so the grid fits undivided.
+  const GridLayout tiles = MakeCoarseLayout(mesh, stats, max_bytes / 40);
   return RectangleGridBuilder(mesh, stats, tiles, threads).Build(max_bytes);
+}
+
+// For a cell of 32 bytes or more, the builder also holds a count of 2.
+size_t PeakRectangleGridBytes(size_t triangle_count) {
+  return triangle_count * sizeof(TriangleClass) + MaxRectangleGridBytes(triangle_count) / 16 * 17;
 }
 
 }  // namespace trihit

@@ -37,18 +37,6 @@ std::vector<Box> InstanceBoxes(const SceneIndex& scene) {
 
 }  // namespace
 
-Footprints::Footprints(std::span<const Box> boxes) {
-  Box bounds;
-  for (const Box& box : boxes) bounds.Include(box);
-  origin_ = bounds.low;
-  scale_ = (kCells - 3) / Greater(bounds.high - bounds.low, Float4{} + kBoxMargin);
-  for (const Box& box : boxes) {
-    const Int4 low = CellOf(box.low), high = CellOf(box.high);
-    for (int row = low[1]; row <= high[1]; ++row)
-      rows_[row] |= (uint64_t{2} << high[0]) - (uint64_t{1} << low[0]);
-  }
-}
-
 SceneIndex BuildSceneIndex(std::span<const PlacedMesh> placements) {
   SceneIndex scene;
   size_t instance_count = 0, node_count = 2;

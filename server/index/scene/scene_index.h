@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "server/index/footprints.h"
 #include "server/index/mesh_index.h"
 #include "server/index/scene/placement_index.h"
 
@@ -14,34 +15,6 @@ struct Instance {
   const Mesh* mesh;
   const MeshIndex* index;
   const InstancePose* pose;
-};
-
-// A coarse picture of where a few instances stand, seen from above. It spares most vertical lines
-// the tree.
-class Footprints {
- public:
-  // With no boxes, every point may be covered.
-  Footprints() { rows_.fill(UINT64_MAX); }
-  explicit Footprints(std::span<const Box> boxes);
-
-  bool MayCover(const Vec3& p) const {
-    const Int4 cell = CellOf(ToFloat4(p));
-    return (rows_[cell[1]] >> cell[0] & 1) != 0;
-  }
-
- private:
-  static constexpr int kCells = 64;
-
-  // This never decreases, so a point in a box gets a cell between those of its corners. The boxes
-  // leave the outermost cells free, for the points beyond them.
-  Int4 CellOf(Float4 at) const {
-    return __builtin_convertvector(
-        Lesser(Greater((at - origin_) * scale_ + 1, Float4{}), Float4{} + (kCells - 1)), Int4);
-  }
-
-  Float4 origin_ = {};
-  Float4 scale_ = {};
-  std::array<uint64_t, kCells> rows_ = {};
 };
 
 struct SceneIndex {

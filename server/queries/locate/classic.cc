@@ -1,4 +1,4 @@
-// Locate by a classic test, in the rectangle grid.
+// Locate by a classic test, in the rectangle grid or, if the mesh has none, in the BVH.
 
 #include "server/geometry/frame.h"
 #include "server/geometry/orientation.h"
@@ -48,10 +48,15 @@ class ClassicLocator {
   // A cell's triangles are in order of index, so the first hit ends the search.
   HWY_NOINLINE void Run() {
     static_assert(LocateCollector::KeepsOneHit());
+    const RectangleGrid* const grid = view_.index.rectangle_grid.load(std::memory_order_acquire);
+    if (grid == nullptr) {
+      for (uint32_t item = 0; item < points_.size(); ++item) SearchBvh(item);
+      return;
+    }
     LocateCollector& hits = hits_;
-    size_t count = FillSlots();
+    size_t count = FillSlots(*grid);
     search_.work_left -= static_cast<int64_t>(points_.size() / 2);
-    const BlockPrefetcher<kFlatRows> prefetch(view_.index.rectangle_grid.bytes());
+    const BlockPrefetcher<kFlatRows> prefetch(grid->bytes());
     const auto ahead = static_cast<ptrdiff_t>(prefetch.look_ahead());
     for (size_t i = 0; i < std::min<size_t>(count, ahead); ++i) prefetch(slots_[i].block());
     for (bool first_pass = true; count > 0; first_pass = false) {
@@ -62,7 +67,8 @@ class ClassicLocator {
         const Slot slot = *next;
         const LaneSet lanes = PassingLanes(points_[slot.item], slot.block());
         const uint32_t none = 0U - static_cast<uint32_t>(lanes == 0);
-        hits.Add(slot.item, slot.block().id(std::countr_zero(lanes | 1U << (kLanes - 1))) | none);
+        const uint32_t id = slot.block().id(std::countr_zero(lanes | 1U << (kLanes - 1)));
+        hits.Add(slot.item, RectangleGrid::TriangleOf(id) | none);
         // This branch is seldom taken, and replaces two that could not be predicted.
         if ((slot.triangles_left & none) > kLanes) {
           *unfinished = {slot.rows + kLanes * kFlatRows, slot.triangles_left - kLanes, slot.item};
@@ -84,16 +90,15 @@ class ClassicLocator {
   };
 
   // Returns the number of slots. A point in an overflow cell is answered at once instead.
-  HWY_INLINE size_t FillSlots() {
-    const RectangleGrid& grid = view_.index.rectangle_grid;
+  HWY_INLINE size_t FillSlots(const RectangleGrid& grid) {
     const uint32_t* const starts = grid.starts.data();
     const float* const blocks = grid.blocks.data();
-    const GridCells cells(grid.layout, points_);
+    const GridCells cells(grid.layout, view_.filter, points_);
     size_t count = 0;
     for (uint32_t item = 0; item < points_.size(); ++item) {
       const uint32_t* const start = starts + cells.cell(item);
       if (start[0] >= kOverflowBit) [[unlikely]] {
-        SearchOverflowCell(item);
+        SearchBvh(item);
         continue;
       }
       const uint32_t triangles = (start[1] & ~kOverflowBit) - start[0];
@@ -103,7 +108,7 @@ class ClassicLocator {
     return count;
   }
 
-  HWY_NOINLINE void SearchOverflowCell(uint32_t item) {
+  HWY_NOINLINE void SearchBvh(uint32_t item) {
     ForEachPassing<kAlgorithm>(search_, MeshSource(view_), points_[item],
                                [&](HitId id) { hits_.Add(item, TriangleOf(id)); });
   }
@@ -117,13 +122,22 @@ class ClassicLocator {
       lanes |= ToLanes(PassesInRectangle<kAlgorithm>(t, px, py), lane);
     }
     lanes &= block.lanes();
-    return view_.filter != nullptr ? VisibleLanes(block, lanes) : lanes;
+    return view_.filter != nullptr ? FromFirstVisible(block, lanes) : lanes;
   }
 
-  // The filter needs heights, which the grid's blocks lack.
-  HWY_NOINLINE LaneSet VisibleLanes(Block block, LaneSet lanes) const {
-    return view_.filter->VisibleLanes(
-        block, lanes, [&](uint32_t lane) { return CornersOf(view_.mesh, block.id(lane)); });
+  // Drops lanes until the first is visible. A slope near the limit needs the mesh's own corners.
+  HWY_INLINE LaneSet FromFirstVisible(Block block, LaneSet lanes) const {
+    const SlopeLimit& slope = view_.filter->slope();
+    for (; lanes != 0; lanes &= lanes - 1) {
+      const uint32_t id = block.id(std::countr_zero(lanes));
+      const uint32_t triangle = RectangleGrid::TriangleOf(id);
+      const int level = RectangleGrid::LeastSlopeLevelOf(id);
+      if (level <= slope.last_unsure_level() && view_.filter->SeesGroupOf(triangle) &&
+          (level + RectangleGrid::kSlopeStep <= slope.first_unsure_level() ||
+           slope.Allows(CornersOf(view_.mesh, triangle))))
+        break;
+    }
+    return lanes;
   }
 
   Search& search_;

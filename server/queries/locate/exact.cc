@@ -12,6 +12,21 @@ HWY_BEFORE_NAMESPACE();
 namespace trihit::HWY_NAMESPACE {
 namespace {
 
+struct ContainingLanes {
+  LaneSet maybe = 0;
+  LaneSet surely = 0;
+};
+
+HWY_INLINE ContainingLanes TestLanes(const auto& test) {
+  ContainingLanes lanes;
+  TRIHIT_FOR_EACH_EDGE_VECTOR(lane) {
+    const auto contains = test.Contains(lane);
+    lanes.maybe |= ToLanes(contains.maybe, lane);
+    lanes.surely |= ToLanes(contains.surely, lane);
+  }
+  return lanes;
+}
+
 template <typename Collector>
 struct LocateVisitor {
   const TriangleFilter* filter;
@@ -21,18 +36,12 @@ struct LocateVisitor {
   // uncertain ones before it become candidates.
   HWY_NOINLINE void Choose(GridPass& pass) const {
     GridPass::Words sure_lanes;
-    pass.ChooseEach([&](size_t slot, const EdgeTest& test) HWY_ATTR {
-      LaneSet maybe = 0;
-      LaneSet surely = 0;
-      TRIHIT_FOR_EACH_EDGE_VECTOR(lane) {
-        const auto contains = test.Contains(lane);
-        maybe |= ToLanes(contains.maybe, lane);
-        surely |= ToLanes(contains.surely, lane);
-      }
+    pass.ChooseEach([&](size_t slot, const auto& test) HWY_ATTR {
+      const auto [maybe, surely] = TestLanes(test);
       sure_lanes[slot] = surely;
       return maybe;
     });
-    if (filter != nullptr || !hits.KeepsOneHit()) return;
+    if (!hits.KeepsOneHit()) return;
     for (size_t slot = 0; slot < pass.count; ++slot) {
       const LaneSet surely = sure_lanes[slot];
       const uint32_t none = 0U - static_cast<uint32_t>(surely == 0);
@@ -59,9 +68,30 @@ HWY_NOINLINE void SearchGrid(Search& search, const MeshView& view, std::span<con
   GridTraversal(search, view, points, visitor).Run();
 }
 
+// Returns false if the point needs SearchGrid.
+HWY_INLINE bool SearchCell(Search& search, const MeshView& view, const Vec3& p, uint32_t item,
+                           LocateCollector& hits) {
+  return TraverseCell(search, view, p, [&](const auto& test) HWY_ATTR {
+    const auto [maybe, surely] = TestLanes(test);
+    for (LaneSet rest = maybe; rest != 0; rest &= rest - 1) {
+      const int lane = std::countr_zero(rest);
+      const uint32_t id = test.block().ids[lane];
+      if ((surely >> lane & 1) == 0 &&
+          !IsVisibleOnLine(search, view, id, CornersOf(view.mesh, id), p))
+        continue;
+      hits.Add(item, id);
+      return false;
+    }
+    return true;
+  });
+}
+
 void SearchExactly(Search& search, const MeshView& view, std::span<const Vec3> points,
                    LocateCollector& hits) {
-  SearchGrid(search, view, points, hits);
+  bool done = points.size() <= kMaxPointsOneByOne;
+  for (uint32_t item = 0; done && item < points.size(); ++item)
+    done = SearchCell(search, view, points[item], item, hits);
+  if (!done) SearchGrid(search, view, points, hits);
 }
 
 void SearchRestExactly(Search& search, std::span<const Vec3> points, ClosestCollector& hits) {

@@ -4,7 +4,8 @@ trihit_add_library(test_oracle
   PRIVATE fmt::fmt gmpxx gmp)
 
 trihit_add_test(engine_threads_test SOURCES threads_test.cc PRIVATE trihit::engine trihit::test_oracle)
-trihit_add_test(engine_test SOURCES engine_test.cc exactness_test.cc vertical_line_test.cc
+trihit_add_test(engine_test SOURCES engine_test.cc exactness_test.cc filter_test.cc
+    vertical_line_test.cc
   PRIVATE trihit::engine trihit::queries trihit::test_oracle)
 trihit_add_test(sweep_test SOURCES sweep_test.cc
   PRIVATE trihit::engine trihit::queries trihit::test_oracle fmt::fmt)

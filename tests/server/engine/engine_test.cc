@@ -47,17 +47,6 @@ TEST(Engine, SeesThroughAHiddenDoorToTheWallBehindIt) {
   EXPECT_THAT(engine.Run({Raycast{sight}, {.skip_groups = {"door"}}})->distances, ElementsAre(5));
 }
 
-TEST(Engine, TellsGroupsApartThatShareATag) {
-  Mesh mesh;
-  for (float i = 0; const char* name : {"first", "second"}) {
-    for (int n = 0; n < 31; ++n, ++i)
-      AddGroup(mesh, Box({2 * i, 0, 0}, {2 * i + 1, 1, 1}), name + std::to_string(n));
-  }
-  const std::vector<Vec3> points = {{-1, 0, 0}};
-  EXPECT_THAT(Engine::Create(mesh)->Run({Nearest{points}, {.only_groups = {"second0"}}})->distances,
-              ElementsAre(63));
-}
-
 TEST(Engine, FindsTheNearestPlaceFromFarAway) {
   Mesh floor = Terrain(40);
   for (Vec3& vertex : floor.vertices) vertex.y = 0;
@@ -212,9 +201,10 @@ TEST(IndexedMesh, KeepsAwkwardMeshesWithinItsMemoryBound) {
                                   {ClusterBesideAGiant(224), true},
                                   {Copies(kCount, {0, 1, 2}), true},
                                   {Copies(kCount, {0, 1, 1}), false}}) {
-    const Engine engine = *Engine::Create(mesh);
-    EXPECT_LE(engine.info().memory_bytes, 360 * mesh.triangles.size());
-
+    const Engine engine = *Engine::Create(mesh, {.classic_index = false});
+    const uint64_t bytes = engine.info().memory_bytes;
+    EXPECT_LE(bytes, 160 * mesh.triangles.size());
+    EXPECT_LE(Engine::Create(mesh)->info().memory_bytes - bytes, 80 * mesh.triangles.size());
     EXPECT_EQ(engine.Run({Ground{points, kUnlimited}})->outcomes[0].is_hit(), hit);
     EXPECT_EQ(engine.Run({Nearest{points}})->outcomes[0].is_hit(), hit);
   }

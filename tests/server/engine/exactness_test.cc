@@ -73,17 +73,30 @@ TEST_P(AwkwardInput, GetsTheSameBitsOnEverySimdTarget) {
   }
 }
 
-TEST_P(AwkwardInput, GetsTheSameAnswerAloneAsInABatch) {
+// This holds for the triangle of any_hit too.
+TEST_P(AwkwardInput, GetsTheSameBitsAloneAsInABatch) {
   const AwkwardQueries queries(mesh, 140, seed);
-  for (const Query& query : queries.all()) {
-    const Result whole = *engine.Run(query);
-    const size_t width = FloatsPerItem(KindOf(query));
-    Query single = query;
-    for (size_t item = 0; item < ItemCount(query); ++item) {
-      SetCoordinates(single, Coordinates(query).subspan(item * width, width));
-      ASSERT_EQ(engine.Run(single)->outcomes[0], whole.outcomes[item])
-          << KindName(KindOf(query)) << ", item " << item;
+  for (const SimdLevel level : {SimdLevel::kAvx512, SimdLevel::kAvx2, SimdLevel::kScalar}) {
+    LimitSimd(level);
+    for (const Query& query : queries.all()) {
+      const Result whole = *engine.Run(query);
+      for (size_t first = 0; first + 3 <= ItemCount(query); first += 2) {
+        const size_t count = first % 3 + 1;
+        ASSERT_TRUE(BitsOfEntries(*engine.Run(SliceItems(query, first, count)), 0, count) ==
+                    BitsOfEntries(whole, first, count))
+            << KindName(KindOf(query)) << " on " << SimdTargetName() << ", item " << first;
+      }
     }
+  }
+}
+
+TEST_P(AwkwardInput, GetsTheSameBitsWithoutTheClassicIndex) {
+  const Engine lean = *Engine::Create(mesh, {.classic_index = false});
+  EXPECT_LT(lean.info().memory_bytes, engine.info().memory_bytes);
+  const AwkwardQueries queries(mesh, 300, seed);
+  for (const Query& query : queries.all()) {
+    if (KindOf(query) != Kind::kLocate) continue;
+    ASSERT_TRUE(BitsOf(*lean.Run(query)) == BitsOf(*engine.Run(query)));
   }
 }
 

@@ -26,7 +26,7 @@ class QuantizedTriangle {
       : layout_(layout), tile_(tile), t_(t) {
     const TriangleSetup setup(layout, t, Facing(t) > 0);
     setup.ForEachTile([&](uint32_t index, const Footprint& part) {
-      const EdgeQuantizer quantizer(setup, tile, part, kLow, kHigh);
+      const EdgeQuantizer quantizer(setup, tile, part, Int4{kLow, kHigh, 127});
       quantizer.ForEachCell([&](uint32_t cell, Float4 c) {
         quantizer.Write(c, 0, blocks_[{index, cell}]);
       });

@@ -41,6 +41,39 @@ TEST(MeshStore, RejectedReplacementLeavesTheOldMeshServing) {
   EXPECT_EQ(store->memory().used(), used);
 }
 
+Outcome LocateClassically(const IndexedMesh& mesh) {
+  const Vec2 point{3.3F, 4.4F};
+  const Query query{Locate{{&point, 1}, Algorithm::kBarycentric}};
+  Result result;
+  int64_t work = 1;
+  PreparedQuery::Create(mesh, query)->Answer(0, 1, ShapeResult(query, result), work);
+  return result.outcomes[0];
+}
+
+TEST(MeshStore, BuildsTheClassicIndexWhenItIsAskedForAndFits) {
+  const Mesh terrain = Terrain(40);
+  const auto store = *MeshStore::Open({.max_memory = 2 * PeakBytes(terrain)});
+  ASSERT_TRUE(Put(*store, "m", terrain).ok());
+  const MeshHandle mesh = store->catalog().Find("m");
+  const uint64_t lean = store->memory().used();
+  GroundHeight(*mesh);
+
+  std::vector<MeshStore::Admission> crowd;
+  while (store->memory().free() >= PeakBytes(Floor(1)))
+    crowd.push_back(*store->Admit(PlanFor("other", Floor(1))));
+  const Outcome without = LocateClassically(*mesh);
+  EXPECT_TRUE(without.is_hit());
+  EXPECT_EQ(mesh->memory_bytes(), lean);
+
+  crowd.clear();
+  EXPECT_EQ(store->memory().used(), lean);
+  EXPECT_TRUE(Eventually([&] {
+    EXPECT_EQ(LocateClassically(*mesh), without);
+    return mesh->memory_bytes() > lean && store->memory().used() == mesh->memory_bytes();
+  }));
+  EXPECT_EQ(LocateClassically(*mesh), without);
+}
+
 TEST(MeshStore, CancelledUploadChangesNothing) {
   const auto store = *MeshStore::Open({});
   const Status status = store->Put(*store->Admit(PlanFor("m", Floor(1))), Floor(1), true).status();

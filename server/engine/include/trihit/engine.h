@@ -26,6 +26,9 @@ class Engine {
   struct Options {
     // Threads that build the indexes, the caller's included. Queries use only the caller's.
     int build_threads = 1;
+    // Whether to build the index that only Locate's three classic algorithms read. It takes up to
+    // 76 bytes a triangle. Without it they give the same answers, several times more slowly.
+    bool classic_index = true;
   };
 
   // Fails with kInvalidArgument or kResourceExhausted, naming what is wrong with the mesh.
