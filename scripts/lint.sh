@@ -3,6 +3,7 @@
 set -euo pipefail
 source scripts/lib/packages.sh
 source scripts/lib/cmake.sh
+source scripts/lib/peers.sh
 
 install_packages "${BUILD_PACKAGES[@]}" "${TEST_PACKAGES[@]}" "${BENCH_PACKAGES[@]}" "${LINT_PACKAGES[@]}"
 
@@ -28,6 +29,7 @@ else
   echo "buf is not installed, so the contract is not checked." >&2
 fi
 
+have_peers || echo "Jolt and Embree 4 are missing, so tests/bench/motion is not checked." >&2
 configure build -DTRIHIT_BUILD_TESTS=ON -DTRIHIT_BUILD_BENCH=ON
 # For their generated headers.
 build build trihit_stubs trihit_standard_messages

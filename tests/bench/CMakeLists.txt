@@ -1,9 +1,4 @@
-add_subdirectory(engine)
-add_subdirectory(service)
-add_subdirectory(formats)
-add_subdirectory(isolation)
-
-# Debian has neither Jolt nor Embree 4, so scripts/bench.sh installs them in this folder. Embree's
+# Debian has neither Jolt nor Embree 4, so scripts/lib/peers.sh installs them in this folder. Embree's
 # own package is not used, because its target and its cache entry have the names of Embree 3's.
 set(peers ${PROJECT_BINARY_DIR}/peers)
 find_package(Jolt QUIET CONFIG HINTS ${peers})
@@ -12,3 +7,8 @@ find_path(TRIHIT_EMBREE4_INCLUDE_DIR embree4/rtcore.h HINTS ${peers}/include)
 if(Jolt_FOUND AND TRIHIT_EMBREE4 AND TRIHIT_EMBREE4_INCLUDE_DIR)
   add_subdirectory(motion)
 endif()
+
+add_subdirectory(engine)
+add_subdirectory(service)
+add_subdirectory(formats)
+add_subdirectory(isolation)

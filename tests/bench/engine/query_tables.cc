@@ -1,21 +1,24 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <list>
 
-#include "proto/model/query_kind.h"
 #include "server/search/simd_target.h"
+#include "tests/bench/engine/calls.h"
 #include "tests/bench/engine/cgal_peer.h"
 #include "tests/bench/engine/embree_peer.h"
 #include "tests/bench/engine/tables.h"
 #include "tests/bench/engine/timing.h"
-#include "trihit/engine.h"
+#include "tests/bench/motion/jolt_peer.h"
 
 namespace trihit::bench {
 namespace {
 
 // A round goes through a whole table, so that a noisy minute does not fall on one row.
 constexpr int kRounds = 3;
+constexpr std::array<size_t, 3> kItemsACall = {kQueryCount, 256, 1};
+constexpr std::array<SimdLevel, 2> kLevels = {SimdLevel::kAvx512, SimdLevel::kAvx2};
 
 struct Row {
   std::string name;
@@ -26,16 +29,21 @@ struct Row {
   size_t count = kQueryCount;
 };
 
+// The best times so far, in ns a query, with both sides held to one SimdLevel.
+struct Times {
+  // A caller with one query cannot fill a packet.
+  double Ratio(size_t size) const { return (kItemsACall[size] == 1 ? single : peer) / ours[size]; }
+
+  std::array<double, kItemsACall.size()> ours = {INFINITY, INFINITY, INFINITY};
+  double peer = INFINITY;
+  double single = INFINITY;
+};
+
 struct Timing {
   std::string mesh;
-  double peer_ns, engine_ns, avx2_ns;
-  ptrdiff_t peer_hits, engine_hits;
-
-  void KeepBest(const Timing& other) {
-    peer_ns = std::min(peer_ns, other.peer_ns);
-    engine_ns = std::min(engine_ns, other.engine_ns);
-    avx2_ns = std::min(avx2_ns, other.avx2_ns);
-  }
+  std::array<Times, kLevels.size()> times = {};
+  double jolt = INFINITY;
+  ptrdiff_t peer_hits = 0, engine_hits = 0;
 };
 
 // One mesh, loaded into the engine and the peers.
@@ -44,77 +52,82 @@ class Contest {
   explicit Contest(const Subject& subject)
       : subject_(subject),
         engine_(*Engine::Create(subject.mesh)),
-        embree_(subject),
-        embree_high_(subject, EmbreePeer::Quality::kHigh),
-        cgal_(engine_.info().groups[0].closed ? MakeCgalPeer(subject.mesh) : InsideTest()) {}
-
-  // Returns nothing for Inside on an open mesh.
-  std::optional<Timing> Time(const Row& row) const {
-    const Items items = MakeItems(subject_, row.count, row.whereabouts);
-    const Query query = Fill(row, items);
-    const bool inside = KindOf(query) == Kind::kInside;
-    if (inside && !cgal_) return std::nullopt;
-    Result result;
-    std::vector<Outcome> peer;
-    const auto run_engine = [&](SimdLevel most) {
-      LimitSimd(most);
-      engine_.Run(query, result).CheckOk();
-    };
-    std::vector<std::function<void()>> jobs = {[&] { run_engine(SimdLevel::kAvx512); },
-                                               [&] { run_engine(SimdLevel::kAvx2); }};
-    if (inside) {
-      jobs.emplace_back([&] { cgal_(items.points, peer); });
-    } else {
-      jobs.emplace_back([&] { embree_high_.Run(query, peer); });
-      jobs.emplace_back([&] { embree_.Run(query, peer); });
+        cgal_(engine_.info().groups[0].closed ? MakeCgalPeer(subject.mesh) : InsideTest()) {
+    for (size_t level = 0; level < kLevels.size(); ++level) {
+      for (const bool high : {false, true})
+        embrees_[level].emplace_back(subject, EmbreeSettings{high, /*only_avx2=*/level > 0});
     }
-    // Each job runs twice in a row, so that it is timed with its own index in the cache.
-    std::vector<double> best;
-    best.reserve(jobs.size());
-    for (const auto& job : jobs) best.push_back(BestSeconds(2, {job})[0]);
-    LimitSimd(SimdLevel::kAvx512);
-    const double to_ns = 1e9 / static_cast<double>(row.count);
-    return Timing{subject_.name,
-                  std::min(best[2], best.back()) * to_ns,
-                  best[0] * to_ns,
-                  best[1] * to_ns,
-                  std::ranges::count_if(peer, &Outcome::is_hit),
-                  std::ranges::count_if(result.outcomes, &Outcome::is_hit)};
+    if constexpr (kHasBestPeers) jolt_ = MakeJoltRays(subject.mesh);
+  }
+
+  bool Answers(const Row& row) const { return KindOf(row.query) != Kind::kInside || cgal_; }
+
+  void RunRound(const Row& row, Timing& timing) const {
+    const Items items = MakeItems(subject_, row.count, row.whereabouts);
+    Query query = WithItems(row.query, subject_, items);
+    if (row.thickness)
+      std::get<Thick>(query.kind).half_thickness = *row.thickness * subject_.diagonal;
+    // A job runs twice in a row, so that it is timed with its own index in the cache.
+    const auto time = [&](double& best, const std::function<void()>& job) {
+      const double ns = BestSeconds(2, {job})[0] * 1e9 / static_cast<double>(row.count);
+      best = std::min(best, ns);
+      return ns;
+    };
+    Result result;
+    std::vector<Outcome> theirs;
+    const auto* const rays = std::get_if<Raycast>(&query.kind);
+    if (rays != nullptr && !rays->any_hit && jolt_.cast)
+      time(timing.jolt, [&] { jolt_.cast(rays->segments, theirs); });
+    for (size_t level = kLevels.size(); level-- > 0;) {
+      Times& times = timing.times[level];
+      LimitSimd(kLevels[level]);
+      for (size_t size = kItemsACall.size(); size-- > 0;)
+        time(times.ours[size], [&] { RunInCalls(engine_, query, kItemsACall[size], result); });
+      if (KindOf(query) == Kind::kInside) {
+        time(times.single, [&] { cgal_(items.points, theirs); });
+      } else {
+        for (const EmbreePeer& embree : embrees_[level]) {
+          for (const int packet : embree.PacketSizes(query))
+            time(packet == 1 ? times.single : times.peer,
+                 [&] { embree.Run(query, theirs, packet); });
+        }
+      }
+      times.single = std::min(times.single, timing.jolt);
+      times.peer = std::min(times.peer, times.single);
+    }
+    timing.mesh = subject_.name;
+    timing.peer_hits = std::ranges::count_if(theirs, &Outcome::is_hit);
+    timing.engine_hits = std::ranges::count_if(result.outcomes, &Outcome::is_hit);
   }
 
  private:
-  Query Fill(const Row& row, const Items& items) const {
-    Query query = row.query;
-    if (auto* thick = std::get_if<Thick>(&query.kind)) {
-      thick->half_thickness = row.thickness ? *row.thickness * subject_.diagonal : subject_.h;
-    }
-    if (auto* ground = std::get_if<Ground>(&query.kind)) ground->step_up = subject_.h;
-    const Kind kind = KindOf(query);
-    const float* const first = kind == Kind::kLocate    ? &items.points_2d[0].x
-                               : kind == Kind::kRaycast ? &items.segments[0].start.x
-                                                        : &items.points[0].x;
-    SetCoordinates(query, {first, row.count * FloatsPerItem(kind)});
-    return query;
-  }
-
   const Subject& subject_;
   Engine engine_;
-  EmbreePeer embree_;
-  EmbreePeer embree_high_;
+  std::array<std::list<EmbreePeer>, kLevels.size()> embrees_;
+  JoltRays jolt_;
   InsideTest cgal_;
 };
 
+void PrintTiming(const Row& row, const Timing& t) {
+  const auto& [best, avx2] = t.times;
+  fmt::print("| {} | {} | {:.1f} | {:.0f}, {:.0f} | {} | {:.1f} | {:.0f}, {:.0f} | {} | {} |\n",
+             row.name, t.mesh, fmt::join(best.ours, ", "), best.peer, best.single,
+             std::isinf(t.jolt) ? "" : fmt::format("{:.0f}", t.jolt), fmt::join(avx2.ours, ", "),
+             avx2.peer, avx2.single, t.engine_hits, t.peer_hits);
+}
+
 void PrintSummary(const Row& row, std::span<const Timing> timings) {
-  std::vector<double> ratios, avx2_ratios;
-  for (const Timing& timing : timings) {
-    ratios.push_back(timing.peer_ns / timing.engine_ns);
-    avx2_ratios.push_back(timing.peer_ns / timing.avx2_ns);
+  fmt::print("| {} |", row.name);
+  for (size_t level = 0; level < kLevels.size(); ++level) {
+    for (size_t size = 0; size < kItemsACall.size(); ++size) {
+      std::vector<double> ratios;
+      for (const Timing& timing : timings) ratios.push_back(timing.times[level].Ratio(size));
+      fmt::print(" {:.2f}x |", GeometricMean(ratios));
+    }
   }
-  const size_t worst = std::ranges::min_element(ratios) - ratios.begin();
-  const auto [quickest, slowest] = std::ranges::minmax(timings, {}, &Timing::engine_ns);
-  fmt::print("| {} | {:.2f}x | {:.2f}x ({}) | {:.2f}x | {:.0f} to {:.0f} |\n", row.name,
-             GeometricMean(ratios), ratios[worst], timings[worst].mesh, GeometricMean(avx2_ratios),
-             quickest.engine_ns, slowest.engine_ns);
+  const Timing worst =
+      std::ranges::min(timings, {}, [](const Timing& t) { return t.times[0].Ratio(0); });
+  fmt::print(" {:.2f}x ({}) |\n", worst.times[0].Ratio(0), worst.mesh);
 }
 
 void PrintRows(std::vector<Row> rows, std::span<const Subject> subjects, std::string_view only) {
@@ -125,25 +138,22 @@ void PrintRows(std::vector<Row> rows, std::span<const Subject> subjects, std::st
     for (size_t i = 0; i < rows.size(); ++i) {
       size_t place = 0;
       for (const Contest& contest : contests) {
-        const std::optional<Timing> timing = contest.Time(rows[i]);
-        if (!timing) continue;
-        if (round == 0) timings[i].push_back(*timing);
-        timings[i][place++].KeepBest(*timing);
+        if (!contest.Answers(rows[i])) continue;
+        if (round == 0) timings[i].emplace_back();
+        contest.RunRound(rows[i], timings[i][place++]);
       }
     }
   }
   fmt::print(
-      "\n| Query | Mesh | trihit, ns | AVX2, ns | Peer, ns | Ratio | Hits | Peer's hits |\n");
-  fmt::print("|---|---|--:|--:|--:|--:|--:|--:|\n");
+      "\n| ns a query | Mesh | trihit: all, 256 and 1 a call | Best peer: any way, singly | Jolt "
+      "| trihit, AVX2 | Best peer, AVX2 | Hits | Peer's hits |\n"
+      "|---|---|--:|--:|--:|--:|--:|--:|--:|\n");
   for (size_t i = 0; i < rows.size(); ++i) {
-    for (const Timing& t : timings[i]) {
-      fmt::print("| {} | {} | {:.1f} | {:.1f} | {:.1f} | {:.2f}x | {} | {} |\n", rows[i].name,
-                 t.mesh, t.engine_ns, t.avx2_ns, t.peer_ns, t.peer_ns / t.engine_ns, t.engine_hits,
-                 t.peer_hits);
-    }
+    for (const Timing& timing : timings[i]) PrintTiming(rows[i], timing);
   }
   fmt::print(
-      "\n| Query | Times as fast | Worst mesh | With AVX2 | ns a query |\n|---|--:|--:|--:|--:|\n");
+      "\n| Times as fast | All in one call | 256 a call | 1 a call | AVX2: all | 256 | 1 "
+      "| Worst mesh, all |\n|---|--:|--:|--:|--:|--:|--:|--:|\n");
   for (size_t i = 0; i < rows.size(); ++i) {
     if (!timings[i].empty()) PrintSummary(rows[i], timings[i]);
   }
@@ -152,7 +162,7 @@ void PrintRows(std::vector<Row> rows, std::span<const Subject> subjects, std::st
 }  // namespace
 
 void PrintQueryTable(std::span<const Subject> subjects, std::string_view only) {
-  fmt::print("\n## The engine against Embree, and Inside against CGAL\n");
+  fmt::print("\n## {} queries against the best peer, and Inside against CGAL\n", kQueryCount);
   PrintRows({{"Locate, exact", {Locate{}}},
              {"Locate, barycentric", {Locate{.algorithm = Algorithm::kBarycentric}}},
              {"Locate, dot product", {Locate{.algorithm = Algorithm::kDotProduct}}},
@@ -169,10 +179,10 @@ void PrintQueryTable(std::span<const Subject> subjects, std::string_view only) {
 void PrintHardInputTable(std::span<const Subject> subjects, std::string_view only) {
   fmt::print("\n## Hard input\n");
   // These rows have fewer queries, because some take the peer a thousand times as long.
-  constexpr size_t kCount = kQueryCount / 10;
+  constexpr size_t kCount = kQueryCount / 8;
   std::vector<Row> rows = {
       {"Thick, no thickness", {Thick{}}, 0.0F, Whereabouts::kNearSurface, kCount},
-      {"Thick, a tenth of the level", {Thick{}}, 0.1F, Whereabouts::kNearSurface, kCount / 10}};
+      {"Thick, a tenth of the level", {Thick{}}, 0.1F, Whereabouts::kNearSurface, kCount / 8}};
   const std::vector<std::pair<std::string, Query>> kinds = {
       {"Locate", {Locate{}}}, {"Thick", {Thick{}}},     {"Nearest", {Nearest{}}},
       {"Ground", {Ground{}}}, {"Raycast", {Raycast{}}}, {"Inside", {Inside{}}}};

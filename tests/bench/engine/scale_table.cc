@@ -36,7 +36,7 @@ struct Builds {
   void RunRound() {
     for (int i = 0; i < 2; ++i) TimeEngine();
     for (int i = 0; i < 2; ++i) {
-      const EmbreePeer embree(subject, EmbreePeer::Quality::kDefault, threads);
+      const EmbreePeer embree(subject, {.build_threads = threads});
       embree_seconds = std::min(embree_seconds, embree.build_seconds());
     }
   }
@@ -45,8 +45,9 @@ struct Builds {
     Mesh mesh = subject.mesh;
     std::optional<Engine> engine;
     const double kernel_before = KernelSeconds();
-    const double seconds =
-        Seconds([&] { engine = *Engine::Create(std::move(mesh), {.build_threads = threads}); });
+    const double seconds = Seconds([&] {
+      engine = *Engine::Create(std::move(mesh), {.build_threads = threads, .classic_index = false});
+    });
     if (seconds >= engine_seconds) return;
     engine_seconds = seconds;
     kernel_seconds = KernelSeconds() - kernel_before;
@@ -63,7 +64,7 @@ struct Builds {
 
 void PrintThreads(const Subject& subject) {
   const Engine engine = *Engine::Create(subject.mesh);
-  const Items items = MakeItems(subject, 5 * kQueryCount);
+  const Items items = MakeItems(subject, 16 * kQueryCount);
   const std::span all(items.points);
   Result first, second;
   const auto run = [&](std::span<const Vec3> points, Result& result) {

@@ -15,6 +15,12 @@ void PrintQueryTable(std::span<const Subject> subjects, std::string_view only);
 // Does the same on input that is hard for an exact test or for an index.
 void PrintHardInputTable(std::span<const Subject> subjects, std::string_view only);
 
+// Times each query of a call, by how many the call has.
+void PrintSizeTable(std::span<const Subject> subjects);
+
+// Measures what filters cost. The last subject must be the terrain.
+void PrintFilterTable(std::span<const Subject> subjects);
+
 // Measures memory, build time and the gain from a second thread.
 void PrintScaleTable();
 

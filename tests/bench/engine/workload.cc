@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "proto/model/query_kind.h"
 #include "server/geometry/corners.h"
 #include "tests/support/meshes/generated.h"
 #include "trihit/formats.h"
@@ -111,6 +112,17 @@ Items MakeItems(const Subject& subject, size_t count, Whereabouts whereabouts) {
     items.segments.push_back({p, Step(p, Direction(random), subject.diagonal / 10)});
   }
   return items;
+}
+
+Query WithItems(Query query, const Subject& subject, const Items& items) {
+  if (auto* thick = std::get_if<Thick>(&query.kind)) thick->half_thickness = subject.h;
+  if (auto* ground = std::get_if<Ground>(&query.kind)) ground->step_up = subject.h;
+  const size_t floats = FloatsPerItem(KindOf(query));
+  const float* const first = floats == 2   ? &items.points_2d[0].x
+                             : floats == 3 ? &items.points[0].x
+                                           : &items.segments[0].start.x;
+  SetCoordinates(query, {first, items.points.size() * floats});
+  return query;
 }
 
 }  // namespace trihit::bench

@@ -12,7 +12,7 @@
 
 namespace trihit::bench {
 
-inline constexpr size_t kQueryCount = 200'000;
+inline constexpr size_t kQueryCount = 65'536;
 inline constexpr uint32_t kTerrainSide = 708;
 
 struct Subject {
@@ -54,5 +54,9 @@ struct Items {
 
 Items MakeItems(const Subject& subject, size_t count = kQueryCount,
                 Whereabouts whereabouts = Whereabouts::kNearSurface);
+
+// Returns the query with all of the items, which it refers to. Thick and Ground get the subject's
+// h.
+Query WithItems(Query query, const Subject& subject, const Items& items);
 
 }  // namespace trihit::bench

@@ -212,6 +212,22 @@ class JoltField {
 
 }  // namespace
 
+JoltRays MakeJoltRays(const Mesh& mesh) {
+  StartJolt();
+  const JPH::ShapeRefC shape = MakeMeshShape(mesh, kLeafForRays);
+  const auto cast = [shape](std::span<const Segment> rays, std::vector<Outcome>& outcomes) {
+    [[maybe_unused]] const JPH::FPFlushDenormals flush;
+    outcomes.resize(rays.size());
+    for (size_t i = 0; i < rays.size(); ++i) {
+      const JPH::Vec3 start = ToJolt(rays[i].start);
+      JPH::RayCastResult first;
+      const bool hit = shape->CastRay(JPH::RayCast{start, ToJolt(rays[i].end) - start}, {}, first);
+      outcomes[i] = hit ? Outcome::Hit(0) : Outcome::Miss();
+    }
+  };
+  return {cast, shape->GetStats().mSizeBytes};
+}
+
 Sweeper MakeJoltSweeper(const Mesh& mesh) {
   StartJolt();
   return [level = MakeMeshShape(mesh, kLeafForShapes)](const Sweep& sweep, Result& result) {

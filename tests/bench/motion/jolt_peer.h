@@ -19,7 +19,16 @@ using Sweeper = std::function<void(const Sweep&, Result&)>;
 // stands.
 using Mover = std::function<void(const Move&, Result&)>;
 
-// The mesh is in metres, with Y up.
+// Casts rays straight at a mesh's shape, for the first hit.
+struct JoltRays {
+  // Fills the outcomes with triangle 0 for every hit.
+  std::function<void(std::span<const Segment>, std::vector<Outcome>&)> cast;
+  size_t bytes = 0;
+};
+
+JoltRays MakeJoltRays(const Mesh& mesh);
+
+// From here on, the mesh is in metres, with Y up.
 Sweeper MakeJoltSweeper(const Mesh& mesh);
 
 // Keeps a CharacterVirtual for each segment of the first call, so later calls must have as many

@@ -13,7 +13,7 @@
 namespace trihit::bench {
 namespace {
 
-constexpr std::array<size_t, 9> kBatches = {64, 128, 192, 256, 384, 512, 1024, 2048, 4096};
+constexpr std::array<size_t, 6> kBatches = {128, 256, 512, 1024, 2048, 4096};
 constexpr int kTurnsABatch = 4;
 constexpr size_t kPointsATurn = 24'576;
 
@@ -41,22 +41,29 @@ std::vector<Row> EmptyRows() {
           {"Ground", [](const Items& in, float h) { return Cycling<Ground>(in.points, h); }}};
 }
 
-// The rivals each have a copy of the source, so all three get the same queries.
+// The rivals each have a copy of the source, so all get the same queries.
 void Measure(const Subject& subject, std::vector<Row>& rows) {
   const Served served(subject.mesh);
   const EmbreePeer plain(subject);
-  const EmbreePeer split(subject, EmbreePeer::Quality::kHigh);
+  const EmbreePeer split(subject, {.high_quality = true});
   const Items items = MakeItems(subject);
   std::vector<Outcome> outcomes;
   for (Row& row : rows) {
     const Source source = row.source(items, subject.h);
+    std::vector<std::pair<const EmbreePeer*, int>> settings;
+    for (const EmbreePeer* embree : {&plain, &split}) {
+      for (const int packet : embree->PacketSizes(source(1))) settings.emplace_back(embree, packet);
+    }
     for (size_t i = 0; i < kBatches.size(); ++i) {
       const size_t batch = kBatches[i];
-      std::vector<Times> times = Race({[&, next = source] { served.Run(next(batch)); },
-                                       [&, next = source] { plain.Run(next(batch), outcomes); },
-                                       [&, next = source] { split.Run(next(batch), outcomes); }},
-                                      kTurnsABatch, static_cast<int>(kPointsATurn / batch));
-      row.ratios[i].push_back(std::min(times[1].Median(), times[2].Median()) / times[0].Median());
+      std::vector<std::function<void()>> rivals = {[&, next = source] { served.Run(next(batch)); }};
+      for (const auto& [embree, packet] : settings)
+        rivals.emplace_back(
+            [&, e = embree, p = packet, next = source] { e->Run(next(batch), outcomes, p); });
+      std::vector<Times> times = Race(rivals, kTurnsABatch, static_cast<int>(kPointsATurn / batch));
+      double best = INFINITY;
+      for (Times& peer : std::span(times).subspan(1)) best = std::min(best, peer.Median());
+      row.ratios[i].push_back(best / times[0].Median());
     }
   }
 }
@@ -69,9 +76,9 @@ void PrintLargestBatch(std::span<const Subject> subjects, const std::vector<Row>
     rules += "--:|";
   }
   fmt::print(
-      "\n## Times as fast as Embree in-process, with {} points a request\n\n"
+      "\n## Times as fast as {} in-process, with {} points a request\n\n"
       "| Kind | {}Mean |\n|---|{}--:|\n",
-      kBatches.back(), names, rules);
+      DescribeEmbree(), kBatches.back(), names, rules);
   for (const Row& row : rows) {
     fmt::print("| {} | ", row.name);
     for (const double ratio : row.ratios.back()) fmt::print("{:.2f}x | ", ratio);

@@ -1,6 +1,7 @@
-// bench_service [--table trips|embree|threads|streams] [MESH_FILE...]
+// bench_service [--table trips|embree|memory|threads|streams] [MESH_FILE...]
 //
-// The Embree table uses every mesh, the threads table the terrain, and the others the first mesh.
+// The Embree and memory tables use every mesh, the threads table the terrain, and the others the
+// first mesh.
 
 #include <fmt/format.h>
 
@@ -15,7 +16,7 @@
 int main(int argc, char** argv) {
   namespace bench = trihit::bench;
   bench::TurnOffDeadlockDetection();
-  std::set<std::string> tables = {"trips", "embree", "threads", "streams"};
+  std::set<std::string> tables = {"trips", "embree", "memory", "threads", "streams"};
   std::vector<std::string> files;
   for (int i = 1; i < argc; ++i) {
     const std::string argument = argv[i];
@@ -26,8 +27,9 @@ int main(int argc, char** argv) {
     } else if (argument == "--table" && i + 1 < argc && tables.contains(argv[i + 1])) {
       tables = {argv[++i]};
     } else {
-      fmt::print(stderr,
-                 "usage: bench_service [--table trips|embree|threads|streams] [MESH_FILE...]\n");
+      fmt::print(
+          stderr,
+          "usage: bench_service [--table trips|embree|memory|threads|streams] [MESH_FILE...]\n");
       return 2;
     }
   }
@@ -36,6 +38,7 @@ int main(int argc, char** argv) {
   const std::vector<bench::Subject> subjects = bench::LoadSubjects(files);
   if (tables.contains("trips")) bench::PrintRoundTrips(subjects.front());
   if (tables.contains("embree")) bench::PrintAgainstEmbree(subjects);
+  if (tables.contains("memory")) bench::PrintMemory(subjects);
   if (tables.contains("threads")) bench::PrintTwoThreads(subjects.back());
   if (tables.contains("streams")) bench::PrintManyStreams(subjects.front());
   return 0;

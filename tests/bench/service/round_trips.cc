@@ -4,6 +4,7 @@
 
 #include <thread>
 
+#include "tests/bench/engine/timing.h"
 #include "tests/bench/service/bare_grpc.h"
 #include "tests/bench/service/race.h"
 #include "tests/bench/service/served.h"
@@ -78,18 +79,24 @@ void PrintSubmit(const Served& served, Cycle<Vec2>& points) {
 }
 
 // Both ends have been asleep for a tick, and their caches are cold.
-void PrintOnceATick(const Served& served, Cycle<Vec2>& points) {
+void PrintOnceATick(const Served& served, const Subject& subject, const Items& items) {
   Echo echo(BareStub::Wait::kSpin);
+  Cycle feet(items.points);
+  Cycle points(items.points_2d);
   Times ours, floor;
-  for (int tick = 0; tick < 150; ++tick) {
-    const MeshQuery query = {kMeshName, {Locate{points.Next(kTickPoints)}}};
+  std::vector<double> server_micros;
+  for (int tick = 0; tick < 300; ++tick) {
+    const MeshQuery request[] = {{kMeshName, {Ground{feet.Next(kTickPoints), subject.h}}}};
     std::this_thread::sleep_for(16ms);
-    ours.Measure([&] { served.Run(query.query); });
+    std::chrono::microseconds in_server;
+    ours.Measure([&] { in_server = served.Run(request).server_time; });
+    server_micros.push_back(static_cast<double>(in_server.count()));
     std::this_thread::sleep_for(16ms);
-    floor.Measure([&] { echo.stub.RoundTrip(query); });
+    floor.Measure([&] { echo.stub.RoundTrip({kMeshName, {Locate{points.Next(kTickPoints)}}}); });
   }
-  fmt::print("| Median after 16 ms of silence, against the echo | {:.1f} | {:.1f} | {:.2f}x |\n",
-             ours.Median(), floor.Median(), ours.Median() / floor.Median());
+  PrintRow("Ground after 16 ms of silence, median, against the echo", ours.Median(),
+           floor.Median());
+  fmt::print("| Of that, in the server | {:.0f} | | |\n", Median(server_micros));
 }
 
 }  // namespace
@@ -106,7 +113,7 @@ void PrintRoundTrips(const Subject& subject) {
   PrintAgainstBareGrpc(served, cycle);
   PrintManyQueries(served, cycle);
   PrintSubmit(served, cycle);
-  PrintOnceATick(served, cycle);
+  PrintOnceATick(served, subject, items);
 }
 
 }  // namespace trihit::bench

@@ -12,6 +12,7 @@ inline constexpr size_t kTickPoints = 256;
 
 void PrintRoundTrips(const Subject& subject);
 void PrintAgainstEmbree(std::span<const Subject> subjects);
+void PrintMemory(std::span<const Subject> subjects);
 void PrintTwoThreads(const Subject& subject);
 void PrintManyStreams(const Subject& subject);
 
