@@ -33,10 +33,22 @@ void ReturnFreedMemory() {
 }  // namespace
 
 struct MeshStore::Version {
+  void WarnOfMissingGrid() {
+    if (warned.exchange(true)) return;
+    Log(LogLevel::kWarn,
+        "Locate's classic algorithms are slow on the mesh of version {}, since their index does "
+        "not fit; delete a mesh or raise --max-memory",
+        FormatVersion(mesh->info().version));
+  }
+
   MemoryBudget::Reservation memory;  // Released after the mesh is freed.
   std::unique_ptr<IndexedMesh> mesh;
   // This stays true once the mesh has its rectangle grid.
   std::atomic<bool> grid_is_queued = false;
+  // The grid's builder holds this and not the version, so that dropping the version stops it.
+  Mutex building = {};
+  std::atomic<bool> dropped = false;
+  std::atomic<bool> warned = false;
 };
 
 StatusOr<std::unique_ptr<MeshStore>> MeshStore::Open(const StoreOptions& options) {
@@ -131,9 +143,14 @@ StatusOr<MeshHandle> MeshStore::Index(Mesh mesh, MemoryBudget::Reservation memor
   TRIHIT_ASSIGN_OR_RETURN(std::unique_ptr<IndexedMesh> built,
                           IndexedMesh::Build(std::move(mesh), options));
   memory.Resize(built->info().memory_bytes);
-  const std::shared_ptr<Version> version(
-      new Version{std::move(memory), std::move(built)},
-      [this](Version* old) { reaper_.Post([old] { delete old; }); });
+  const auto drop = [this](Version* old) {
+    old->dropped = true;
+    reaper_.Post([old] {
+      { const MutexLock builder_has_stopped(old->building); }
+      delete old;
+    });
+  };
+  const std::shared_ptr<Version> version(new Version{std::move(memory), std::move(built)}, drop);
   // A query holds the version while it asks.
   version->mesh->OnRectangleGridWanted(
       [this, weak = std::weak_ptr(version)] { QueueRectangleGrid(weak.lock()); });
@@ -141,15 +158,26 @@ StatusOr<MeshHandle> MeshStore::Index(Mesh mesh, MemoryBudget::Reservation memor
   return MeshHandle(version, version->mesh.get());
 }
 
+// A query must not take the room that replacing its mesh would need.
+bool MeshStore::HasRoomForRectangleGrid(const MeshInfo& info) const {
+  return memory_.free() >= PeakRectangleGridBytes(info.triangle_count) +
+                               IndexedMesh::PeakBuildBytes(info.vertex_count, info.triangle_count);
+}
+
 // A query thread calls this, and goes on without the grid. If there is no room or no thread for it
 // now, a later query asks again.
 void MeshStore::QueueRectangleGrid(const std::shared_ptr<Version>& version) {
-  if (memory_.free() < PeakRectangleGridBytes(version->mesh->info().triangle_count) ||
-      version->grid_is_queued.exchange(true))
-    return;
+  if (version->grid_is_queued) return;
+  if (!HasRoomForRectangleGrid(version->mesh->info())) return version->WarnOfMissingGrid();
+  if (version->grid_is_queued.exchange(true)) return;
   try {
     grid_builder_.Post([this, weak = std::weak_ptr(version)] {
-      if (const std::shared_ptr<Version> wanted = weak.lock()) AddRectangleGrid(*wanted);
+      std::shared_ptr<Version> held = weak.lock();
+      if (!held) return;
+      Version& wanted = *held;
+      const MutexLock lock(wanted.building);
+      held.reset();
+      AddRectangleGrid(wanted);
     });
   } catch (const std::exception&) {
     version->grid_is_queued = false;
@@ -158,15 +186,18 @@ void MeshStore::QueueRectangleGrid(const std::shared_ptr<Version>& version) {
 
 void MeshStore::AddRectangleGrid(Version& version) {
   IndexedMesh& mesh = *version.mesh;
-  if (const auto room = memory_.Reserve(PeakRectangleGridBytes(mesh.info().triangle_count))) {
-    try {
-      mesh.AddRectangleGrid(&closing_);
+  std::optional<MemoryBudget::Reservation> room;
+  if (HasRoomForRectangleGrid(mesh.info()))
+    room = memory_.Reserve(PeakRectangleGridBytes(mesh.info().triangle_count));
+  try {
+    if (room) {
+      mesh.AddRectangleGrid(&version.dropped);
       version.memory.Resize(mesh.memory_bytes());
+      room.reset();
       return ReturnFreedMemory();
-    } catch (const std::bad_alloc&) {
-      LogRateLimited(LogLevel::kWarn, "index not built",
-                     "memory ran out, so Locate's classic algorithms stay slow on one mesh");
     }
+  } catch (const std::bad_alloc&) {
+    version.WarnOfMissingGrid();
   }
   version.grid_is_queued = false;
 }

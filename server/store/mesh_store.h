@@ -56,8 +56,6 @@ class MeshStore {
     MemoryBudget::Reservation memory;
   };
 
-  ~MeshStore() { closing_ = true; }
-
   // The store is empty until the first Reload.
   static StatusOr<std::unique_ptr<MeshStore>> Open(const StoreOptions& options);
 
@@ -95,6 +93,7 @@ class MeshStore {
   StatusOr<MemoryBudget::Reservation> Reserve(const std::string& name, uint64_t bytes);
   StatusOr<MeshHandle> Index(Mesh mesh, MemoryBudget::Reservation memory,
                              const BuildOptions& options);
+  bool HasRoomForRectangleGrid(const MeshInfo& info) const;
   void QueueRectangleGrid(const std::shared_ptr<Version>& version);
   void AddRectangleGrid(Version& version);
   bool MayChangeFile(const std::string& name) const TRIHIT_REQUIRES(change_mutex_);
@@ -110,7 +109,6 @@ class MeshStore {
   MemoryBudget memory_;
   // Frees old versions, which takes milliseconds. It outlives the catalog.
   TaskPool reaper_{1};
-  std::atomic<bool> closing_ = false;
   // Builds the rectangle grids that queries have asked for.
   TaskPool grid_builder_{1};
   Catalog catalog_;

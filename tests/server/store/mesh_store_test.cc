@@ -52,7 +52,7 @@ Outcome LocateClassically(const IndexedMesh& mesh) {
 
 TEST(MeshStore, BuildsTheClassicIndexWhenItIsAskedForAndFits) {
   const Mesh terrain = Terrain(40);
-  const auto store = *MeshStore::Open({.max_memory = 2 * PeakBytes(terrain)});
+  const auto store = *MeshStore::Open({.max_memory = 3 * PeakBytes(terrain)});
   ASSERT_TRUE(Put(*store, "m", terrain).ok());
   const MeshHandle mesh = store->catalog().Find("m");
   const uint64_t lean = store->memory().used();
@@ -72,6 +72,35 @@ TEST(MeshStore, BuildsTheClassicIndexWhenItIsAskedForAndFits) {
     return mesh->memory_bytes() > lean && store->memory().used() == mesh->memory_bytes();
   }));
   EXPECT_EQ(LocateClassically(*mesh), without);
+}
+
+TEST(MeshStore, TheClassicIndexLeavesRoomToReplaceItsMesh) {
+  const Mesh terrain = Terrain(40);
+  const uint64_t lean = (*IndexedMesh::Build(terrain, {}))->memory_bytes();
+  const auto store = *MeshStore::Open({.max_memory = lean + PeakBytes(terrain)});
+  ASSERT_TRUE(Put(*store, "m", terrain).ok());
+  LocateClassically(*store->catalog().Find("m"));
+
+  // Indexes are built in turn, so this one's shows that the first would have been built by now.
+  ASSERT_TRUE(Put(*store, "small", Terrain(8)).ok());
+  MeshHandle small = store->catalog().Find("small");
+  EXPECT_TRUE(Eventually([&] {
+    LocateClassically(*small);
+    return small->memory_bytes() > small->info().memory_bytes;
+  }));
+  small.reset();
+  ASSERT_TRUE(store->Delete("small").ok());
+  EXPECT_TRUE(Put(*store, "m", terrain).ok());
+}
+
+TEST(MeshStore, DeletingAMeshStopsItsClassicIndexAndFreesItsMemory) {
+  const auto store = *MeshStore::Open({});
+  ASSERT_TRUE(Put(*store, "m", Terrain(200)).ok());
+  const uint64_t lean = store->memory().used();
+  LocateClassically(*store->catalog().Find("m"));
+  ASSERT_TRUE(Eventually([&] { return store->memory().used() > lean; }));
+  ASSERT_TRUE(store->Delete("m").ok());
+  EXPECT_EQ(store->memory().used(), 0);
 }
 
 TEST(MeshStore, CancelledUploadChangesNothing) {
