@@ -45,7 +45,7 @@ class SyntaxChecker : public FloatJson::json_sax_t {
   // `end` is just past the character that was refused.
   bool parse_error(size_t end, const std::string& /*token*/,
                    const FloatJson::exception& error) override {
-    const std::string_view read = std::string_view(text_).substr(0, end);
+    const std::string_view read = text_.substr(0, end);
     if (read.ends_with('/')) return Fail(end, "JSON has no comments; remove this one");
     if (end <= text_.size() && (read.ends_with(']') || read.ends_with('}'))) {
       const size_t before = read.substr(0, end - 1).find_last_not_of(" \t\n");
@@ -75,14 +75,13 @@ class SyntaxChecker : public FloatJson::json_sax_t {
 
   // Blames the line of the character before `end`.
   bool Fail(size_t end, std::string_view message) {
-    const std::string_view before =
-        std::string_view(text_).substr(0, std::min(end, text_.size()) - 1);
+    const std::string_view before = text_.substr(0, std::min(end, text_.size()) - 1);
     status_ = formats::LineReader::AtLine(1 + std::ranges::count(before, '\n'),
                                           InvalidArgument("{}", message));
     return false;
   }
 
-  const std::string& text_;
+  std::string_view text_;
   std::istringstream stream_;
   // The keys so far of each object or array that is open.
   std::vector<std::set<std::string>> keys_;

@@ -11,7 +11,7 @@ namespace {
 
 static_assert(sizeof(Outcome) == sizeof(int32_t), "outcomes are sent as they lie in memory");
 static_assert(sizeof(Result) == sizeof(Result::mesh_version) +
-                                    kResultColumnCount * sizeof(Result::outcomes) &&
+                                    kResultColumnCount * sizeof(decltype(Result::outcomes)) &&
                   sizeof(ResultView) == kResultColumnCount * sizeof(void*) &&
                   sizeof(Details) == std::popcount(kAllDetails),
               "each member of Result, ResultView and Details needs a row in kResultColumns");

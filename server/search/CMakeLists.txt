@@ -4,8 +4,12 @@ find_package(hwy REQUIRED GLOBAL)
 # is known when compiling.
 add_library(trihit_simd INTERFACE)
 target_link_libraries(trihit_simd INTERFACE hwy::hwy)
-target_compile_definitions(trihit_simd INTERFACE
-  "HWY_DISABLED_TARGETS=~(HWY_AVX3|HWY_AVX2|HWY_SSE4|HWY_NEON|HWY_EMU128|HWY_SCALAR)")
+set(simd_targets "HWY_AVX3|HWY_AVX2|HWY_NEON|HWY_EMU128|HWY_SCALAR")
+# Sanitizers make each target slow to build, and SSE4 touches the same memory as the portable one.
+if(NOT TRIHIT_SANITIZE)
+  string(APPEND simd_targets "|HWY_SSE4")
+endif()
+target_compile_definitions(trihit_simd INTERFACE "HWY_DISABLED_TARGETS=~(${simd_targets})")
 install(TARGETS trihit_simd EXPORT trihit_targets)
 
 trihit_add_library(search INSTALL

@@ -222,7 +222,8 @@ class BatchTraversal {
     size_t count = 0;
     for (const uint32_t item : std::span(unfinished_.data(), unfinished_count_)) {
       unfinished_[count] = item;
-      count += !collector_.HasHit(item) & (depths_[item] != 0);
+      const bool has_nodes = depths_[item] != 0;
+      count += !collector_.HasHit(item) & has_nodes;
     }
     const Source source = source_;
     for (size_t i = 0; i < count; ++i) {

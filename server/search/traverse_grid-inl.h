@@ -71,7 +71,7 @@ class GridTraversal {
   HWY_NOINLINE void SearchOverflowCell(uint32_t item) {
     const Vec3& p = points_[item];
     TraverseOne(
-        search_, MeshSource(view_), BoxShape::VerticalLine(p), [&](const Block& leaf) HWY_ATTR {
+        search_, MeshSource{view_}, BoxShape::VerticalLine(p), [&](const Block& leaf) HWY_ATTR {
           LaneSet lanes = 0;
           TRIHIT_FOR_EACH_VECTOR(lane) {
             lanes |= ToLanes(Contains(LoadFlat(leaf, lane), Splat(p.x), Splat(p.y)).maybe, lane);

@@ -109,7 +109,7 @@ class ClassicLocator {
   }
 
   HWY_NOINLINE void SearchBvh(uint32_t item) {
-    ForEachPassing<kAlgorithm>(search_, MeshSource(view_), points_[item],
+    ForEachPassing<kAlgorithm>(search_, MeshSource{view_}, points_[item],
                                [&](HitId id) { hits_.Add(item, TriangleOf(id)); });
   }
 

@@ -325,7 +325,10 @@ TEST_P(MoveCourse, ClimbsABevelledStepAndAThinBoardSlowly) {
 TEST_P(MoveCourse, KeepsToTheGroundOnStairsBesideAWall) {
   for (const double tread : {0.3, 0.8}) {
     std::vector<Pair> steps = {{-4, 0}};
-    for (int i = 0; i < 16; ++i) steps.push_back({tread * (i / 2), 0.27 * ((i + 1) / 2)});
+    for (int i = 0; i < 8; ++i) {
+      steps.push_back({tread * i, 0.27 * i});
+      steps.push_back({tread * i, 0.27 * (i + 1)});
+    }
     steps.push_back({12, steps.back().v});
     Build(Profile(steps) + Fence({{-4, 0.44}, {12, 0.44}}, 5));
     for (const double angle : {0, 25}) {

@@ -207,6 +207,7 @@ TEST(Move, PassesThroughNothingHoweverSmallTheCapsule) {
   const Engine engine = *Engine::Create(room);
   // Straight at the corners, where a crack would be.
   std::vector<Segment> moves;
+  moves.reserve(room.vertices.size());
   for (const Vec3& v : room.vertices) {
     moves.push_back({{1000, 1000, 1000}, {2 * v.x - 1000, 2 * v.y - 1000, 2 * v.z - 1000}});
   }
@@ -245,7 +246,7 @@ class MoveWork : public ::testing::Test {
   }
 
   // 80,000 triangles.
-  const std::unique_ptr<IndexedMesh> terrain = std::move(*IndexedMesh::Build(Terrain(200)));
+  const std::unique_ptr<IndexedMesh> terrain = *IndexedMesh::Build(Terrain(200));
   static constexpr int64_t kUnlimited = int64_t{1} << 60;
 };
 
