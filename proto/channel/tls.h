@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include <functional>
+#include <ctime>
 #include <memory>
 #include <string>
 
@@ -11,7 +11,6 @@
 
 namespace grpc {
 class ChannelCredentials;
-class ServerCredentials;
 }  // namespace grpc
 
 namespace trihit {
@@ -26,17 +25,20 @@ struct TlsFiles {
   std::string key;
 };
 
-// Checks that the files can be read and parsed, that the certificate has not expired, and that the
-// key is its own.
-Status CheckTlsFiles(const TlsFiles& files);
+// What those files hold.
+struct TlsPems {
+  std::string ca;
+  std::string certificate;
+  std::string key;
+  // When the certificate expires.
+  std::time_t expiry = 0;
+};
+
+// Checks that the files can be parsed, that the certificate has not expired and is strong enough
+// for this system's OpenSSL, and that the key is its own.
+StatusOr<TlsPems> ReadTlsFiles(const TlsFiles& files);
 
 // Reads the files once.
 StatusOr<std::shared_ptr<grpc::ChannelCredentials>> TlsClientCredentials(const TlsFiles& files);
-
-// The credentials serve one listening address, and must outlive the server. A new connection makes
-// them read the files again, at most once a second. If they fail CheckTlsFiles, the last good ones
-// stay in use. `on_reload` is called with each such failure, and with OK on each renewal.
-StatusOr<std::shared_ptr<grpc::ServerCredentials>> TlsServerCredentials(
-    const TlsFiles& files, std::function<void(const Status&)> on_reload);
 
 }  // namespace trihit

@@ -55,14 +55,19 @@ Status ReplaceFile(const fs::path& path, const std::function<Status(const ByteSi
   const fs::path aside = UnfinishedPath(path);
   const int file = disk.Open(aside, O_WRONLY | O_CREAT | O_EXCL);
   if (file < 0) return FileError("create", path, errno);
-  Status status = produce([&](std::string_view bytes) -> Status {
-    while (!bytes.empty()) {
-      const ssize_t written = disk.Write(file, bytes);
-      if (written < 0 && errno != EINTR) return FileError("write", path, errno);
-      if (written > 0) bytes.remove_prefix(written);
-    }
-    return {};
-  });
+  Status status;
+  try {
+    status = produce([&](std::string_view bytes) -> Status {
+      while (!bytes.empty()) {
+        const ssize_t written = disk.Write(file, bytes);
+        if (written < 0 && errno != EINTR) return FileError("write", path, errno);
+        if (written > 0) bytes.remove_prefix(written);
+      }
+      return {};
+    });
+  } catch (const std::bad_alloc&) {
+    status = {StatusCode::kResourceExhausted, "out of memory"};
+  }
   if (status.ok() && disk.Sync(file) != 0) status = FileError("sync", path, errno);
   if (disk.Close(file) != 0 && status.ok()) status = FileError("write", path, errno);
   if (status.ok() && disk.Rename(aside, path) != 0) status = FileError("replace", path, errno);
@@ -80,9 +85,11 @@ Status SyncParent(const fs::path& path, Disk& disk) {
   const fs::path parent = path.has_parent_path() ? path.parent_path() : ".";
   const int directory = disk.Open(parent, O_RDONLY | O_DIRECTORY);
   if (directory < 0) return FileError("open", parent, errno);
-  Status status = disk.Sync(directory) == 0 ? Status() : FileError("sync", parent, errno);
+  const int error = disk.Sync(directory) == 0 ? 0 : errno;
   disk.Close(directory);
-  return status;
+  // Some network and FUSE volumes cannot sync a directory, and say so with one of these.
+  if (error == 0 || error == EINVAL || error == ENOTSUP) return {};
+  return FileError("sync", parent, error);
 }
 
 bool IsUnfinishedFile(const fs::path& path) { return path.extension() == kUnfinishedExtension; }

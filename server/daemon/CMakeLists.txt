@@ -7,4 +7,4 @@ trihit_add_library(daemon
 # Parsing flags is never hot, and CLI11 is slow to optimize.
 target_compile_options(trihit_daemon PRIVATE -O0)
 
-trihit_add_program(trihitd INSTALL SOURCES main.cc PRIVATE trihit::daemon)
+trihit_add_program(trihitd INSTALL SOURCES main.cc reloader.cc PRIVATE trihit::daemon)

@@ -6,12 +6,12 @@
 
 #include "proto/base/ascii.h"
 #include "proto/base/errors.h"
+#include "proto/base/machine.h"
 #include "proto/base/release.h"
 #include "proto/base/text.h"
 #include "proto/base/text_file.h"
 #include "proto/model/query_kind.h"
 #include "server/daemon/flag_values.h"
-#include "server/runtime/machine.h"
 #include "server/transport/listener.h"
 
 namespace trihit {
@@ -97,6 +97,9 @@ std::vector<Flag> Flags(Settings& s) {
        Parsed(s.store.data_dir, ParsePath)},
       {"read-only", "", "Serve the data directory, and refuse uploads and deletes",
        Parsed(s.store.read_only, ParseSwitch)},
+      {"follow", "TIME",
+       "With --read-only: wait for the directory to fill, then look for changes this often",
+       Parsed(s.follow, ParseTimeSpan, kShortestTimeout, kLongestTimeout)},
       {"max-memory", "SIZE", "For meshes and indexes, such as 512MiB [half of what it may use]",
        Parsed(s.store.max_memory, ParseSize)},
       {"max-request-memory", "SIZE", "For large requests under way [an eighth of what it may use]",
@@ -187,6 +190,10 @@ Status Apply(const CLI::App& app, const std::vector<Flag>& flags) {
 Status CheckTogether(const Settings& s) {
   if (s.store.read_only && s.store.data_dir.empty()) {
     return InvalidArgument("--read-only needs a --data-dir to serve");
+  }
+  if (s.follow != microseconds(0) && !s.store.read_only) {
+    return InvalidArgument(
+        "--follow needs --read-only, so that only one program changes the files");
   }
   if (s.allow_anonymous && !s.query_token_file.empty()) {
     return InvalidArgument(

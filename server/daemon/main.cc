@@ -2,19 +2,18 @@
 
 #include <malloc.h>
 #include <sys/resource.h>
+#include <sys/time.h>
 #include <unistd.h>
 
 #include <csignal>
 #include <cstdio>
 #include <future>
-#include <thread>
 
 #include "proto/base/errors.h"
 #include "proto/base/release.h"
 #include "proto/base/text.h"
-#include "proto/model/mesh_version.h"
-#include "proto/model/query_kind.h"
 #include "server/daemon/flags.h"
+#include "server/daemon/reloader.h"
 #include "server/transport/library_logs.h"
 #include "server/transport/server.h"
 
@@ -22,7 +21,9 @@ namespace trihit {
 namespace {
 
 // A drain takes 4 s at most, so a process that lives this long is stuck, as on a dead disk.
-constexpr std::chrono::milliseconds kExitAfter(4600);
+constexpr timeval kExitAfter = {.tv_sec = 4, .tv_usec = 600'000};
+// A long --follow must not make the start as long.
+constexpr std::chrono::seconds kLongestLookAtStart(2);
 
 sigset_t SignalSet(std::initializer_list<int> signals) {
   sigset_t set;
@@ -49,48 +50,43 @@ void PrepareProcess() {
   // freed. Left alone, glibc moves both thresholds as it goes.
   mallopt(M_MMAP_THRESHOLD, 5 << 20);
   mallopt(M_TRIM_THRESHOLD, 10 << 20);
+  // Each thread's own heap would reserve 64 MiB of a limited address space.
+  rlimit address_space{};
+  getrlimit(RLIMIT_AS, &address_space);
+  if (address_space.rlim_cur != RLIM_INFINITY) mallopt(M_ARENA_MAX, 2);
 #endif
 }
 
+// A timer needs no thread, which the system may no longer have to give.
 void ExitSoonWhateverHappens() {
-  std::thread([] {
-    std::this_thread::sleep_for(kExitAfter);
-    _exit(1);
-  }).detach();
+  std::signal(SIGALRM, [](int) { _exit(1); });
+  const itimerval timer = {.it_value = kExitAfter};
+  setitimer(ITIMER_REAL, &timer, nullptr);
 }
 
-Status Reload(MeshStore& store, const std::atomic<bool>& stopping) {
-  TRIHIT_ASSIGN_OR_RETURN(const ReloadReport report, store.Reload(stopping));
-  for (const auto& [name, mesh] : report.loaded) {
-    Log(LogLevel::kInfo, "loaded mesh {}: version {}, {} triangles, {}", Quoted(name),
-        FormatVersion(mesh->info().version), mesh->info().triangle_count,
-        FormatBytes(mesh->info().memory_bytes));
-  }
-  for (const std::string& name : report.removed) {
-    Log(LogLevel::kInfo, "dropped mesh {}, whose file is gone", Quoted(name));
-  }
-  for (const auto& [name, why] : report.refused) {
-    Log(LogLevel::kError, "not loaded: {}{}", why.message(),
-        store.catalog().Find(name) ? "; the version loaded before still serves" : "");
-  }
-  for (const std::filesystem::path& path : report.unbaked) {
-    Log(LogLevel::kWarn, "ignoring {}: only .trimesh files are served; make one with `trihit bake`",
-        path.string());
-  }
-  return {};
+// Returns the signal, or -1 if none comes in time.
+int AwaitSignal(std::initializer_list<int> signals, std::chrono::nanoseconds time) {
+  const sigset_t set = SignalSet(signals);
+  const timespec timeout = {time.count() / std::nano::den, time.count() % std::nano::den};
+  return sigtimedwait(&set, nullptr, &timeout);
 }
 
 // Loads the data directory, unless a signal to stop comes first.
-Status LoadAtStart(MeshStore& store, std::atomic<bool>& stopping) {
-  std::future<Status> loaded =
-      std::async(std::launch::async, [&] { return Reload(store, stopping); });
-  const sigset_t stops = SignalSet({SIGTERM, SIGINT});
-  const timespec no_wait{};
-  while (loaded.wait_for(std::chrono::milliseconds(20)) != std::future_status::ready) {
-    if (sigtimedwait(&stops, nullptr, &no_wait) > 0) {
-      stopping = true;
+Status LoadAtStart(Reloader& reloader, const Settings& settings) {
+  const auto stops_within = [&](std::chrono::nanoseconds time) {
+    if (AwaitSignal({SIGTERM, SIGINT}, time) > 0) {
+      reloader.Stop();
       ExitSoonWhateverHappens();
     }
+    return reloader.stopping();
+  };
+  while (settings.follow.count() != 0 && !reloader.HasFirstSync()) {
+    if (stops_within(std::min<std::chrono::nanoseconds>(settings.follow, kLongestLookAtStart)))
+      return {};
+  }
+  std::future<Status> loaded = std::async(std::launch::async, [&] { return reloader.Load(); });
+  while (loaded.wait_for(std::chrono::milliseconds(20)) != std::future_status::ready &&
+         !stops_within({})) {
   }
   return loaded.get();
 }
@@ -111,41 +107,35 @@ void Announce(const Server& server, const Settings& settings, const MeshStore& s
 }
 
 // Returns the signal that asks to stop.
-int ReloadOnHangup(MeshStore& store, TaskPool& reloads, const std::atomic<bool>& stopping) {
-  const sigset_t handled = SignalSet({SIGTERM, SIGINT, SIGHUP});
-  int signal = 0;
-  while (sigwait(&handled, &signal) != 0 || signal == SIGHUP) {
-    reloads.Post([&] {
-      if (const Status status = Reload(store, stopping); status.ok()) {
-        Log(LogLevel::kInfo, "reloaded; meshes: {}", store.catalog().size());
-      } else {
-        Log(LogLevel::kError, "not reloaded: {}", status.message());
-      }
-    });
+int ReloadUntilStopped(Reloader& reloader, const Settings& settings) {
+  const bool follows = settings.follow.count() != 0;
+  while (true) {
+    const int signal =
+        AwaitSignal({SIGTERM, SIGINT, SIGHUP}, follows ? settings.follow : std::chrono::hours(1));
+    if (signal == SIGTERM || signal == SIGINT) return signal;
+    if (signal == SIGHUP) reloader.Reload();
+    if (follows) reloader.ReloadIfChanged();
   }
-  return signal;
 }
 
 Status Serve(const Settings& settings) {
   LimitSimd(settings.simd);
-  TRIHIT_ASSIGN_OR_RETURN(const std::unique_ptr<MeshStore> opened, MeshStore::Open(settings.store));
-  MeshStore& store = *opened;
-  std::atomic<bool> stopping = false;
-  TaskPool reloads(1);
-  TRIHIT_ASSIGN_OR_RETURN(const std::unique_ptr<Server> server, Server::Create(settings, store));
-  TRIHIT_RETURN_IF_ERROR(LoadAtStart(store, stopping));
-  if (stopping) return {};
+  TRIHIT_ASSIGN_OR_RETURN(const std::unique_ptr<MeshStore> store, MeshStore::Open(settings.store));
+  Reloader reloader(*store);
+  TRIHIT_ASSIGN_OR_RETURN(const std::unique_ptr<Server> server, Server::Create(settings, *store));
+  TRIHIT_RETURN_IF_ERROR(LoadAtStart(reloader, settings));
+  if (reloader.stopping()) return {};
   TRIHIT_RETURN_IF_ERROR(server->Start());
-  Announce(*server, settings, store);
+  Announce(*server, settings, *store);
 
-  const int signal = ReloadOnHangup(store, reloads, stopping);
-  stopping = true;
+  const int signal = ReloadUntilStopped(reloader, settings);
+  reloader.Stop();
   ExitSoonWhateverHappens();
   Log(LogLevel::kInfo, "draining on {}", signal == SIGTERM ? "SIGTERM" : "SIGINT");
   return {};
 }
 
-int Main(int argc, char** argv) {
+int Main(int argc, char** argv) try {
   const StatusOr<Invocation> invocation = ParseInvocation(argc, argv);
   if (!invocation.ok()) {
     fmt::print(stderr, "trihitd: {}\nRun `trihitd --help` for the flags.\n",
@@ -164,6 +154,13 @@ int Main(int argc, char** argv) {
   LogText(status.ok() ? LogLevel::kInfo : LogLevel::kError,
           status.ok() ? "stopped" : status.message());
   return status.ok() ? 0 : 1;
+} catch (const std::exception& error) {
+  // Every thread that the server cannot do without is started before it serves.
+  std::fprintf(stderr,
+               "trihitd: cannot get the threads or the memory to start (%s); raise the limit on "
+               "processes or on memory, or lower --threads\n",
+               error.what());
+  return 1;
 }
 
 }  // namespace

@@ -1,7 +1,5 @@
 #include "trihit/engine.h"
 
-#include <limits>
-
 #include "proto/base/errors.h"
 #include "proto/model/mesh_version.h"
 #include "proto/model/result_view.h"
@@ -105,9 +103,7 @@ Status SceneEngine::Run(const Query& query, Result& result) const {
           ? PreparedQuery::Create(*scene_, query)
           : Status(StatusCode::kFailedPrecondition, "no scene has been placed; call Place first");
   if (prepared.ok()) {
-    int64_t work = std::numeric_limits<int64_t>::max();
-    prepared->Answer(0, prepared->item_count(), ShapeResult(query, result, /*asks_scene=*/true),
-                     work);
+    prepared->Answer(0, prepared->item_count(), ShapeResult(query, result, /*asks_scene=*/true));
   } else {
     Invalidate(query, /*asks_scene=*/true, result);
   }

@@ -1,7 +1,6 @@
 #include "server/engine/prepared_query.h"
 
 #include <algorithm>
-#include <atomic>
 #include <bit>
 #include <memory>
 
@@ -41,7 +40,7 @@ template <typename Item>
                              IsValidCoordinate);
 }
 
-// Answers `count` items from `first` on, unless the search runs out of work.
+// Answers `count` items from `first` on, unless the search gives up.
 template <typename Kind>
 void AnswerBatch(Search& search, const Kind& kind, size_t first, size_t count) {
   const auto given = ItemsOf(kind).subspan(first, count);
@@ -72,11 +71,10 @@ void AnswerBatch(Search& search, const Kind& kind, size_t first, size_t count) {
 // The meshes that a search reads directly, with their filters made ready on this thread.
 class MeshViews {
  public:
-  MeshViews() {}  // NOLINT(modernize-use-equals-default): the unions stay uninitialized.
+  MeshViews() {}  // NOLINT(modernize-use-equals-default): the union stays uninitialized.
 
   void Add(MeshView view, const std::optional<MeshFilter>& filter, int64_t& work) {
-    if (filter)
-      view.filter = std::construct_at(&filters_[count_], view.mesh, view.index, *filter, work);
+    if (filter) view.filter = &filters_[count_].emplace(view.mesh, view.index, *filter, work);
     std::construct_at(&views_[count_++], view);
   }
 
@@ -84,34 +82,25 @@ class MeshViews {
 
  private:
   static constexpr size_t kRoom = SceneIndex::kMaxDirectInstances;
-  static_assert(kRoom <= GroupVisibility::kCached);
 
   size_t count_ = 0;
   union {
     std::array<MeshView, kRoom> views_;
   };
-  union {
-    std::array<TriangleFilter, kRoom> filters_;
-  };
+  std::array<std::optional<TriangleFilter>, kRoom> filters_;
 };
 
+// Item `first` goes to entry 0 of search.out.
 template <typename Kind>
-void AnswerBatches(const MeshView& view, const Query& query, const Kind& kind, Result& result) {
-  const uint32_t max_hits = EntriesPerItem(query.max_hits);
-  Search search = {.meshes = {&view, 1},
-                   .scene = nullptr,
-                   .scene_filter = nullptr,
-                   .up_axis = view.mesh.up_axis,
-                   .max_hits = max_hits,
-                   .out = ShapeResult(query, result),
-                   .work_left = INT64_MAX};
-  const size_t batch =
-      max_hits == 1 ? kBatchItems : std::min(kBatchItems, kMaxBatchEntries / max_hits);
-  const size_t count = ItemsOf(kind).size();
-  for (size_t first = 0; first < count; first += batch) {
-    if (first > 0) search.out = Advance(search.out, batch * max_hits);
-    AnswerBatch(search, kind, first, std::min(count - first, batch));
+void AnswerBatches(Search& search, const Kind& kind, size_t first, size_t last) {
+  const size_t batch = search.max_hits == 1
+                           ? kBatchItems
+                           : std::min(kBatchItems, kMaxBatchEntries / search.max_hits);
+  for (; first + batch < last && search.GoesOn(); first += batch) {
+    AnswerBatch(search, kind, first, batch);
+    search.out = Advance(search.out, batch * search.max_hits);
   }
+  if (first < last && search.GoesOn()) AnswerBatch(search, kind, first, last - first);
 }
 
 }  // namespace
@@ -122,7 +111,16 @@ Status AnswerAtOnce(const IndexedMesh& mesh, const Query& query, Result& result)
   const auto answer = [&](const TriangleFilter* filter) {
     const auto answer_kind = [&](const auto& kind) {
       Status status = CheckTarget(kind, mesh.index().has_solid);
-      if (status.ok()) AnswerBatches({mesh.mesh(), mesh.index(), filter}, query, kind, result);
+      if (!status.ok()) return status;
+      const MeshView view = {mesh.mesh(), mesh.index(), filter};
+      Search search = {.meshes = {&view, 1},
+                       .scene = nullptr,
+                       .scene_filter = nullptr,
+                       .up_axis = view.mesh.up_axis,
+                       .max_hits = EntriesPerItem(query.max_hits),
+                       .out = ShapeResult(query, result),
+                       .work_left = INT64_MAX};
+      AnswerBatches(search, kind, 0, ItemsOf(kind).size());
       return status;
     };
     return std::visit(answer_kind, query.kind);
@@ -179,44 +177,28 @@ void PreparedQuery::ReplaceItems(std::span<const float> coordinates) {
   SetCoordinates(unfiltered_, coordinates);
 }
 
-size_t PreparedQuery::Answer(size_t first, size_t last, const ResultView& out,
-                             int64_t& work) const {
+int64_t PreparedQuery::Answer(size_t first, size_t last, const ResultView& out,
+                              const ReportWork& report) const {
   const StandardFloatMode float_mode;
-  Search search = {.max_hits = unfiltered_.max_hits};
+  const int64_t allowance = report ? kWorkBetweenReports : INT64_MAX;
+  Search search = {.max_hits = unfiltered_.max_hits,
+                   .out = Advance(out, first * unfiltered_.max_hits),
+                   .work_left = allowance,
+                   .report = report ? &report : nullptr};
   MeshViews views;
   if (asks_scene()) {
     for (size_t i = 0; i < scene_view_->direct.size(); ++i)
-      views.Add(scene_view_->direct[i], scene_view_->direct_filters[i], work);
+      views.Add(scene_view_->direct[i], scene_view_->direct_filters[i], search.work_left);
     search.scene = &scene_->index();
     search.scene_filter = scene_view_->filter ? &*scene_view_->filter : nullptr;
     search.up_axis = scene_->up_axis();
   } else {
-    views.Add({mesh_->mesh(), mesh_->index()}, filter_, work);
+    views.Add({mesh_->mesh(), mesh_->index()}, filter_, search.work_left);
     search.up_axis = mesh_->mesh().up_axis;
   }
   search.meshes = views.all();
-  const std::atomic_ref batch_items(batch_items_);
-  const std::atomic_ref batch_work(batch_work_);
-  size_t next = first;
-  for (bool tried = false; next < last && (work > 0 || !tried); tried = true) {
-    const size_t max_count = batch_items.load(std::memory_order_relaxed);
-    const size_t count = std::min({last - next, max_count, kMaxBatchEntries / search.max_hits});
-    const int64_t max_work = std::max(work, batch_work.load(std::memory_order_relaxed));
-    search.out = Advance(out, next * search.max_hits);
-    search.work_left = max_work;
-    std::visit([&](const auto& kind) { AnswerBatch(search, kind, next, count); }, unfiltered_.kind);
-    work -= max_work - search.work_left;
-    if (search.work_left >= 0) {
-      next += count;
-      if (max_count < kBatchItems && search.work_left >= max_work / 2)
-        batch_items.store(std::clamp(2 * count, max_count, kBatchItems), std::memory_order_relaxed);
-    } else if (count > 1) {
-      batch_items.store((count + 7) / 8, std::memory_order_relaxed);
-    } else {
-      batch_work.store(2 * max_work, std::memory_order_relaxed);
-    }
-  }
-  return next;
+  std::visit([&](const auto& kind) { AnswerBatches(search, kind, first, last); }, unfiltered_.kind);
+  return allowance - search.work_left;
 }
 
 }  // namespace trihit

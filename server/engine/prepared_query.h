@@ -31,11 +31,10 @@ class PreparedQuery {
   bool DiffersOnlyInItems(const PreparedQuery& other) const;
   void ReplaceItems(std::span<const float> coordinates);
 
-  // Answers the items from `first` up to `last` into their entries of `out`, and returns the
-  // first that it did not answer. It takes what it spends from `work`, of which a unit is roughly
-  // 10 ns, and stops when none is left. That may be before any item is answered, but repeated calls
-  // get through. Threads may answer separate ranges at once.
-  size_t Answer(size_t first, size_t last, const ResultView& out, int64_t& work) const;
+  // Answers the items from `first` up to `last` into their entries of `out`, and returns the work
+  // that it has not reported. Threads may answer separate ranges at once.
+  int64_t Answer(size_t first, size_t last, const ResultView& out,
+                 const ReportWork& report = {}) const;
 
  private:
   PreparedQuery(const Query& query, const IndexedMesh& mesh, std::optional<MeshFilter> filter);
@@ -48,12 +47,6 @@ class PreparedQuery {
   std::optional<MeshFilter> filter_;
   const IndexedScene* scene_ = nullptr;
   std::shared_ptr<const SceneView> scene_view_;
-
-  // A batch cannot be suspended. One that takes more than batch_work_, and more than the caller
-  // allows, is given up and tried again with fewer items or, if it has only one, with twice the
-  // work. Batches grow again once they are cheap. Threads share both through std::atomic_ref.
-  mutable size_t batch_items_ = kBatchItems;
-  mutable int64_t batch_work_ = 50'000;
 };
 
 // Answers all of a query about a mesh, with no limit on the work. It fails as PreparedQuery::Create

@@ -2,7 +2,6 @@
 
 #pragma once
 
-#include <algorithm>
 #include <span>
 
 #include "server/geometry/frame.h"
@@ -26,11 +25,12 @@ template <typename PointAt>
 void WriteDetailsByEntry(Search& search, size_t item_count, const PointAt& point_at) {
   constexpr int64_t kWorkPerPoint = 6;
   const ResultView& out = search.out;
-  if (search.work_left < 0) return;
+  if (!search.GoesOn()) return;
   if (out.normals != nullptr || out.groups != nullptr) WriteNormalsAndGroups(search, item_count);
   if (out.positions == nullptr && out.weights == nullptr && out.contact_normals == nullptr) return;
   const size_t entry_count = item_count * search.max_hits;
-  for (size_t entry = 0; entry < entry_count; ++entry) {
+  for (size_t entry = 0; entry < entry_count && search.GoesOn(); ++entry) {
+    search.work_left -= kWorkPerPoint;
     if (const Outcome outcome = out.outcomes[entry]; outcome.is_hit()) {
       const Corners t = search.CornersOf(search.HitAt(entry));
       WriteSurfacePoint(search, entry, t, point_at(entry, t));
@@ -38,8 +38,6 @@ void WriteDetailsByEntry(Search& search, size_t item_count, const PointAt& point
       WriteNoHit(out, entry, outcome);
     }
   }
-  // The batch is complete, so this work must not make it look given up.
-  search.work_left -= std::min(search.work_left, kWorkPerPoint * static_cast<int64_t>(entry_count));
 }
 
 // `point_of` takes a triangle and the item that hit it.

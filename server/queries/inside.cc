@@ -170,9 +170,9 @@ HitId FirstTriangle(Search& search, HitId solid) {
   const Instance& instance = search.scene->instances[InstanceOf(solid)];
   HitId id = MakeHitId(InstanceOf(solid), instance.index->group_starts[group]);
   // The solid has a triangle with an area, since it contains a point.
-  while (--search.work_left >= 0 &&
-         (GroupOf(*instance.mesh, TriangleOf(id)) != group || !HasArea(search.CornersOf(id))))
-    ++id;
+  for (; search.GoesOn(); --search.work_left, ++id) {
+    if (GroupOf(*instance.mesh, TriangleOf(id)) == group && HasArea(search.CornersOf(id))) break;
+  }
   return id;
 }
 

@@ -90,13 +90,14 @@ LogSession::~LogSession() {
   state.writer.reset();
 }
 
-void LogText(LogLevel level, std::string_view text) {
+void LogText(LogLevel level, std::string_view text) try {
   State& state = TheState();
   const MutexLock lock(state.mutex);
   Write(state, level, text);
+} catch (const std::bad_alloc&) {
 }
 
-void LogRateLimited(LogLevel level, std::string_view topic, std::string_view text) {
+void LogRateLimited(LogLevel level, std::string_view topic, std::string_view text) try {
   State& state = TheState();
   if (level < state.level) return;
   const MutexLock lock(state.mutex);
@@ -107,12 +108,14 @@ void LogRateLimited(LogLevel level, std::string_view topic, std::string_view tex
   if (++entry->second.lines <= kLinesPerWindow) {
     Write(state, level, fmt::format("{}: {}", topic, text));
   }
+} catch (const std::bad_alloc&) {
 }
 
-void LogSuppressedCounts() {
+void LogSuppressedCounts() try {
   State& state = TheState();
   const MutexLock lock(state.mutex);
   CloseWindows(state, Clock::now());
+} catch (const std::bad_alloc&) {
 }
 
 }  // namespace trihit

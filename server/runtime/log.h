@@ -1,10 +1,11 @@
 // The server's log, on standard error. A separate thread writes it, so a slow reader loses old
-// lines and never delays a query.
+// lines and never delays a query. A line is also lost if there is no memory for it.
 
 #pragma once
 
 #include <fmt/format.h>
 
+#include <new>
 #include <string_view>
 #include <utility>
 
@@ -26,8 +27,9 @@ class LogSession {
 void LogText(LogLevel level, std::string_view text);
 
 template <typename... Args>
-void Log(LogLevel level, fmt::format_string<Args...> format, Args&&... args) {
+void Log(LogLevel level, fmt::format_string<Args...> format, Args&&... args) try {
   LogText(level, fmt::format(format, std::forward<Args>(args)...));
+} catch (const std::bad_alloc&) {
 }
 
 // Use this for events that a client can cause. It logs the first five lines of a `topic` in ten

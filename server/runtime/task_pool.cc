@@ -4,8 +4,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include <future>
-#include <utility>
+#include <exception>
 
 namespace trihit {
 namespace {
@@ -14,6 +13,10 @@ namespace {
 constexpr int kNiceness = 10;
 
 }  // namespace
+
+TaskPool::TaskPool(size_t max_threads) : max_threads_(max_threads) {
+  threads_.emplace_back([this] { Work(); });
+}
 
 TaskPool::~TaskPool() {
   {
@@ -24,21 +27,22 @@ TaskPool::~TaskPool() {
   for (std::thread& thread : threads_) thread.join();
 }
 
-void TaskPool::Post(std::function<void()> task) {
+void TaskPool::PostAll(Tasks tasks) noexcept {
   const MutexLock lock(mutex_);
-  // The thread comes first, so that a failure to start it leaves no task behind.
-  if (tasks_.size() >= idle_ && threads_.size() < max_threads_ && !stopping_) {
+  posted_ += tasks.size();
+  tasks_.splice(tasks_.end(), tasks);
+  changed_.notify_all();
+  if (stopping_ || threads_.size() >= std::min<uint64_t>(max_threads_, posted_ - ended_)) return;
+  try {
     threads_.emplace_back([this] { Work(); });
+  } catch (const std::exception&) {
+    // The tasks wait for a thread that it has.
   }
-  tasks_.push_back(std::move(task));
-  changed_.notify_one();
 }
 
-void TaskPool::Flush() {
-  const auto reached = std::make_shared<std::promise<void>>();
-  const std::future<void> future = reached->get_future();
-  Post([reached] { reached->set_value(); });
-  future.wait();
+void TaskPool::Flush() noexcept {
+  MutexLock lock(mutex_);
+  for (const uint64_t posted = posted_; ended_ < posted;) lock.Wait(task_ended_);
 }
 
 void TaskPool::Work() {
@@ -47,16 +51,19 @@ void TaskPool::Work() {
   setpriority(PRIO_PROCESS, gettid(), getpriority(PRIO_PROCESS, getpid()) + kNiceness);
   MutexLock lock(mutex_);
   while (true) {
-    ++idle_;
     while (!stopping_ && tasks_.empty()) lock.Wait(changed_);
-    --idle_;
     if (tasks_.empty()) return;
-    std::function<void()> task = std::move(tasks_.front());
-    tasks_.pop_front();
-    const MutexUnlock unlock(mutex_);
-    ++running_;
-    std::exchange(task, nullptr)();
-    --running_;
+    Tasks taken;
+    taken.splice(taken.end(), tasks_, tasks_.begin());
+    {
+      const MutexUnlock unlock(mutex_);
+      ++running_;
+      taken.front()();
+      taken.clear();
+      --running_;
+    }
+    ++ended_;
+    task_ended_.notify_all();
   }
 }
 

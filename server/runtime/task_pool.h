@@ -1,10 +1,11 @@
 #pragma once
 
 #include <atomic>
-#include <deque>
 #include <functional>
+#include <list>
 #include <thread>
 #include <vector>
+
 #include "proto/base/mutex.h"
 
 namespace trihit {
@@ -13,18 +14,22 @@ namespace trihit {
 // threads that they start inherit. Tasks begin in the order posted.
 class TaskPool {
  public:
-  // Starts threads only as they are needed.
-  explicit TaskPool(size_t max_threads) : max_threads_(max_threads) {}
+  using Tasks = std::list<std::function<void()>>;
+
+  // Starts one thread, or throws std::system_error. The others start when they are needed, and the
+  // pool does without those that cannot.
+  explicit TaskPool(size_t max_threads);
 
   // Runs the tasks that are left.
   ~TaskPool();
 
-  // If this throws, for want of a thread or of memory, the task will not run.
-  void Post(std::function<void()> task);
+  // If this throws std::bad_alloc, the task will not run. A task itself must not throw.
+  void Post(std::function<void()> task) { PostAll(Tasks{std::move(task)}); }
+  // Cannot fail, so a destructor may post tasks that were made beforehand.
+  void PostAll(Tasks tasks) noexcept;
 
-  // Returns once a thread has reached the end of the queue as it is now. With one thread, all tasks
-  // posted so far have then ended.
-  void Flush();
+  // Returns once as many tasks have ended as have been posted by now.
+  void Flush() noexcept;
 
   // Whether a task is running. Takes no lock.
   bool busy() const { return running_ != 0; }
@@ -35,8 +40,10 @@ class TaskPool {
   const size_t max_threads_;
   Mutex mutex_;
   std::condition_variable changed_;
-  std::deque<std::function<void()>> tasks_ TRIHIT_GUARDED_BY(mutex_);
-  size_t idle_ TRIHIT_GUARDED_BY(mutex_) = 0;
+  std::condition_variable task_ended_;
+  Tasks tasks_ TRIHIT_GUARDED_BY(mutex_);
+  uint64_t posted_ TRIHIT_GUARDED_BY(mutex_) = 0;
+  uint64_t ended_ TRIHIT_GUARDED_BY(mutex_) = 0;
   std::atomic<int> running_ = 0;
   bool stopping_ TRIHIT_GUARDED_BY(mutex_) = false;
   std::vector<std::thread> threads_;

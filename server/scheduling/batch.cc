@@ -12,20 +12,26 @@ void Batch::Add(PreparedQuery query, const ResultView& out) {
       return;
     }
   }
-  AddPart(std::move(query), out);
+  parts_.push_back({std::move(query), out});
 }
 
 void Batch::Seal() {
   for (QueryPool& pool : std::span(pools_).first(pools_in_use_)) {
     const ResultView& out = pool.Seal();
-    AddPart(pool.query(), out);
+    parts_.push_back({pool.query(), out});
+  }
+  for (const auto& [query, out] : parts_) {
+    const size_t count = query.item_count();
+    for (size_t first = 0; first < count; first += kBatchItems)
+      searches_.emplace_back(query, out, first, std::min(count, first + kBatchItems));
   }
 }
 
-void Batch::AddPart(PreparedQuery query, const ResultView& out) {
-  const size_t begin = item_count();
-  const size_t end = begin + query.item_count();
-  parts_.push_back({std::move(query), out, begin, end});
+int64_t Batch::expected_work() const {
+  constexpr int64_t kWorkPerEntry = 16;
+  size_t entries = 0;
+  for (const Part& part : parts_) entries += EntryCount(part.query.unfiltered());
+  return static_cast<int64_t>(entries) * kWorkPerEntry;
 }
 
 size_t Batch::pooled_bytes() const {
@@ -34,15 +40,8 @@ size_t Batch::pooled_bytes() const {
   return bytes;
 }
 
-size_t Batch::Answer(size_t first, size_t last, int64_t& work) const {
-  auto part = std::partition_point(parts_.begin(), parts_.end(),
-                                   [&](const Part& earlier) { return earlier.end <= first; });
-  for (; first < last; ++part) {
-    const size_t stop = std::min(last, part->end);
-    first =
-        part->begin + part->query.Answer(first - part->begin, stop - part->begin, part->out, work);
-    if (first < stop || work <= 0) break;
-  }
+size_t Batch::Answer(size_t first, size_t last, Slice& slice) {
+  while (first < last && !slice.spent() && searches_[first].Advance(slice)) ++first;
   return first;
 }
 
@@ -51,6 +50,7 @@ void Batch::Deliver() const {
 }
 
 void Batch::Clear() {
+  searches_.clear();
   parts_.clear();
   for (; pools_in_use_ > 0; --pools_in_use_) pools_[pools_in_use_ - 1].Clear();
 }

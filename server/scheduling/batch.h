@@ -7,24 +7,28 @@
 #include "proto/model/result_view.h"
 #include "server/engine/prepared_query.h"
 #include "server/scheduling/query_pool.h"
+#include "server/scheduling/resumable_search.h"
 
 namespace trihit {
 
-// Numbers the items of a request's queries as one range, which can then be split anywhere. Call
-// Add, Seal, Answer, Deliver and Clear, in that order.
+// Cuts a request's queries into numbered searches, which threads can share. Call Add, Seal, Answer,
+// Deliver and Clear, in that order.
 class Batch {
  public:
   void Add(PreparedQuery query, const ResultView& out);
   void Seal();
 
-  size_t item_count() const { return parts_.empty() ? 0 : parts_.back().end; }
+  // These two are valid after Seal.
+  size_t search_count() const { return searches_.size(); }
+  // A rough guess from the number of items, in the engine's units.
+  int64_t expected_work() const;
 
   // The size of the pools' copies of items and answers.
   size_t pooled_bytes() const;
 
-  // As PreparedQuery::Answer: spends `work` on items [first, last), and returns the first that it
-  // has not answered. Threads may answer disjoint ranges at once.
-  size_t Answer(size_t first, size_t last, int64_t& work) const;
+  // Spends the slice on searches [first, last), and returns the first that is not finished. Threads
+  // may answer disjoint ranges at once.
+  size_t Answer(size_t first, size_t last, Slice& slice);
 
   // Completes the queries' columns, once every item is answered.
   void Deliver() const;
@@ -36,16 +40,14 @@ class Batch {
   struct Part {
     PreparedQuery query;
     ResultView out;
-    size_t begin;
-    size_t end;
   };
-
-  void AddPart(PreparedQuery query, const ResultView& out);
 
   std::vector<Part> parts_;
   // A small query that fits none of these is answered on its own.
   std::array<QueryPool, 16> pools_;
   size_t pools_in_use_ = 0;
+  // They refer to the parts and the pools.
+  std::vector<ResumableSearch> searches_;
 };
 
 }  // namespace trihit

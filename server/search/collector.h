@@ -8,8 +8,8 @@
 #include <cstdint>
 #include <limits>
 #include <span>
-#include <vector>
 
+#include "server/search/scratch.h"
 #include "server/search/search.h"
 
 namespace trihit {
@@ -45,7 +45,7 @@ struct ShapeHit {
 };
 
 // Keeps each item's Search::max_hits closest hits in order, and the bound by which a traversal
-// prunes. A thread may have only one at a time.
+// prunes.
 class ClosestCollector {
  public:
   static constexpr bool kStopsAtFirstHit = false;
@@ -53,7 +53,8 @@ class ClosestCollector {
   ClosestCollector(const Search& search, size_t item_count, float max_key)
       : max_hits_(search.max_hits) {
     const size_t count = item_count * max_hits_;
-    hits_ = {count <= few_hits_.size() ? few_hits_.data() : ThreadStorage(count), count};
+    if (count > few_hits_.size()) many_hits_.Reserve(count);
+    hits_ = {count > few_hits_.size() ? many_hits_.data() : few_hits_.data(), count};
     std::ranges::fill(hits_, ShapeHit{kInfinity, kNoValue, UINT64_MAX});
     std::fill_n(bounds_.begin(), item_count, max_key);
   }
@@ -93,19 +94,14 @@ class ClosestCollector {
   }
 
  private:
-  // A batch's hits are too many for the stack. Their memory is kept from one batch to the next.
-  static ShapeHit* ThreadStorage(size_t count) {
-    thread_local std::vector<ShapeHit> storage;
-    if (storage.size() < count) storage.resize(count);
-    return storage.data();
-  }
-
   ShapeHit* Last(uint32_t item) const { return &hits_[(item + 1) * max_hits_ - 1]; }
   void Tighten(uint32_t item, float key) { bounds_[item] = std::min(bounds_[item], key); }
 
   size_t max_hits_;
   std::span<ShapeHit> hits_;
   std::array<ShapeHit, 8> few_hits_;
+  // A batch's hits are too many for the stack.
+  Scratch<ShapeHit> many_hits_;
   std::array<float, kBatchItems> bounds_;
 };
 

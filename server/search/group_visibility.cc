@@ -8,23 +8,23 @@
 
 namespace trihit {
 
-const GroupVisibility& GroupVisibility::Of(const Mesh& mesh, const MeshIndex& index,
-                                           const GroupSelection& selection, int64_t& work) {
-  thread_local std::vector<GroupVisibility> cache(kCached);
-  thread_local uint64_t uses = 0;
-  auto found = std::ranges::find_if(cache, [&](const GroupVisibility& known) {
-    return known.index_serial_ == index.groups.serial && known.selection_ == selection;
+std::shared_ptr<const GroupVisibility> GroupVisibility::Of(const Mesh& mesh, const MeshIndex& index,
+                                                           const GroupSelection& selection,
+                                                           int64_t& work) {
+  // The most recently used comes first.
+  thread_local std::array<std::shared_ptr<const GroupVisibility>, 16> cache;
+  auto* found = std::ranges::find_if(cache, [&](const auto& known) {
+    return known && known->index_serial_ == index.groups.serial && known->selection_ == selection;
   });
   if (found == cache.end()) {
-    found = std::ranges::min_element(cache, {}, &GroupVisibility::last_use_);
-    // If memory runs out, the entry must match nothing.
-    found->index_serial_ = 0;
-    found->selection_ = selection;
-    work -= found->Compute(mesh, index);
-    found->index_serial_ = index.groups.serial;
+    auto computed = std::make_shared<GroupVisibility>();
+    computed->index_serial_ = index.groups.serial;
+    computed->selection_ = selection;
+    work -= computed->Compute(mesh, index);
+    *--found = std::move(computed);
   }
-  found->last_use_ = ++uses;
-  return *found;
+  std::rotate(cache.begin(), found, found + 1);
+  return cache.front();
 }
 
 int64_t GroupVisibility::Compute(const Mesh& mesh, const MeshIndex& index) {
@@ -35,7 +35,6 @@ int64_t GroupVisibility::Compute(const Mesh& mesh, const MeshIndex& index) {
     seen_[group] = !selection_.skipped;
     named_triangles += groups.summaries[group].triangle_count;
   }
-  footprints_.reset();
   int64_t cost = std::ssize(groups.used_lanes) / 256 + std::ssize(selection_.groups);
   if (groups.entries.empty()) {
     lanes_ = groups.used_lanes;

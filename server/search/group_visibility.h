@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -22,13 +23,9 @@ struct GroupSelection {
 // The groups that a selection lets through, and the parts of the mesh's indexes that hold them.
 class GroupVisibility {
  public:
-  // Each thread keeps this many.
-  static constexpr size_t kCached = 16;
-
-  // Works it out, taking the cost from `work`, unless this thread has done so lately. The result
-  // lasts until the thread has asked for kCached others.
-  static const GroupVisibility& Of(const Mesh& mesh, const MeshIndex& index,
-                                   const GroupSelection& selection, int64_t& work);
+  // Works it out, taking the cost from `work`, unless this thread has done so lately.
+  static std::shared_ptr<const GroupVisibility> Of(const Mesh& mesh, const MeshIndex& index,
+                                                   const GroupSelection& selection, int64_t& work);
 
   bool Sees(uint32_t group) const { return seen_[group]; }
 
@@ -47,7 +44,6 @@ class GroupVisibility {
 
   uint64_t index_serial_ = 0;
   GroupSelection selection_;
-  uint64_t last_use_ = 0;
 
   std::vector<bool> seen_;
   std::vector<uint16_t> lanes_;

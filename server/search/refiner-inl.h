@@ -111,7 +111,7 @@ class Refiner {
   // Skips the candidates that the collector's bound has ruled out since they were found.
   HWY_NOINLINE void RefineSome(Leaves leaves, bool only_nearest) {
     std::array<uint32_t, kRoom> candidates;
-    for (uint32_t i = 0; i < leaves.size();) {
+    for (uint32_t i = 0; i < leaves.size() && search_.GoesOn();) {
       uint32_t* end = candidates.data();
       for (; i < leaves.size() && end < candidates.data() + kAtOnce; ++i) {
         auto& found = leaves[i];

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <span>
 
 #include "proto/model/result_view.h"
@@ -34,6 +35,13 @@ struct MeshView {
   uint32_t instance = 0;
 };
 
+// Work is counted in units of about 10 ns. Each node, leaf or exact test takes about one.
+//
+// A search hands this the work that it has done since the last call, and gives up if it returns
+// false. It may suspend the search, and return on another thread.
+using ReportWork = std::function<bool(int64_t work)>;
+inline constexpr int64_t kWorkBetweenReports = 2048;
+
 // The state of one batch while it is answered.
 struct Search {
   // The mesh that is asked, or else the scene's direct instances that are visible.
@@ -46,9 +54,23 @@ struct Search {
   uint32_t max_hits;
   // The batch's first item has entry 0.
   ResultView out;
-  // Each node, leaf or exact test takes about one unit. Below 0 the search gives up, and what it
-  // has written means nothing.
+  // What it may do before its next report.
   int64_t work_left;
+  // This is null if no one is told, and once the search has given up.
+  const ReportWork* report = nullptr;
+
+  // Every loop whose length depends on the mesh asks this. Once it is false, what the search has
+  // written means nothing.
+  bool GoesOn() { return work_left >= 0 || Report(); }
+
+  [[gnu::cold, gnu::noinline]] bool Report() {
+    if (report != nullptr && (*report)(kWorkBetweenReports - work_left)) {
+      work_left = kWorkBetweenReports;
+      return true;
+    }
+    report = nullptr;
+    return false;
+  }
 
   // Whether there are instances to search beside `meshes`.
   bool has_tree() const { return scene != nullptr && !scene->tree_is_empty(); }

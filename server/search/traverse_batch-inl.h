@@ -35,10 +35,10 @@
 #include <bit>
 #include <span>
 #include <utility>
-#include <vector>
 
 #include "server/search/float_filter-inl.h"
 #include "server/search/scene_source-inl.h"
+#include "server/search/scratch.h"
 #include "server/search/single_search-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -51,12 +51,6 @@ struct StackEntry {
   uint16_t item;
   uint16_t lanes;
 };
-
-// Its size follows the tree's depth, and its memory is kept from one batch to the next.
-inline std::vector<StackEntry>& ThreadStack() {
-  thread_local std::vector<StackEntry> stack;
-  return stack;
-}
 
 template <typename Source, typename Shape, typename Collector>
 class BatchTraversal {
@@ -85,7 +79,7 @@ class BatchTraversal {
       } else {
         Pop();
       }
-    } while (at_nodes_.count + at_leaves_.count > 0 && search_.work_left >= 0);
+    } while (at_nodes_.count + at_leaves_.count > 0 && search_.GoesOn());
     filter_.Flush();
   }
 
@@ -159,7 +153,7 @@ class BatchTraversal {
   HWY_NOINLINE void PickNearest(std::span<const uint32_t> tasks) {
     // Each item's own stack takes every kBatchItems-th entry, and grows by at most one in a step.
     const size_t size = stack_size_ + (kDepthFirst ? kBatchItems : tasks.size());
-    if (stack_.size() < size) stack_.resize(2 * size);
+    stack_.Reserve(size);
     StackEntry* const stack = stack_.data();
     const size_t top = std::exchange(stack_size_, kDepthFirst ? stack_size_ : size);
     const auto pushed = [&](size_t i) -> StackEntry& {
@@ -228,7 +222,7 @@ class BatchTraversal {
     const Source source = source_;
     for (size_t i = 0; i < count; ++i) {
       const uint32_t item = unfinished_[i];
-      StackEntry& entry = stack_[(depths_[item] - 1) * kBatchItems + item];
+      StackEntry& entry = stack_.data()[(depths_[item] - 1) * kBatchItems + item];
       new_.Set(i, source.Child(entry.node, std::countr_zero(entry.lanes)), item);
       entry.lanes &= entry.lanes - 1;
       depths_[item] -= entry.lanes == 0 ? 1 : 0;
@@ -248,7 +242,8 @@ class BatchTraversal {
   const Source source_;
   const Shape shape_;
   Collector& collector_;
-  std::vector<StackEntry>& stack_ = ThreadStack();
+  // Its size follows the tree's depth.
+  Scratch<StackEntry> stack_;
   size_t stack_size_ = 0;
   // These three are used only when going depth first.
   Words depths_;

@@ -34,7 +34,7 @@ class GridTraversal {
     const GridCells cells(view_.index.edge_grid.layout, view_.filter, points_);
     GridPass pass(view_, cells, points_.size());
     search_.work_left -= static_cast<int64_t>(points_.size() / 4);
-    while (pass.count > 0 && search_.work_left >= 0) {
+    while (pass.count > 0 && search_.GoesOn()) {
       search_.work_left -= static_cast<int64_t>(pass.count);
       visitor_.Choose(pass);
       AddChosen(pass);

@@ -46,7 +46,7 @@ HWY_NOINLINE void TraverseOne(Search& search, const Source& source, const Shape&
                               uint32_t item, Cursor node, const Limit& limit, const Visit& visit) {
   alignas(64) LaneFloats lower_bounds;
   LaneSet lanes = 0;
-  for (bool is_new = true; search.work_left >= 0;) {
+  for (bool is_new = true; search.GoesOn();) {
     if (is_new) {
       --search.work_left;
       source.TestChildren(shape, item, node, [&](uint32_t lane, Floats bounds) HWY_ATTR {

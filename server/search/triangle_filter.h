@@ -17,13 +17,12 @@ struct MeshFilter {
   bool operator==(const MeshFilter&) const = default;
 };
 
-// Decides which triangles of a mesh one search sees. It belongs to the thread that made it, and
-// lasts as long as its GroupVisibility.
+// Decides which triangles of a mesh one search sees.
 class TriangleFilter {
  public:
   TriangleFilter(const Mesh& mesh, const MeshIndex& index, const MeshFilter& filter, int64_t& work)
       : mesh_(mesh),
-        groups_(filter.groups ? &GroupVisibility::Of(mesh, index, *filter.groups, work) : nullptr),
+        groups_(filter.groups ? GroupVisibility::Of(mesh, index, *filter.groups, work) : nullptr),
         slope_(filter.slope) {}
 
   bool Sees(uint32_t id, const Corners& corners) const {
@@ -57,7 +56,7 @@ class TriangleFilter {
   }
 
   // This is null if all groups are seen.
-  const GroupVisibility* groups() const { return groups_; }
+  const GroupVisibility* groups() const { return groups_.get(); }
   const SlopeLimit& slope() const { return slope_; }
 
   // Returns null if visible triangles may be anywhere.
@@ -67,7 +66,7 @@ class TriangleFilter {
 
  private:
   const Mesh& mesh_;
-  const GroupVisibility* groups_;
+  std::shared_ptr<const GroupVisibility> groups_;
   SlopeLimit slope_;
 };
 

@@ -24,6 +24,7 @@ void Handler::Promise::unhandled_exception() {
 
 Status CallIsOver() { return {StatusCode::kCancelled, "the client has gone"}; }
 
-Status OutOfMemory() { return {StatusCode::kResourceExhausted, "the server is out of memory"}; }
+// So short a message needs no memory of its own.
+Status OutOfMemory() { return {StatusCode::kResourceExhausted, "out of memory"}; }
 
 }  // namespace trihit

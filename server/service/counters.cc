@@ -4,12 +4,15 @@
 
 namespace trihit {
 
+void TimeHistogram::Add(std::chrono::nanoseconds time) {
+  const int64_t micros = std::chrono::ceil<std::chrono::microseconds>(time).count();
+  buckets[std::ranges::lower_bound(kBounds, micros) - kBounds.begin()].Add(1);
+  nanoseconds.Add(time.count());
+}
+
 void Counters::CountRequest(StatusCode code, std::chrono::nanoseconds time) {
   requests[static_cast<size_t>(code)].Add(1);
-  const int64_t micros = std::chrono::ceil<std::chrono::microseconds>(time).count();
-  const auto* bound = std::lower_bound(kLatencyBounds.begin(), kLatencyBounds.end(), micros);
-  latencies[bound - kLatencyBounds.begin()].Add(1);
-  latency_nanoseconds.Add(time.count());
+  latencies.Add(time);
 }
 
 void Counters::CountQuery(size_t kind, StatusCode code, std::span<const int32_t> triangles,

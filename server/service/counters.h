@@ -23,12 +23,20 @@ class Counter {
   std::atomic<uint64_t> value_ = 0;
 };
 
-// What one query thread has answered. A scrape adds up all threads'.
-struct Counters {
+struct TimeHistogram {
   // Upper bounds in microseconds; one more bucket holds the rest.
-  static constexpr std::array<int64_t, 16> kLatencyBounds = {
+  static constexpr std::array<int64_t, 16> kBounds = {
       10,    25,     50,     100,    250,    500,     1'000,   2'500,
       5'000, 10'000, 16'000, 25'000, 50'000, 100'000, 250'000, 1'000'000};
+
+  void Add(std::chrono::nanoseconds time);
+
+  std::array<Counter, kBounds.size() + 1> buckets;
+  Counter nanoseconds;
+};
+
+// What one query thread has answered. A scrape adds up all threads'.
+struct Counters {
   // The index that counts queries without a kind.
   static constexpr size_t kUnknownKind = kAllKinds.size();
 
@@ -45,8 +53,9 @@ struct Counters {
                   size_t entries_per_item);
 
   std::array<Counter, kStatusCodeCount> requests;
-  std::array<Counter, kLatencyBounds.size() + 1> latencies;
-  Counter latency_nanoseconds;
+  Counter shed_requests;
+  TimeHistogram latencies;
+  TimeHistogram waits;
   std::array<OfKind, kUnknownKind + 1> kinds;
 };
 

@@ -87,12 +87,11 @@ bool QueryExchange::Prepare(Catalog::Reader& meshes, int64_t& work) {
   return true;
 }
 
-Status QueryExchange::CheckDeadline() const {
-  if (Clock::now() - opened_at_ < timeout_) return {};
+Status QueryExchange::CheckDeadline(Clock::time_point now) const {
+  if (now - opened_at_ < timeout_) return {};
   return MakeError(StatusCode::kDeadlineExceeded,
                    "the request was not answered within {} us; send fewer points, or raise {}",
-                   timeout_.count(),
-                   timeout_ == settings_.request_timeout ? "--request-timeout" : "its timeout");
+                   timeout_.count(), has_own_timeout() ? "its timeout" : "--request-timeout");
 }
 
 const v1::QueryResponse& QueryExchange::Close(const Status& outcome, Counters* counters) {

@@ -33,17 +33,20 @@ class QueryExchange {
   // which means that batch() is complete.
   bool Prepare(Catalog::Reader& meshes, int64_t& work);
 
-  const Batch& batch() const { return batch_; }
+  Batch& batch() { return batch_; }
 
   // After Open, the size of the parsed request and its response, and the most that Prepare adds.
   uint64_t memory_bytes() const {
     return arena_.SpaceUsed() + batch_.pooled_bytes() + scene_bytes_;
   }
 
+  Clock::time_point opened_at() const { return opened_at_; }
   std::chrono::microseconds timeout() const { return timeout_; }
+  // Whether the timeout is the request's own, and not the server's.
+  bool has_own_timeout() const { return timeout_ < settings_.request_timeout; }
 
   // Fails with kDeadlineExceeded once the timeout has passed.
-  Status CheckDeadline() const;
+  Status CheckDeadline(Clock::time_point now) const;
 
   // `outcome` is that of Open or of answering. Adds to `counters` unless it is null.
   const v1::QueryResponse& Close(const Status& outcome, Counters* counters);

@@ -1,6 +1,5 @@
-// CollisionService. A small request is answered at once by the thread that read it. What is left of
-// a large one, its scenes included, goes to the slice queue, where it takes turns with others and
-// threads share it.
+// CollisionService. The thread that reads a request gives it its first slice, which is enough for a
+// small one. The rest goes to the slice queue, and so does all of it while others wait.
 
 #include <algorithm>
 #include <new>
@@ -13,17 +12,26 @@
 namespace trihit::handlers {
 namespace {
 
-// The engine's unit of work is about 10 ns.
-constexpr int64_t kWorkPerMicrosecond = 100;
+using Clock = Slice::Clock;
 
-// How long the thread that read a request works on it alone. A large request is shared sooner,
-// since a second thread then saves more time than it takes to wake.
-constexpr size_t kSmallRequestItems = 1024;
-constexpr int64_t kSmallRequestWork = 500 * kWorkPerMicrosecond;
-constexpr int64_t kLargeRequestWork = 80 * kWorkPerMicrosecond;
+// A large request's first slice is shorter, since a second thread then saves more time than it
+// takes to wake.
+constexpr std::chrono::microseconds kFirstSliceOfLargeRequest(80);
 
 // Smaller requests do not count against --max-request-memory, so large ones cannot crowd them out.
 constexpr uint64_t kUncountedBytes = 64 << 10;
+
+constexpr Clock::time_point kNever = Clock::time_point::max();
+
+// A slice runs outside the handler, which would otherwise catch the exception.
+template <typename Action>
+std::invoke_result_t<Action> Guarded(const Action& action) {
+  try {
+    return action();
+  } catch (const std::bad_alloc&) {
+    return OutOfMemory();
+  }
+}
 
 // Takes one request from its bytes to a staged response. Awaiting it suspends only if the request
 // goes to the slice queue.
@@ -39,24 +47,33 @@ class Answering {
     outcome_ = exchange_->Open(call_.message(), worker.meshes);
     if (outcome_.ok()) outcome_ = HoldMemory();
     if (!outcome_.ok()) return true;
-    int64_t work = std::min(kSmallRequestWork, exchange_->timeout().count() * kWorkPerMicrosecond);
-    prepared_ = exchange_->Prepare(worker.meshes, work);
+
+    const auto first_slice = [&](auto time) {
+      return Slice::Of(std::min(time, exchange_->timeout()));
+    };
+    Slice slice = first_slice(kSliceTime);
+    prepared_ = exchange_->Prepare(worker.meshes, slice.work);
+    Batch& batch = exchange_->batch();
+    expected_work_ = prepared_ ? batch.expected_work() : kSliceWork;
     if (!prepared_) return false;
-    const size_t count = exchange_->batch().item_count();
-    if (count > kSmallRequestItems) work = std::min(work, kLargeRequestWork);
-    answered_ = exchange_->batch().Answer(0, count, work);
-    return answered_ == count;
+    if (worker.has_backlog || service_.slices.HasLineFor(expected_work_)) return IsDone();
+    if (expected_work_ >= kSliceWork) slice = first_slice(kFirstSliceOfLargeRequest);
+    started_at_ = exchange_->opened_at();
+    answered_ = batch.Answer(0, batch.search_count(), slice);
+    expected_work_ = std::max(expected_work_, kSliceWork);
+    return IsDone();
   }
 
-  [[gnu::noinline]] void await_suspend(std::coroutine_handle<> handler) {
+  [[gnu::noinline]] bool await_suspend(std::coroutine_handle<> handler) {
     handler_ = handler;
-    Continue();
+    return Queue(/*goes_first=*/false);
   }
 
   // Returns the failure of the request as a whole, which the staged response holds too.
   Status await_resume() {
     Worker& worker = Worker::Current();
     const bool watched = !service_.settings.metrics_listen.empty();
+    if (watched) CountWait(worker.counters);
     call_.Stage(exchange_->Close(outcome_, watched ? &worker.counters : nullptr));
     exchange_->Reset();
     worker.spare_exchange = std::move(exchange_);
@@ -64,41 +81,67 @@ class Answering {
   }
 
  private:
-  // Queues what comes next, or resumes the handler. Another thread may then destroy this at once.
-  void Continue() {
-    const Batch& batch = exchange_->batch();
-    if (!outcome_.ok() || (prepared_ && answered_ == batch.item_count())) return handler_.resume();
-    if (!prepared_) {
-      // It is a job of one item, so one thread at a time works on it.
-      return Queue({0, 1},
-                   [this](SliceQueue::Range, int64_t& work) { return PrepareSlice(work) ? 1 : 0; });
-    }
-    const size_t first = std::exchange(answered_, batch.item_count());
-    Queue({first, batch.item_count()}, [&batch](SliceQueue::Range range, int64_t& work) {
-      return batch.Answer(range.first, range.last, work);
+  bool IsDone() {
+    return !outcome_.ok() || (prepared_ && answered_ == exchange_->batch().search_count());
+  }
+
+  // Returns whether it has queued what comes next. Another thread may then destroy this at once.
+  bool Queue(bool goes_first) {
+    // Preparing is a job of one step, so one thread at a time works on it.
+    const size_t last = prepared_ ? exchange_->batch().search_count() : 1;
+    const size_t first = prepared_ ? std::exchange(answered_, last) : 0;
+    Status status = Guarded([&] {
+      return service_.slices.Push(
+          {.run = [this](SliceQueue::Range range,
+                         Slice& slice) { return Guarded([&] { return Run(range, slice); }); },
+           .check = [this](Clock::time_point end) { return Guarded([&] { return Check(end); }); },
+           .finish = [this](Status outcome) { Continue(std::move(outcome)); },
+           .expected_work = expected_work_,
+           .deadline = exchange_->opened_at() + exchange_->timeout(),
+           .goes_first = goes_first},
+          {first, last}, Clock::now());
     });
+    if (status.ok()) return true;
+    outcome_ = std::move(status);
+    return false;
   }
 
-  void Queue(SliceQueue::Range items, decltype(SliceQueue::Job::run) run) {
-    SliceQueue::Job job{
-        .run = std::move(run),
-        .check = [this] { return call_.cancelled() ? CallIsOver() : exchange_->CheckDeadline(); },
-        .finish =
-            [this](Status outcome) {
-              if (!outcome.ok()) outcome_ = std::move(outcome);
-              Continue();
-            }};
-    service_.slices.Push(std::move(job), items);
+  StatusOr<size_t> Run(SliceQueue::Range range, Slice& slice) {
+    Clock::time_point never = kNever;
+    if (started_at_.load() == kNever) started_at_.compare_exchange_strong(never, Clock::now());
+    if (prepared_) return exchange_->batch().Answer(range.first, range.last, slice);
+    prepared_ = exchange_->Prepare(Worker::Current().meshes, slice.work);
+    return prepared_ ? range.last : range.first;
   }
 
-  // A slice runs outside the handler, which would otherwise catch the exception.
-  bool PrepareSlice(int64_t& work) {
-    try {
-      prepared_ = exchange_->Prepare(Worker::Current().meshes, work);
-    } catch (const std::bad_alloc&) {
-      outcome_ = OutOfMemory();
+  // A request that relies on the server's timeout is patient, and is never shed.
+  Status Check(Clock::time_point end) {
+    if (call_.cancelled()) return CallIsOver();
+    if (end < exchange_->opened_at() + exchange_->timeout()) return {};
+    Status late = exchange_->CheckDeadline(Clock::now());
+    if (!late.ok() || !exchange_->has_own_timeout()) return late;
+    shed_ = true;
+    return MakeError(
+        StatusCode::kResourceExhausted,
+        "the server is overloaded: the request would take about {} us, and its timeout "
+        "is {} us; send less, or add replicas",
+        (end - exchange_->opened_at()) / std::chrono::microseconds(1),
+        exchange_->timeout().count());
+  }
+
+  void Continue(Status outcome) {
+    outcome_ = std::move(outcome);
+    if (!IsDone()) {
+      expected_work_ = std::max(exchange_->batch().expected_work(), kSliceWork);
+      if (Queue(/*goes_first=*/true)) return;
     }
-    return prepared_ || !outcome_.ok();
+    handler_.resume();
+  }
+
+  void CountWait(Counters& counters) const {
+    if (shed_) counters.shed_requests.Add(1);
+    const Clock::time_point started_at = started_at_;
+    counters.waits.Add((started_at == kNever ? Clock::now() : started_at) - exchange_->opened_at());
   }
 
   Status HoldMemory() {
@@ -121,8 +164,11 @@ class Answering {
   std::unique_ptr<QueryExchange> exchange_;
   std::coroutine_handle<> handler_;
   bool prepared_ = false;
-  // The items before this are answered or queued.
+  // The searches before this are answered or queued.
   size_t answered_ = 0;
+  int64_t expected_work_ = 0;
+  std::atomic<Clock::time_point> started_at_ = kNever;
+  std::atomic<bool> shed_ = false;
   Status outcome_;
 };
 

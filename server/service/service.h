@@ -44,6 +44,9 @@ struct Worker {
   Catalog::Reader meshes;
   std::unique_ptr<QueryExchange> spare_exchange;
   Counters counters;
+  // Whether requests are piling up unread. They are then read first and answered from the slice
+  // queue, since only there is their wait known.
+  bool has_backlog = false;
 };
 
 struct Service {
@@ -60,7 +63,7 @@ struct Service {
   // Counts large requests from when they are parsed until their responses have been sent.
   MemoryBudget request_memory;
   PlacementCache placements;
-  // Holds the requests that are too long to answer at once.
+  // Holds the requests that cannot be answered at once.
   SliceQueue slices;
   // Has a thread for each upload and one more, so that none waits behind another's build.
   TaskPool changes;

@@ -21,6 +21,8 @@ struct Settings {
   int threads = 1;
 
   StoreOptions store;
+  // Zero if the data directory is not followed.
+  std::chrono::microseconds follow{0};
 
   uint64_t max_request_memory = UINT64_MAX;
   uint64_t max_scene_cache = uint64_t{64} << 20;

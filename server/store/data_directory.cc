@@ -30,6 +30,7 @@ StatusOr<std::vector<fs::path>> Entries(const fs::path& folder) {
     paths.push_back(entry->path());
   }
   if (error) return FileError("list the data directory", folder, error.value());
+  std::ranges::sort(paths);
   return paths;
 }
 
@@ -68,6 +69,7 @@ StatusOr<DataDirectory::Listing> DataDirectory::List() const {
   TRIHIT_ASSIGN_OR_RETURN(const std::vector<fs::path> entries, Entries(path_));
   Listing listing;
   for (const fs::path& entry : entries) {
+    listing.has_unfinished |= entry.extension() == ".partial";
     if (entry.filename().string().starts_with('.')) continue;
     if (entry.extension() == kTrimeshExtension) {
       // A dangling link has no stamp, and is reported when it is read.

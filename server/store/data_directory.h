@@ -31,6 +31,10 @@ class DataDirectory {
     std::map<std::string, FileStamp> meshes;
     // Mesh files in other formats.
     std::vector<std::filesystem::path> unbaked;
+    // Whether rclone is writing a file.
+    bool has_unfinished = false;
+
+    friend bool operator==(const Listing&, const Listing&) = default;
   };
 
   // A writer creates the folder, locks out other writers and clears away unfinished files.

@@ -36,9 +36,9 @@ struct MeshStore::Version {
   void WarnOfMissingGrid() {
     if (warned.exchange(true)) return;
     Log(LogLevel::kWarn,
-        "Locate's classic algorithms are slow on the mesh of version {}, since their index does "
-        "not fit; delete a mesh or raise --max-memory",
-        FormatVersion(mesh->info().version));
+        "Locate's classic algorithms are slow on the mesh of version {:016x}, since their index "
+        "does not fit; delete a mesh or raise --max-memory",
+        mesh->info().version);
   }
 
   MemoryBudget::Reservation memory;  // Released after the mesh is freed.
@@ -49,6 +49,8 @@ struct MeshStore::Version {
   Mutex building = {};
   std::atomic<bool> dropped = false;
   std::atomic<bool> warned = false;
+  // Frees this. It is made beforehand, since dropping a version must not fail.
+  TaskPool::Tasks reap = {};
 };
 
 StatusOr<std::unique_ptr<MeshStore>> MeshStore::Open(const StoreOptions& options) {
@@ -104,7 +106,8 @@ std::map<std::string, Status> MeshStore::refused() const {
 Status MeshStore::CheckWritable(const std::string& name) const {
   if (options_.read_only) {
     return {StatusCode::kFailedPrecondition,
-            "the server is read-only; change its directory with `trihit bake` and send it SIGHUP"};
+            "the server is read-only; change its directory with `trihit bake`, and send it SIGHUP "
+            "unless it runs with --follow"};
   }
   const MutexLock lock(refused_mutex_);
   return refused_.contains(name) && directory_->StampOf(name) ? FileIsNotOurs(name) : Status();
@@ -143,14 +146,15 @@ StatusOr<MeshHandle> MeshStore::Index(Mesh mesh, MemoryBudget::Reservation memor
   TRIHIT_ASSIGN_OR_RETURN(std::unique_ptr<IndexedMesh> built,
                           IndexedMesh::Build(std::move(mesh), options));
   memory.Resize(built->info().memory_bytes);
-  const auto drop = [this](Version* old) {
+  std::unique_ptr<Version> made(new Version{std::move(memory), std::move(built)});
+  made->reap.emplace_back([old = made.get()] {
+    { const MutexLock builder_has_stopped(old->building); }
+    delete old;
+  });
+  const std::shared_ptr<Version> version(made.release(), [this](Version* old) {
     old->dropped = true;
-    reaper_.Post([old] {
-      { const MutexLock builder_has_stopped(old->building); }
-      delete old;
-    });
-  };
-  const std::shared_ptr<Version> version(new Version{std::move(memory), std::move(built)}, drop);
+    reaper_.PostAll(std::move(old->reap));
+  });
   // A query holds the version while it asks.
   version->mesh->OnRectangleGridWanted(
       [this, weak = std::weak_ptr(version)] { QueueRectangleGrid(weak.lock()); });
@@ -164,7 +168,7 @@ bool MeshStore::HasRoomForRectangleGrid(const MeshInfo& info) const {
                                IndexedMesh::PeakBuildBytes(info.vertex_count, info.triangle_count);
 }
 
-// A query thread calls this, and goes on without the grid. If there is no room or no thread for it
+// A query thread calls this, and goes on without the grid. If there is no room for it
 // now, a later query asks again.
 void MeshStore::QueueRectangleGrid(const std::shared_ptr<Version>& version) {
   if (version->grid_is_queued) return;
@@ -179,7 +183,7 @@ void MeshStore::QueueRectangleGrid(const std::shared_ptr<Version>& version) {
       held.reset();
       AddRectangleGrid(wanted);
     });
-  } catch (const std::exception&) {
+  } catch (const std::bad_alloc&) {
     version->grid_is_queued = false;
   }
 }
@@ -227,11 +231,13 @@ Status MeshStore::Commit(const std::string& name, MeshHandle mesh) {
     const std::optional<FileStamp> stamp = directory_->StampOf(name);
     if (!stamp) stamps_.erase(name);
     TRIHIT_RETURN_IF_ERROR(changed);
+    catalog_.Set(name, std::move(mesh));
     if (stamp) stamps_[name] = *stamp;
     const MutexLock lock(refused_mutex_);
     refused_.erase(name);
+  } else {
+    catalog_.Set(name, std::move(mesh));
   }
-  catalog_.Set(name, std::move(mesh));
   return {};
 }
 

@@ -71,8 +71,11 @@ class MeshStore {
   Status Delete(const std::string& name);
 
   // Loads new and changed files in parallel, and drops the meshes whose files are gone. Fails only
-  // if the directory cannot be listed.
+  // if the directory cannot be listed, or memory runs out.
   StatusOr<ReloadReport> Reload(const std::atomic<bool>& cancelled);
+
+  // The store must have a directory.
+  StatusOr<DataDirectory::Listing> ListDirectory() const;
 
   // Whether a Reload is reading or indexing files. Takes no lock.
   bool reloading() const { return reloading_; }

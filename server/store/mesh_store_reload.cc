@@ -1,8 +1,8 @@
 // The part of MeshStore that loads the data directory.
 
 #include <algorithm>
+#include <future>
 #include <shared_mutex>
-#include <thread>
 
 #include "proto/base/errors.h"
 #include "proto/base/text.h"
@@ -23,7 +23,9 @@ struct MeshStore::Load {
   StatusOr<MeshHandle> result = MeshHandle();
 };
 
-StatusOr<ReloadReport> MeshStore::Reload(const std::atomic<bool>& cancelled) {
+StatusOr<DataDirectory::Listing> MeshStore::ListDirectory() const { return directory_->List(); }
+
+StatusOr<ReloadReport> MeshStore::Reload(const std::atomic<bool>& cancelled) try {
   ReloadReport report;
   if (!directory_) return report;
   const MutexLock lock(change_mutex_);
@@ -54,6 +56,9 @@ StatusOr<ReloadReport> MeshStore::Reload(const std::atomic<bool>& cancelled) {
   const MutexLock refused_lock(refused_mutex_);
   refused_ = report.refused;
   return report;
+} catch (const std::bad_alloc&) {
+  reloading_ = false;
+  return Status(StatusCode::kResourceExhausted, "out of memory");
 }
 
 std::vector<MeshStore::Load> MeshStore::PlanLoads(const DataDirectory::Listing& listing,
@@ -119,9 +124,12 @@ void MeshStore::RunLoads(std::vector<Load>& loads, const std::atomic<bool>& canc
       if (!turn) turn.lock();
     }
   };
-  std::vector<std::jthread> loaders(std::min(threads, loads.size()));
-  for (std::jthread& loader : loaders) loader = std::jthread(load_all);
-  loaders.clear();
+  // A helper is deferred to this thread if the system cannot start another.
+  std::vector<std::future<void>> helpers;
+  while (helpers.size() + 1 < std::min(threads, loads.size()))
+    helpers.push_back(std::async(std::launch::async | std::launch::deferred, load_all));
+  load_all();
+  for (std::future<void>& helper : helpers) helper.get();
   reaper_.Flush();
 }
 

@@ -7,12 +7,13 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-// About 200 us: the longest that a new request waits for a thread that is busy with a long one.
-constexpr int64_t kSliceWork = 20'000;
 // However many completions wait, the sockets are polled and a slice is run this often.
 constexpr std::chrono::microseconds kLongestRun(500);
-// One thread would finish fewer items before a second one had woken.
-constexpr size_t kItemsWorthSharing = 256;
+// gRPC reads one socket in a poll, and that may complete nothing. So it takes this many empty polls
+// in a row to show that nothing is left to read.
+constexpr int kEmptyPolls = 3;
+// One thread would finish a single search before a second one had woken.
+constexpr size_t kStepsWorthSharing = 2;
 
 gpr_timespec Now() { return gpr_inf_past(GPR_CLOCK_MONOTONIC); }
 gpr_timespec Never() { return gpr_inf_future(GPR_CLOCK_MONOTONIC); }
@@ -21,7 +22,11 @@ gpr_timespec Never() { return gpr_inf_future(GPR_CLOCK_MONOTONIC); }
 
 EventLoop::EventLoop(std::unique_ptr<grpc::ServerCompletionQueue> queue, Service& service)
     : queue_(std::move(queue)), service_(service) {
-  for (const std::unique_ptr<Worker>& worker : service.workers) {
+  threads_.reserve(service.workers.size());
+}
+
+void EventLoop::Start() {
+  for (const std::unique_ptr<Worker>& worker : service_.workers) {
     threads_.emplace_back([this, &worker] { Run(*worker); });
   }
 }
@@ -37,7 +42,9 @@ void EventLoop::Run(Worker& worker) {
   pthread_setname_np(pthread_self(), "trihit-query");
   worker.MakeCurrent();
   grpc::CompletionQueue empty_queue;
+  // The time spent on completions since the last slice, or since nothing was left to read.
   Clock::duration handling{};
+  int empty_polls = 0;
   const Completion* completion = nullptr;
   void* tag = nullptr;
   bool ok = false;
@@ -49,15 +56,21 @@ void EventLoop::Run(Worker& worker) {
       completion->handle(ok);
       handling += Clock::now() - start;
     }
-    if (completion == nullptr || handling >= kLongestRun) {
+    empty_polls = completion == nullptr ? empty_polls + 1 : 0;
+    if (empty_polls >= kEmptyPolls || handling >= kLongestRun) {
       // gRPC polls the sockets only for an empty queue, and ours is never empty while a client's
       // pipelined requests are buffered.
       if (completion != nullptr) empty_queue.AsyncNext(&tag, &ok, Now());
+      worker.has_backlog = completion != nullptr;
       handling = {};
+      empty_polls = 0;
       RunSlice();
     }
+    // A wait that may sleep does not show whether anything was left to read, so some may not.
+    const bool looks_for_backlog = worker.has_backlog || handling >= kLongestRun / 2;
     // While slices wait, a thread may sleep only if another is awake to run them.
-    idle = idle_++ < service_.ReservedThreads() || service_.slices.waiting_items() == 0;
+    idle = (idle_++ < service_.ReservedThreads() || service_.slices.waiting_steps() == 0) &&
+           !looks_for_backlog;
     if (!idle) --idle_;
     deadline = idle ? Never() : Now();
   };
@@ -74,19 +87,22 @@ void EventLoop::Run(Worker& worker) {
 }
 
 void EventLoop::RunSlice() {
-  if (service_.slices.waiting_items() == 0) return;
+  if (service_.slices.waiting_steps() == 0) return;
   WakeHelper();
-  service_.slices.RunSlice(kSliceWork);
+  service_.slices.RunSlice(Slice::Of(kSliceTime), Clock::now());
   // A game thread that has woken on this core would otherwise wait for the kernel's next tick.
   std::this_thread::yield();
 }
 
 void EventLoop::WakeHelper() {
-  if (idle_ <= service_.ReservedThreads() || service_.slices.waiting_items() < kItemsWorthSharing)
+  if (idle_ <= service_.ReservedThreads() || service_.slices.waiting_steps() < kStepsWorthSharing)
     return;
   if (waking_.exchange(true)) return;
-  wake_alarm_ = std::make_unique<grpc::Alarm>();
-  wake_alarm_->Set(queue_.get(), Now(), &woken_);
+  try {
+    wake_alarm_.emplace().Set(queue_.get(), Now(), &woken_);
+  } catch (const std::bad_alloc&) {
+    waking_ = false;
+  }
 }
 
 }  // namespace trihit

@@ -6,6 +6,7 @@
 #include <atomic>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <thread>
 #include <vector>
 
@@ -29,6 +30,9 @@ class EventLoop {
  public:
   EventLoop(std::unique_ptr<grpc::ServerCompletionQueue> queue, Service& service);
 
+  // Throws std::system_error if a thread cannot be started.
+  void Start();
+
   // Every call must have ended.
   ~EventLoop();
 
@@ -44,7 +48,7 @@ class EventLoop {
   // Threads that found no slice to work on, and may be asleep.
   std::atomic<int> idle_ = 0;
   std::atomic<bool> waking_ = false;
-  std::unique_ptr<grpc::Alarm> wake_alarm_;
+  std::optional<grpc::Alarm> wake_alarm_;
   Completion woken_{[this](bool) { waking_ = false; }};
   std::vector<std::thread> threads_;
 };

@@ -27,9 +27,13 @@ class GrpcCall final : public Call {
   }
 
   void Stage(const google::protobuf::MessageLite& message) override {
-    grpc_slice bytes = grpc_slice_malloc(message.ByteSizeLong());
-    std::ignore = message.SerializeWithCachedSizesToArray(GRPC_SLICE_START_PTR(bytes));
-    const grpc::Slice slice(bytes, grpc::Slice::STEAL_REF);
+    // gRPC's own allocator would end the process if it failed.
+    const size_t size = message.ByteSizeLong();
+    auto bytes = std::make_unique_for_overwrite<uint8_t[]>(size);
+    std::ignore = message.SerializeWithCachedSizesToArray(bytes.get());
+    const grpc::Slice slice(bytes.get(), size,
+                            [](void* sent) { delete[] static_cast<uint8_t*>(sent); });
+    std::ignore = bytes.release();
     grpc::ByteBuffer(&slice, 1).Swap(&staged_);
   }
 
@@ -89,6 +93,14 @@ class GrpcCall final : public Call {
     if (!ok) return table_.Remove(this);
     ++table_.arrived_;
     table_.AcceptNext();
+    try {
+      StartHandler();
+    } catch (const std::bad_alloc&) {
+      End(OutOfMemory());
+    }
+  }
+
+  void StartHandler() {
     route_ = table_.routes_.Find(context_.method());
     if (route_ == nullptr) {
       return End(MakeError(StatusCode::kUnimplemented, "this server has no method {}",
@@ -185,13 +197,14 @@ class GrpcCall final : public Call {
                      verb, std::chrono::duration<double>(service_.settings.stall_timeout).count());
   }
 
-  void LogFailure(const Status& status) const {
+  void LogFailure(const Status& status) const try {
     const StatusCode code = status.code();
     const bool routine = code == StatusCode::kCancelled || code == StatusCode::kUnavailable;
     LogRateLimited(routine ? LogLevel::kDebug : LogLevel::kWarn,
                    fmt::format("{} ended with {}", route_ != nullptr ? route_->method() : "a call",
                                StatusCodeName(code)),
                    fmt::format("{} (from {})", status.message(), context_.peer()));
+  } catch (const std::bad_alloc&) {
   }
 
   CallTable& table_;
@@ -224,15 +237,22 @@ class GrpcCall final : public Call {
 };
 
 void CallTable::AcceptNext() {
-  const auto call = std::make_shared<GrpcCall>(*this);
-  {
+  std::shared_ptr<GrpcCall> call;
+  try {
+    call = std::make_shared<GrpcCall>(*this);
     const MutexLock lock(mutex_);
     calls_[call.get()] = call;
+  } catch (const std::bad_alloc&) {
+    ++missed_accepts_;
+    return;
   }
   call->Request();
 }
 
-void CallTable::CheckTimeouts(std::chrono::steady_clock::time_point now) {
+void CallTable::CheckTimeouts(std::chrono::steady_clock::time_point now) try {
+  if (service_.phase < Phase::kClosing) {
+    for (size_t missed = missed_accepts_.exchange(0); missed > 0; --missed) AcceptNext();
+  }
   std::vector<std::shared_ptr<GrpcCall>> calls;
   {
     const MutexLock lock(mutex_);
@@ -240,6 +260,8 @@ void CallTable::CheckTimeouts(std::chrono::steady_clock::time_point now) {
     for (const auto& entry : calls_) calls.push_back(entry.second);
   }
   for (const std::shared_ptr<GrpcCall>& call : calls) call->CheckTimeouts(now);
+} catch (const std::bad_alloc&) {
+  // The next check makes up for this one.
 }
 
 bool CallTable::empty() {

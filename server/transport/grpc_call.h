@@ -43,6 +43,8 @@ class CallTable {
   Routes& routes_;
   Service& service_;
   std::atomic<size_t> arrived_ = 0;
+  // Those that failed for want of memory. CheckTimeouts tries them again.
+  std::atomic<size_t> missed_accepts_ = 0;
   Mutex mutex_;
   std::unordered_map<const GrpcCall*, std::shared_ptr<GrpcCall>> calls_ TRIHIT_GUARDED_BY(mutex_);
 };

@@ -70,6 +70,12 @@ void AcceptOne(int socket, const Listener::Handler& handler) {
 
 }  // namespace
 
+std::string HostPort::NameToBind() const {
+  if (host == "[::]" && !Descriptor(socket(AF_INET6, SOCK_STREAM | kSocketFlags, 0)).valid())
+    return "0.0.0.0";
+  return host.starts_with('[') ? host.substr(1, host.size() - 2) : host;
+}
+
 StatusOr<HostPort> SplitHostPort(std::string_view address) {
   const size_t colon = address.rfind(':');
   const std::string_view host = address.substr(0, colon);
@@ -100,8 +106,7 @@ Listener::~Listener() {
 
 Status Listener::BindTcp() {
   TRIHIT_ASSIGN_OR_RETURN(const HostPort parts, SplitHostPort(address_));
-  const std::string& host = parts.host;
-  const std::string name = host.starts_with('[') ? host.substr(1, host.size() - 2) : host;
+  const std::string name = parts.NameToBind();
   const addrinfo hints{.ai_socktype = SOCK_STREAM};
   addrinfo* first = nullptr;
   if (const int error = getaddrinfo(name.c_str(), nullptr, &hints, &first); error != 0) {
@@ -130,7 +135,7 @@ Status Listener::BindTcp() {
     local_ = local_ && IsLoopback(entry->ai_addr);
     sockets_.push_back(std::move(bound));
   }
-  address_ = fmt::format("{}:{}", host, ntohs(port));
+  address_ = fmt::format("{}:{}", parts.host, ntohs(port));
   return sockets_.empty() ? SocketError(error) : Status();
 }
 

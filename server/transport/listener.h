@@ -17,6 +17,10 @@
 namespace trihit {
 
 struct HostPort {
+  // Returns the host without brackets. [::] means every address, so on a system without IPv6 it
+  // gives IPv4's wildcard.
+  std::string NameToBind() const;
+
   // An IPv6 address keeps its brackets.
   std::string host;
   int port = 0;

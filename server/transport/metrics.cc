@@ -1,16 +1,14 @@
 #include "server/transport/metrics.h"
 
-#include <prometheus/exposer.h>
 #include <prometheus/metric_family.h>
+#include <prometheus/text_serializer.h>
 
 #include <deque>
 #include <limits>
-#include <thread>
 
-#include "proto/base/errors.h"
 #include "proto/base/release.h"
 #include "proto/base/text.h"
-#include "server/transport/listener.h"
+#include "proto/model/mesh_version.h"
 
 namespace trihit {
 namespace {
@@ -25,26 +23,27 @@ void AddSample(MetricFamily& family, uint64_t value, Labels labels = {}) {
   sample.counter.value = sample.gauge.value = static_cast<double>(value);
 }
 
-// A sample for OK, and for each other code that has occurred.
+// Every code has a sample from the start, since rate() would miss a counter's first step.
 void AddByCode(MetricFamily& family, const Labels& labels, const auto& count_of) {
   for (size_t code = 0; code < kStatusCodeCount; ++code) {
-    const uint64_t count = count_of(code);
-    if (count == 0 && code != 0) continue;
     Labels with_code = labels;
     with_code.push_back({"code", std::string(StatusCodeName(static_cast<StatusCode>(code)))});
-    AddSample(family, count, std::move(with_code));
+    AddSample(family, count_of(code), std::move(with_code));
   }
 }
 
 class Scrape {
  public:
-  Scrape(const Service& service, const Routes& routes) : service_(service) {
+  Scrape(const Service& service, const Routes& routes, ServerTls* tls) : service_(service) {
     AddRequests();
-    AddLatency();
     AddQueries();
     AddCalls(routes);
     AddSceneCache();
     AddStore();
+    if (tls == nullptr) return;
+    AddSample(Gauge("tls_certificate_expiry_timestamp_seconds",
+                    "When the server's certificate expires, in Unix time."),
+              tls->Expiry());
   }
 
   std::vector<MetricFamily> families() const { return {families_.begin(), families_.end()}; }
@@ -71,21 +70,27 @@ class Scrape {
               [&](size_t code) {
                 return Sum([&](const Counters& c) -> auto& { return c.requests[code]; });
               });
+    AddSample(Total("shed_requests", "Requests refused because they would have been late."),
+              Sum([](const Counters& c) -> auto& { return c.shed_requests; }));
+    AddSample(Gauge("queued_requests", "Requests that wait their turn or are answered in slices."),
+              service_.slices.job_count());
+    AddTimes("request_duration_seconds", "Time from reading a request to having its response.",
+             &Counters::latencies);
+    AddTimes("request_wait_seconds", "Time from reading a request to starting on it.",
+             &Counters::waits);
   }
 
-  void AddLatency() {
-    auto& histogram = Family(MetricType::Histogram, "request_duration_seconds",
-                             "Time from reading a request to having its response.")
-                          .metric.emplace_back()
-                          .histogram;
-    const auto& bounds = Counters::kLatencyBounds;
+  void AddTimes(const std::string& name, const char* help, TimeHistogram Counters::*times) {
+    auto& histogram = Family(MetricType::Histogram, name, help).metric.emplace_back().histogram;
+    const auto& bounds = TimeHistogram::kBounds;
     for (size_t i = 0; i <= bounds.size(); ++i) {
-      histogram.sample_count += Sum([&](const Counters& c) -> auto& { return c.latencies[i]; });
+      histogram.sample_count +=
+          Sum([&](const Counters& c) -> auto& { return (c.*times).buckets[i]; });
       histogram.bucket.push_back(
           {histogram.sample_count, i < bounds.size() ? static_cast<double>(bounds[i]) / 1e6
                                                      : std::numeric_limits<double>::infinity()});
     }
-    const uint64_t total = Sum([](const Counters& c) -> auto& { return c.latency_nanoseconds; });
+    const uint64_t total = Sum([&](const Counters& c) -> auto& { return (c.*times).nanoseconds; });
     histogram.sample_sum = static_cast<double>(total) / 1e9;
   }
 
@@ -132,6 +137,9 @@ class Scrape {
   void AddStore() {
     const MeshStore& store = service_.store;
     AddSample(Gauge("meshes", "Meshes being served."), store.catalog().size());
+    MetricFamily& versions = Gauge("mesh_info", "Each mesh, and its version.");
+    for (const auto& [name, mesh] : store.catalog().List("", SIZE_MAX))
+      AddSample(versions, 1, {{"mesh", name}, {"version", FormatVersion(mesh->info().version)}});
     AddSample(Gauge("memory_used_bytes", "Meshes, indexes, uploads and old versions still in use."),
               store.memory().used());
     AddSample(Gauge("memory_budget_bytes", "The limit set by --max-memory."),
@@ -158,50 +166,10 @@ class Scrape {
   std::deque<MetricFamily> families_;
 };
 
-class Collector : public prometheus::Collectable {
- public:
-  Collector(const Service& service, const Routes& routes) : service_(service), routes_(routes) {}
-
-  std::vector<MetricFamily> Collect() const override {
-    return Scrape(service_, routes_).families();
-  }
-
- private:
-  const Service& service_;
-  const Routes& routes_;
-};
-
 }  // namespace
 
-StatusOr<std::unique_ptr<MetricsEndpoint>> MetricsEndpoint::Start(const Service& service,
-                                                                  const Routes& routes) {
-  const std::string& address = service.settings.metrics_listen;
-  TRIHIT_ASSIGN_OR_RETURN(const HostPort parts, SplitHostPort(address));
-  std::unique_ptr<MetricsEndpoint> endpoint(new MetricsEndpoint);
-  try {
-    // The timeout keeps silent clients from holding its threads.
-    endpoint->exposer_ = std::make_unique<prometheus::Exposer>(std::vector<std::string>{
-        "listening_ports", address, "num_threads", "2", "request_timeout_ms", "2000"});
-  } catch (const std::exception&) {
-    return MakeError(
-        StatusCode::kUnavailable,
-        "cannot serve metrics on {}: it is in use, or not an IPv4 address of this machine; "
-        "change --metrics-listen",
-        Printable(address));
-  }
-  endpoint->collector_ = std::make_shared<Collector>(service, routes);
-  endpoint->exposer_->RegisterCollectable(endpoint->collector_);
-  endpoint->address_ =
-      fmt::format("{}:{}", parts.host, endpoint->exposer_->GetListeningPorts().front());
-  return endpoint;
-}
-
-MetricsEndpoint::~MetricsEndpoint() {
-  if (!exposer_) return;
-  // Waits for a scrape under way.
-  exposer_->RemoveCollectable(collector_);
-  // Its web server takes up to 2 s to stop, which a drain does not have.
-  std::thread([exposer = std::move(exposer_)] {}).detach();
+std::string ScrapeMetrics(const Service& service, const Routes& routes, ServerTls* tls) {
+  return prometheus::TextSerializer().Serialize(Scrape(service, routes, tls).families());
 }
 
 }  // namespace trihit

@@ -10,11 +10,13 @@
 #include <thread>
 
 #include "proto/base/errors.h"
+#include "proto/base/machine.h"
 #include "proto/channel/settings.h"
-#include "server/runtime/machine.h"
 #include "server/transport/grpc_call.h"
 #include "server/transport/listener.h"
 #include "server/transport/metrics.h"
+#include "server/transport/metrics_endpoint.h"
+#include "server/transport/server_tls.h"
 
 namespace trihit {
 namespace {
@@ -37,11 +39,6 @@ constexpr int kAcceptsAheadPerThread = 4;
 // A backstop for gRPC's buffers. Past it gRPC ends calls at random, so it lies far above real use.
 uint64_t TransportMemory() { return std::max(UsableMemory() / 4, uint64_t{128} << 20); }
 
-void LogTlsReload(const Status& status) {
-  if (status.ok()) return LogText(LogLevel::kInfo, "took up the renewed TLS files");
-  LogRateLimited(LogLevel::kError, "keeping the TLS files read before", status.message());
-}
-
 class GrpcServer final : public Server {
  public:
   GrpcServer(const Settings& settings, MeshStore& store, std::unique_ptr<Listener> listener,
@@ -55,10 +52,11 @@ class GrpcServer final : public Server {
   Status Prepare() {
     const Settings& settings = service_.settings;
     if (!settings.tls.certificate.empty()) {
-      TRIHIT_ASSIGN_OR_RETURN(credentials_, TlsServerCredentials(settings.tls, LogTlsReload));
+      TRIHIT_ASSIGN_OR_RETURN(tls_, ServerTls::Create(settings.tls));
     }
     if (settings.metrics_listen.empty()) return {};
-    TRIHIT_ASSIGN_OR_RETURN(metrics_, MetricsEndpoint::Start(service_, routes_));
+    const auto scrape = [this] { return ScrapeMetrics(service_, routes_, tls_.get()); };
+    TRIHIT_ASSIGN_OR_RETURN(metrics_, MetricsEndpoint::Start(settings.metrics_listen, scrape));
     return {};
   }
 
@@ -68,7 +66,8 @@ class GrpcServer final : public Server {
     builder.SetResourceQuota(grpc::ResourceQuota("trihitd").Resize(TransportMemory()));
     builder.RegisterAsyncGenericService(&generic_);
     acceptor_ = builder.experimental().AddExternalConnectionAcceptor(
-        grpc::ServerBuilder::experimental_type::ExternalConnectionType::FROM_FD, credentials_);
+        grpc::ServerBuilder::experimental_type::ExternalConnectionType::FROM_FD,
+        tls_ ? tls_ : grpc::InsecureServerCredentials());
     std::unique_ptr<grpc::ServerCompletionQueue> queue = builder.AddCompletionQueue();
     server_ = builder.BuildAndStart();
     if (!server_) return {StatusCode::kInternal, "gRPC did not start; the lines above say why"};
@@ -76,6 +75,7 @@ class GrpcServer final : public Server {
     service_.phase = Phase::kServing;
     loop_.emplace(std::move(queue), service_);
     calls_.emplace(generic_, loop_->queue(), routes_, service_);
+    loop_->Start();
     for (int i = 0; i < kAcceptsAheadPerThread * service_.settings.threads; ++i) {
       calls_->AcceptNext();
     }
@@ -126,8 +126,8 @@ class GrpcServer final : public Server {
 
   Service service_;
   Routes routes_;
+  std::shared_ptr<ServerTls> tls_;
   std::unique_ptr<MetricsEndpoint> metrics_;
-  std::shared_ptr<grpc::ServerCredentials> credentials_ = grpc::InsecureServerCredentials();
   grpc::AsyncGenericService generic_;
   std::optional<CallTable> calls_;
   std::optional<EventLoop> loop_;

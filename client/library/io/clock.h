@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <random>
 
 namespace trihit::internal {
 
@@ -25,6 +26,13 @@ inline gpr_timespec ToGrpcDeadline(TimePoint time) {
   if (time <= now) return gpr_time_0(GPR_CLOCK_MONOTONIC);
   return gpr_time_add(gpr_now(GPR_CLOCK_MONOTONIC),
                       gpr_time_from_nanos(Duration{time - now}.count(), GPR_TIMESPAN));
+}
+
+// Returns from half of `wait` to all of it, so that a server's many clients do not all come back at
+// the same instant.
+inline Duration Jittered(Duration wait) {
+  thread_local std::minstd_rand random(std::random_device{}());
+  return Duration(std::uniform_int_distribution(wait.count() / 2, wait.count())(random));
 }
 
 }  // namespace trihit::internal

@@ -54,7 +54,7 @@ StatusOr<std::shared_ptr<const Dialer>> Dialer::Create(const ClientOptions& opti
 
   std::shared_ptr<const Dialer> dialer(new Dialer(options));
   TRIHIT_RETURN_IF_ERROR(dialer->Authorization().status());
-  if (options.tls) TRIHIT_RETURN_IF_ERROR(CheckTlsFiles(FilesOf(*options.tls)));
+  if (options.tls) TRIHIT_RETURN_IF_ERROR(ReadTlsFiles(FilesOf(*options.tls)).status());
   return dialer;
 }
 

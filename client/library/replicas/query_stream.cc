@@ -86,7 +86,7 @@ class QueryStream::Rpc : public std::enable_shared_from_this<Rpc> {
   }
 
   void GiveBackCalls(CallQueue& queue) {
-    CallQueue calls;
+    CallQueue calls = std::exchange(declined_, {});
     for (Sent& sent : unanswered_) {
       const bool last_part = sent.part + 1 == sent.call->exchange().part_count();
       if (last_part) calls.push_back(std::move(sent.call));
@@ -106,6 +106,7 @@ class QueryStream::Rpc : public std::enable_shared_from_this<Rpc> {
     size_t part;
     uint64_t id;
     TimePoint time;
+    size_t ahead;
     int64_t bytes;
   };
 
@@ -152,7 +153,11 @@ class QueryStream::Rpc : public std::enable_shared_from_this<Rpc> {
     }
     if (writing_ || unwritten_.empty() || !failure_.ok()) return;
     const TimePoint now = Clock::now();
-    Sent sent{.call = unwritten_.front(), .part = next_part_++, .id = ++last_id_, .time = now};
+    Sent sent{.call = unwritten_.front(),
+              .part = next_part_++,
+              .id = ++last_id_,
+              .time = now,
+              .ahead = unanswered_.size()};
     Exchange& exchange = sent.call->exchange();
     if (next_part_ == exchange.part_count()) {
       unwritten_.pop_front();
@@ -202,12 +207,28 @@ class QueryStream::Rpc : public std::enable_shared_from_this<Rpc> {
     const Sent sent = std::move(unanswered_.front());
     unanswered_.pop_front();
     Call& call = *sent.call;
+    Exchange& exchange = call.exchange();
+    // The client keeps to the limits on a request's size, so this is about the server's load.
+    const bool refused = error.code() == StatusCode::kResourceExhausted;
+    forecast_.Add({.sent = sent.time,
+                   .deadline = call.deadline(),
+                   .received = last_answer_,
+                   .in_server = std::chrono::microseconds(answer_.server_micros()),
+                   .ahead = sent.ahead,
+                   .refused = refused});
     if (call.ended()) return;
-
-    const Status status = call.exchange().Decode(sent.part, answer_);
+    // A request in parts cannot go elsewhere, since its other parts are under way here.
+    if (refused && exchange.part_count() == 1) {
+      call.history().refusal = error;
+      return declined_.push_back(sent.call);
+    }
+    const Status status = exchange.Decode(sent.part, answer_);
     if (!status.ok()) return call.Finish(status);
-    if (sent.part + 1 < call.exchange().part_count()) return;
-    call.exchange().Complete() ? call.Finish({}) : Send(sent.call);
+    if (sent.part + 1 < exchange.part_count()) return;
+    if (!exchange.CheckVersions()) return Send(sent.call);
+    if (exchange.KeepIfLacking()) return declined_.push_back(sent.call);
+    exchange.Complete();
+    call.Finish({});
   }
 
   void StartProbe(TimePoint now) {
@@ -257,6 +278,8 @@ class QueryStream::Rpc : public std::enable_shared_from_this<Rpc> {
   CallQueue unwritten_;
   size_t next_part_ = 0;
   std::deque<Sent> unanswered_;
+  CallQueue declined_;
+  LatencyForecast forecast_;
   uint64_t last_id_ = 0;
   TimePoint last_answer_;
   TimePoint last_probe_;
@@ -284,6 +307,15 @@ bool QueryStream::IsBehind(TimePoint now) const {
 }
 
 bool QueryStream::writing() const { return rpc_->writing_; }
+
+const LatencyForecast& QueryStream::forecast() const { return rpc_->forecast_; }
+
+std::shared_ptr<Call> QueryStream::TakeDeclined() {
+  if (rpc_->declined_.empty()) return nullptr;
+  std::shared_ptr<Call> call = std::move(rpc_->declined_.front());
+  rpc_->declined_.pop_front();
+  return call;
+}
 
 void QueryStream::Send(std::shared_ptr<Call> call) { rpc_->Send(std::move(call)); }
 

@@ -5,6 +5,7 @@
 
 #include "client/library/io/connection.h"
 #include "client/library/io/event_loop.h"
+#include "client/library/replicas/latency_forecast.h"
 #include "client/library/requests/call.h"
 
 namespace trihit::internal {
@@ -29,8 +30,13 @@ class QueryStream {
   // wait.
   bool IsBehind(TimePoint now) const;
   bool writing() const;
+  const LatencyForecast& forecast() const;
 
   void Send(std::shared_ptr<Call> call);
+
+  // Returns the next call that the server has refused for its load, or has answered without a mesh
+  // that it asks. Another replica may do better. Null if there is none.
+  std::shared_ptr<Call> TakeDeclined();
 
   // Fails the stream if its server seems frozen. Returns when to call it again.
   TimePoint CheckSilence(TimePoint now);

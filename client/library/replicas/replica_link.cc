@@ -1,7 +1,5 @@
 #include "client/library/replicas/replica_link.h"
 
-#include <random>
-
 #include "proto/base/errors.h"
 
 namespace trihit::internal {
@@ -14,12 +12,6 @@ constexpr Duration kFirstBackoff = 25ms;
 constexpr Duration kMaxBackoff = 500ms;
 // After a stream that lasted this long, the first attempt is made at once.
 constexpr Duration kSteadyStream = 1000ms;
-
-// Keeps a server's many clients from all reconnecting at the same instant.
-Duration Jittered(Duration wait) {
-  thread_local std::minstd_rand random(std::random_device{}());
-  return Duration(std::uniform_int_distribution(wait.count() / 2, wait.count())(random));
-}
 
 }  // namespace
 

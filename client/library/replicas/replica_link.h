@@ -17,6 +17,8 @@ class ReplicaLink : public std::enable_shared_from_this<ReplicaLink> {
   const Endpoint& endpoint() const { return endpoint_; }
   // Null unless it is connected.
   QueryStream* stream() const;
+  // Whether its first attempt to connect is still under way.
+  bool is_new() const { return stream() == nullptr && last_failure_.ok(); }
   // Why it is not connected, with the address.
   Status Diagnose() const;
   // Whether the server has turned down the credentials or the service, which a retry will not fix.

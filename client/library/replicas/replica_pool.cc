@@ -36,32 +36,33 @@ ReplicaPool::ReplicaPool(EventLoop& loop, std::shared_ptr<InFlight> in_flight,
 
 void ReplicaPool::Enqueue(std::shared_ptr<Call> call) {
   if (closed_) return call->Finish(Destroyed());
+  CallQueue& queue = dispatcher_.queue();
   // Calls that ended behind one with a distant deadline must not pile up.
-  if (queue_.size() / 2 >= in_flight_->max_in_flight()) {
-    std::erase_if(queue_, [](const std::shared_ptr<Call>& queued) { return queued->ended(); });
+  if (queue.size() / 2 >= in_flight_->max_in_flight()) {
+    std::erase_if(queue, [](const std::shared_ptr<Call>& queued) { return queued->ended(); });
   }
   call->WatchDeadline();
-  queue_.push_back(std::move(call));
+  queue.push_back(std::move(call));
   Update();
 }
 
 void ReplicaPool::Close() {
   closed_ = true;
   if (timer_) loop_.CancelTimer(*std::exchange(timer_, std::nullopt));
-  for (const Member& member : members_) member.link->Close(Destroyed());
+  for (const PoolMember& member : members_) member.link->Close(Destroyed());
   members_.clear();
-  FinishQueued(Destroyed());
+  dispatcher_.FinishAll(Destroyed());
 }
 
 void ReplicaPool::Update() {
   const TimePoint now = Clock::now();
   // This comes first, so that the timer set below covers the streams that get calls now.
-  Dispatch(now);
-  const size_t queued = queue_.size();
-  TimePoint next = kNever;
-  for (const Member& member : members_) next = std::min(next, member.link->Update(now, queue_));
-  if (queue_.size() > queued) return Update();
-  std::erase_if(members_, [](const Member& member) {
+  TimePoint next = dispatcher_.Dispatch(members_, now);
+  CallQueue& queue = dispatcher_.queue();
+  const size_t queued = queue.size();
+  for (const PoolMember& member : members_) next = std::min(next, member.link->Update(now, queue));
+  if (queue.size() > queued) return Update();
+  std::erase_if(members_, [](const PoolMember& member) {
     const QueryStream* stream = member.link->stream();
     return !member.listed && (stream == nullptr || stream->unanswered_count() == 0);
   });
@@ -99,10 +100,10 @@ void ReplicaPool::OnLookedUp(size_t source, const StatusOr<std::vector<Endpoint>
 }
 
 void ReplicaPool::MatchMembersToSources() {
-  for (Member& member : members_) member.listed = false;
+  for (PoolMember& member : members_) member.listed = false;
   for (const Source& source : sources_) {
     for (const Endpoint& endpoint : source.endpoints) {
-      const auto known = std::ranges::find_if(members_, [&](const Member& member) {
+      const auto known = std::ranges::find_if(members_, [&](const PoolMember& member) {
         return member.link->endpoint().address == endpoint.address;
       });
       if (known != members_.end()) {
@@ -115,39 +116,10 @@ void ReplicaPool::MatchMembersToSources() {
   }
 }
 
-void ReplicaPool::Dispatch(TimePoint now) {
-  for (; !queue_.empty(); queue_.pop_front()) {
-    if (queue_.front()->ended() || now >= queue_.front()->deadline()) continue;
-    QueryStream* stream = ChooseStream(now);
-    if (stream == nullptr) return;
-    stream->Send(std::move(queue_.front()));
-  }
-}
-
-// Returns null while the best one is writing, since a short wait is better than a slow replica.
-QueryStream* ReplicaPool::ChooseStream(TimePoint now) {
-  const auto load = [](const QueryStream* stream) {
-    return std::pair(stream->unanswered_count(), stream->writing());
-  };
-  QueryStream* best = nullptr;
-  size_t best_member = 0;
-  for (size_t step = 0; step < members_.size(); ++step) {
-    const size_t i = (next_member_ + step) % members_.size();
-    QueryStream* stream = members_[i].listed ? members_[i].link->stream() : nullptr;
-    if (stream != nullptr && !stream->IsBehind(now) && (!best || load(stream) < load(best))) {
-      best = stream;
-      best_member = i;
-    }
-  }
-  if (best == nullptr || best->writing()) return nullptr;
-  next_member_ = best_member + 1;
-  return best;
-}
-
 void ReplicaPool::ReportOutage() {
   const bool was_connected = connected_;
   connected_ = std::ranges::any_of(
-      members_, [](const Member& member) { return member.link->stream() != nullptr; });
+      members_, [](const PoolMember& member) { return member.link->stream() != nullptr; });
   if (connected_) {
     if (!was_connected) in_flight_->set_outage({});
     return;
@@ -155,7 +127,7 @@ void ReplicaPool::ReportOutage() {
 
   std::vector<Status> causes;
   causes.reserve(members_.size());
-  for (const Member& member : members_) causes.push_back(member.link->Diagnose());
+  for (const PoolMember& member : members_) causes.push_back(member.link->Diagnose());
   for (const Source& source : sources_) {
     if (source.endpoints.empty()) causes.push_back(source.lookup);
   }
@@ -170,12 +142,7 @@ void ReplicaPool::ReportOutage() {
       causes, [](const Status& cause) { return cause.code() == StatusCode::kUnavailable; });
   const Status outage(all_refuse ? causes.front().code() : StatusCode::kUnavailable, message);
   in_flight_->set_outage(outage);
-  if (all_refuse) FinishQueued(outage);
-}
-
-void ReplicaPool::FinishQueued(const Status& status) {
-  for (const std::shared_ptr<Call>& call : queue_) call->Finish(status);
-  queue_.clear();
+  if (all_refuse) dispatcher_.FinishAll(outage);
 }
 
 // A timer that comes too early does no harm, so a steady tick seldom has to move it.

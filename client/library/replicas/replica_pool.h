@@ -4,12 +4,11 @@
 #include <optional>
 #include <vector>
 
-#include "client/library/replicas/replica_link.h"
+#include "client/library/replicas/dispatcher.h"
 
 namespace trihit::internal {
 
 // One client's replicas, and the calls that wait for one of them. For the loop's driver alone.
-// A call is given to a replica only when that can send it at once.
 class ReplicaPool : public std::enable_shared_from_this<ReplicaPool> {
  public:
   // Does nothing until the first call.
@@ -31,32 +30,20 @@ class ReplicaPool : public std::enable_shared_from_this<ReplicaPool> {
     TimePoint next_lookup;
   };
 
-  struct Member {
-    std::shared_ptr<ReplicaLink> link;
-    // False once no source lists it. It then gets no more calls, and is removed once it has
-    // answered.
-    bool listed = true;
-  };
-
   // Dispatches calls, and checks links, lookups and timers. It runs after every change.
   void Update();
   void LookUp(size_t source);
   void OnLookedUp(size_t source, const StatusOr<std::vector<Endpoint>>& endpoints);
   void MatchMembersToSources();
-  void Dispatch(TimePoint now);
-  QueryStream* ChooseStream(TimePoint now);
   void ReportOutage();
-  void FinishQueued(const Status& status);
   void UpdateBy(TimePoint time);
 
   EventLoop& loop_;
   const std::shared_ptr<InFlight> in_flight_;
   const std::shared_ptr<const Dialer> dialer_;
   std::vector<Source> sources_;
-  std::vector<Member> members_;
-  // Where the search for a stream starts, so that idle replicas take turns.
-  size_t next_member_ = 0;
-  CallQueue queue_;
+  std::vector<PoolMember> members_;
+  Dispatcher dispatcher_;
   std::optional<EventLoop::Timers::iterator> timer_;
   bool connected_ = false;
   bool closed_ = false;

@@ -5,6 +5,8 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <string>
+#include <vector>
 
 #include "client/library/io/event_loop.h"
 #include "client/library/requests/in_flight.h"
@@ -21,6 +23,14 @@ namespace trihit::internal {
 class Call : public std::enable_shared_from_this<Call> {
  public:
   using Callback = std::function<void(Response&)>;
+
+  // Why it has not ended, though it has been answered.
+  struct History {
+    // The addresses of the replicas that have declined it.
+    std::vector<std::string> declined_by;
+    // Not OK if one of them did so for its load.
+    Status refusal;
+  };
 
   Call(std::shared_ptr<EventLoop> loop, std::shared_ptr<InFlight> in_flight, Duration timeout);
   ~Call();
@@ -41,6 +51,7 @@ class Call : public std::enable_shared_from_this<Call> {
   TimePoint deadline() const { return deadline_; }
   bool ended() const { return claimed_.load(); }
   Exchange& exchange() { return *exchange_; }
+  History& history() { return history_; }
   // From now on, the call ends at its deadline unless Finish() comes first.
   void WatchDeadline();
   // With OK, the exchange's response is the answer.
@@ -60,6 +71,7 @@ class Call : public std::enable_shared_from_this<Call> {
   // Null if the call was refused.
   std::unique_ptr<Exchange> exchange_;
   std::optional<EventLoop::Timers::iterator> timer_;
+  History history_;
 
   std::atomic<bool> claimed_ = false;
   Response failure_;

@@ -85,6 +85,11 @@ Status CopyVersions(const v1::SceneVersions* versions, std::vector<uint64_t>& ou
   return {};
 }
 
+// Takes a query or a placement.
+size_t KeyOf(const auto& message) {
+  return std::hash<std::string>()(message.mesh()) ^ message.mesh_version();
+}
+
 }  // namespace
 
 Exchange::Exchange() = default;
@@ -93,6 +98,8 @@ Exchange::~Exchange() { TakeScenesBack(); }
 void Exchange::Encode(std::span<const MeshQuery> request) {
   part_count_ = 0;
   attempts_ = 0;
+  kept_.reset();
+  mesh_keys_.clear();
   TakeScenesBack();
   EncodeScenes(request);
   AddPart();
@@ -271,17 +278,51 @@ void Exchange::FailQueriesOfChangedMeshes() {
   }
 }
 
-bool Exchange::Complete() {
-  if (std::ranges::any_of(seen_meshes_, [](const auto& seen) { return seen.second.changed; })) {
-    if (++attempts_ < kMaxAttempts) return false;
-    FailQueriesOfChangedMeshes();
+bool Exchange::CheckVersions() {
+  if (std::ranges::none_of(seen_meshes_, [](const auto& seen) { return seen.second.changed; }))
+    return true;
+  if (++attempts_ < kMaxAttempts) return false;
+  FailQueriesOfChangedMeshes();
+  return true;
+}
+
+bool Exchange::KeepIfLacking() {
+  lacked_keys_.clear();
+  for (size_t i = 0; i < slots_.size(); ++i) {
+    const StatusCode code = slots_[i].failure.code();
+    if (code == StatusCode::kNotFound || code == StatusCode::kAborted)
+      lacked_keys_.push_back(MeshKeys()[i]);
   }
+  if (!lacked_keys_.empty() && !kept_) ApplyFailures(kept_.emplace(response_));
+  return !lacked_keys_.empty();
+}
+
+void Exchange::Complete() { ApplyFailures(response_); }
+
+void Exchange::ApplyFailures(Response& response) const {
   for (size_t i = 0; i < slots_.size(); ++i) {
     if (slots_[i].failure.ok()) continue;
-    response_.results[i] = slots_[i].failure;
-    response_.scene_versions[i].clear();
+    response.results[i] = slots_[i].failure;
+    response.scene_versions[i].clear();
   }
-  return true;
+}
+
+const std::vector<size_t>& Exchange::MeshKeys() {
+  if (!mesh_keys_.empty()) return mesh_keys_;
+  mesh_keys_.resize(slots_.size());
+  for (const Part& part : std::span(parts_).first(part_count_)) {
+    std::vector<size_t> of_scenes;
+    for (const v1::Scene& scene : part.message->scenes()) {
+      size_t& key = of_scenes.emplace_back();
+      for (const v1::Placement& placement : scene.placements()) key = 31 * key + KeyOf(placement);
+    }
+    for (int i = 0; i < part.message->queries_size(); ++i) {
+      const v1::Query& query = part.message->queries(i);
+      mesh_keys_[part.pieces[i].query] =
+          query.has_scene() ? of_scenes[query.scene()] : KeyOf(query);
+    }
+  }
+  return mesh_keys_;
 }
 
 }  // namespace trihit::internal

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -36,9 +37,22 @@ class Exchange {
   // request's.
   Status Decode(size_t part, const v1::QueryResponse& answer);
 
-  // Completes response() after the last part. Returns false if a mesh was replaced between two
-  // parts and they should all be sent again.
-  bool Complete();
+  // These three follow the last part, in this order.
+
+  // Returns false if a mesh was replaced between two parts, and they should all be sent again.
+  bool CheckVersions();
+  // Returns whether the replica lacks a mesh or a version that the request asks. The first such
+  // response is kept, in case no replica does better.
+  bool KeepIfLacking();
+  void Complete();
+
+  // Makes response() the one that was kept.
+  void CompleteAsKept() { response_ = *std::move(kept_); }
+
+  // Each query has a key, which is a hash of the meshes and versions that it asks. These give the
+  // keys of all queries, and of those that lacked something in the last answer.
+  const std::vector<size_t>& MeshKeys();
+  std::vector<size_t> TakeLackedKeys() { return std::move(lacked_keys_); }
 
   Response& response() { return response_; }
 
@@ -80,6 +94,7 @@ class Exchange {
   void AddPart();
   void NoteVersions(const v1::QueryRequest& asked, const v1::QueryResponse& answer);
   void FailQueriesOfChangedMeshes();
+  void ApplyFailures(Response& response) const;
 
   // These are the request's scenes, sorted and without repeats. They are valid only during Encode.
   std::vector<const Scene*> given_scenes_;
@@ -90,6 +105,9 @@ class Exchange {
   size_t part_count_ = 0;
   std::vector<Slot> slots_;
   Response response_;
+  std::optional<Response> kept_;
+  std::vector<size_t> mesh_keys_;
+  std::vector<size_t> lacked_keys_;
 
   // Kept only for several parts. A mesh that is absent has version 0.
   struct SeenMesh {

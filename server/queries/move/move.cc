@@ -14,7 +14,7 @@ void Run(Search& search, const Move& move, std::span<const Segment> segments) {
   const ResultView& out = search.out;
   for (size_t i = 0; i < segments.size(); ++i) {
     const character::Progress end = controller.Run(segments[i]);
-    if (search.work_left < 0) return;
+    if (!search.GoesOn()) return;
     if (const character::Touch* ground = end.ground(); ground == nullptr) {
       WriteNoHit(out, i, Outcome::Miss());
     } else {

@@ -240,7 +240,7 @@ inline bool NearbyTriangles::Holds(const Region& region) const {
 }
 
 void NearbyTriangles::ForEach(const AxisPath& path, double distance, CandidateVisitor& visitor) {
-  if (search_.work_left < 0) return;
+  if (!search_.GoesOn()) return;
   if (Holds(RegionAround(path, distance))) return VisitLoaded(path, distance, visitor);
   splits_left_ = kMaxSplits;
   ForEachBetween(path, 0, 1, distance, visitor);
@@ -248,7 +248,7 @@ void NearbyTriangles::ForEach(const AxisPath& path, double distance, CandidateVi
 
 void NearbyTriangles::ForEachBetween(const AxisPath& path, double first_t, double last_t,
                                      double distance, CandidateVisitor& visitor) {
-  if (first_t > visitor.max_t || search_.work_left < 0) return;
+  if (first_t > visitor.max_t || !search_.GoesOn()) return;
   const AxisPath part = {path.At(first_t), path.motion * (last_t - first_t), path.axis_length};
   const double reach = distance + 0x1p-50 * MaxNorm(path.from);
   // The room to spare serves the next sweeps.

@@ -27,7 +27,7 @@ TEST(CallTable, AStreamThatEndsAfterLyingIdleIsNotTakenForStalled) {
   std::optional<CallTable> calls;
   std::optional<EventLoop> loop;
   const std::unique_ptr<grpc::Server> server = builder.BuildAndStart();
-  loop.emplace(std::move(queue), service);
+  loop.emplace(std::move(queue), service).Start();
   calls.emplace(generic, loop->queue(), routes, service).AcceptNext();
 
   WireCall stream(Wire("127.0.0.1:" + std::to_string(port)), kStreamQueries);

@@ -4,7 +4,7 @@
 
 #include <latch>
 
-#include "server/runtime/machine.h"
+#include "proto/base/machine.h"
 #include "server/runtime/task_pool.h"
 #include "tests/support/processes/temp_dir.h"
 

@@ -1,6 +1,7 @@
-#include "server/runtime/machine.h"
+#include "proto/base/machine.h"
 
 #include <sched.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -67,7 +68,9 @@ uint64_t UsableMemory(const fs::path& root) {
       if (limit > 0) bytes = std::min(bytes, limit);
     }
   }
-  return bytes;
+  rlimit address_space{};
+  getrlimit(RLIMIT_AS, &address_space);
+  return std::min<uint64_t>(bytes, address_space.rlim_cur);
 }
 
 }  // namespace trihit

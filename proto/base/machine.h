@@ -11,7 +11,7 @@ namespace trihit {
 // The smaller of the CPU affinity and the cgroup's quota in whole CPUs; at least 1.
 int UsableCpus(const std::filesystem::path& root = "/");
 
-// The smaller of the physical memory and the cgroup's limit, in bytes.
+// The least of the physical memory, the cgroup's limit and `ulimit -v`, in bytes.
 uint64_t UsableMemory(const std::filesystem::path& root = "/");
 
 }  // namespace trihit
