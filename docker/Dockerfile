@@ -36,8 +36,9 @@ COPY samples/keep.obj samples/keep-triggers.obj /usr/share/trihit/
 
 # A number, because Kubernetes cannot tell from a name that the user is not root.
 USER 10001:10001
-# On this address trihitd starts only with tokens, client certificates or --allow-anonymous.
-ENV TRIHIT_LISTEN=0.0.0.0:7341 TRIHIT_DATA_DIR=/var/lib/trihit
+# [::] is every address, of IPv4 and of IPv6. There trihitd starts only with tokens, client
+# certificates or --allow-anonymous.
+ENV TRIHIT_LISTEN=[::]:7341 TRIHIT_DATA_DIR=/var/lib/trihit
 VOLUME /var/lib/trihit
 EXPOSE 7341
 HEALTHCHECK --interval=5s --timeout=3s --start-period=60s CMD ["trihit", "health"]

@@ -18,7 +18,7 @@ x-replica: &replica
     - -c
     - >-
       trihit bake "/meshes/$$MESH" --name level -o /var/lib/trihit $$PUT_FLAGS &&
-      exec trihitd --read-only --allow-anonymous --metrics-listen 0.0.0.0:9341
+      exec trihitd --read-only --allow-anonymous --metrics-listen "[::]:9341"
   volumes:
     - ${MESH_DIR:-../samples}:/meshes:ro
   read_only: true

@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
 # Measures against Embree, Jolt and others: ./run bench [SUITE [--table NAME]] [MESH_FILE[:UNITS_A_METRE]...]
-# The suites are engine, service, motion, tick, isolation and formats. Without one, the first four run.
+# The suites are engine, service, motion, tick, isolation and formats. Without one, all but the last run.
 set -euo pipefail
 source scripts/lib/packages.sh
 source scripts/lib/cmake.sh
 source scripts/lib/peers.sh
 
-wanted=(engine service motion tick)
+wanted=(engine service motion tick isolation)
 if [[ ${1:-} =~ ^(engine|service|motion|tick|isolation|formats)$ ]]; then
   wanted=("$1")
   shift
@@ -15,7 +15,7 @@ install_packages "${BUILD_PACKAGES[@]}" "${BENCH_PACKAGES[@]}"
 
 suites=("${wanted[@]}")
 if ! have_peers; then
-  echo "Jolt 5.5 and Embree 4.4 are missing, so Debian's Embree 3 stands in, and the motion and tick" \
+  echo "Jolt 5.5 and Embree 4.4 are missing, so the system's Embree stands in, and the motion and tick" \
     "suites are left out. Put micromamba on the PATH and run this again, or install conda-forge's" \
     "jolt-physics and embree with the prefix build/peers."
   mapfile -t suites < <(printf '%s\n' "${wanted[@]}" | grep -vx -e motion -e tick)

@@ -4,6 +4,7 @@
 # BASE_IMAGE replaces Debian's image. With PROMETHEUS_IMAGE set, Prometheus is tested too.
 set -euo pipefail
 source scripts/lib/packages.sh
+source scripts/lib/checks.sh
 source scripts/lib/containers.sh
 
 readonly MOST_MEGABYTES_ADDED=75
@@ -19,30 +20,6 @@ clean_up() {
 }
 
 compose() { run_compose -p "$project" "${files[@]}" "$@"; }
-step() { printf '\n== %s\n' "$1"; }
-
-# expect DESCRIPTION COMMAND...
-expect() {
-  if "${@:2}" >"$work/output" 2>&1; then
-    echo "ok: $1"
-  else
-    cat "$work/output"
-    echo "FAILED: $1" >&2
-    exit 1
-  fi
-}
-
-eventually() {
-  for _ in {1..120}; do
-    "$@" && return
-    sleep 0.5
-  done
-  return 1
-}
-
-# refuses WORDS COMMAND...: it fails, and its message has those words.
-refuses() { ! "${@:2}" >"$work/refusal" 2>&1 && grep -F -e "$1" "$work/refusal"; }
-
 container_of() { "$engine" ps -aq --filter "name=${project}[-_]$1[-_]"; }
 image_bytes() { "$engine" image inspect -f '{{.Size}}' "$1"; }
 is_healthy() {
@@ -98,6 +75,7 @@ test_image() {
   expect "it will not serve strangers unasked" refuses --allow-anonymous timeout 20 "${run[@]}" --rm "$IMAGE"
   "${run[@]}" -d --name "$name" "$IMAGE" trihitd --allow-anonymous >/dev/null
   expect "it turns healthy" eventually is_healthy "$name"
+  expect "it listens on IPv6 too" "$engine" exec "$name" trihit health --server '[::1]'
   expect "it takes the sample" "$engine" exec "$name" trihit put /usr/share/trihit/keep.obj
   expect "it plots with no complaint about fonts" \
     test -z "$("$engine" exec "$name" trihit plot keep -o /tmp/keep.png 2>&1 >/dev/null)"

@@ -8,7 +8,7 @@ corpora=(tests/fuzz/*/corpus/*)
 target=${1:-}
 require_choice "$target" "${corpora[@]##*/}"
 install_packages "${BUILD_PACKAGES[@]}" "${TEST_PACKAGES[@]}" "${FUZZ_PACKAGES[@]}"
-configure build/fuzz -DCMAKE_C_COMPILER=clang-16 -DCMAKE_CXX_COMPILER=clang++-16 \
+configure build/fuzz "${CLANG_OPTIONS[@]}" \
   -DCMAKE_BUILD_TYPE=None "-DCMAKE_CXX_FLAGS=-O1 -g1" -DTRIHIT_BUILD_FUZZ=ON -DTRIHIT_SANITIZE=address,undefined
 build build/fuzz "fuzz_$target"
 

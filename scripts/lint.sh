@@ -17,7 +17,7 @@ on_files() {
   git ls-files -z --cached --others --exclude-standard -- "${patterns[@]}" | xargs -0 "${@:2}"
 }
 
-on_files '*.cc' '*.h' -- clang-format-16 --dry-run --Werror
+on_files '*.cc' '*.h' -- "clang-format$CLANG_SUFFIX" --dry-run --Werror
 on_files '*.cc' '*.h' -- python3 scripts/lib/check_includes.py
 on_files '*.sh' run .ci/run -- shellcheck -x
 on_files '*.py' ':!tests' -- mypy --strict --ignore-missing-imports --cache-dir build/mypy
@@ -33,5 +33,5 @@ have_peers || echo "Jolt and Embree 4 are missing, so tests/bench/motion is not 
 configure build -DTRIHIT_BUILD_TESTS=ON -DTRIHIT_BUILD_BENCH=ON
 # For their generated headers.
 build build trihit_stubs trihit_standard_messages
-python3 scripts/lib/tidy.py build "${1:-}"
+python3 scripts/lib/tidy.py "clang-tidy$CLANG_SUFFIX" build "${1:-}"
 echo "Lint found nothing."

@@ -38,8 +38,8 @@ case $flavour in
     selection=(-L 'store_test|engine_threads_test')
     ;;
   clang)
-    install_packages clang-16
-    configure "$folder" -DTRIHIT_BUILD_TESTS=ON -DCMAKE_C_COMPILER=clang-16 -DCMAKE_CXX_COMPILER=clang++-16
+    install_packages "clang$CLANG_SUFFIX"
+    configure "$folder" -DTRIHIT_BUILD_TESTS=ON "${CLANG_OPTIONS[@]}"
     ;;
   arm64)
     # The engine alone, under emulation. Its libraries are unpacked here, not installed.

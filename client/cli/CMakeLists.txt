@@ -5,7 +5,8 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(trihit_cairo REQUIRED IMPORTED_TARGET cairo)
 
 trihit_add_library(cli
-  SOURCES completion.cc flag_values.cc commands/inspect_commands.cc commands/mesh_summary.cc
+  SOURCES completion.cc flag_values.cc commands/inspect_commands.cc commands/inventory.cc
+    commands/mesh_summary.cc
     commands/names.cc commands/query_command.cc commands/query_pipeline.cc commands/query_spec.cc
     commands/server_commands.cc commands/servers.cc commands/store_commands.cc output/cell.cc
     output/mesh_report.cc output/output.cc output/record_writer.cc plot/chart.cc

@@ -50,6 +50,8 @@ struct Arguments {
   std::chrono::nanoseconds timeout = std::chrono::seconds(30);
 
   PlotOptions plot;
+
+  bool fail_on_difference = false;
 };
 
 }  // namespace trihit::cli

@@ -35,7 +35,9 @@ class CommandLine {
     AddPlotCommand();
     AddConnection(Add("Servers", "status", ShowStatus,
                       "Show each server, and where replicas disagree",
-                      "--server 10.0.0.1,10.0.0.2"));
+                      "--server 10.0.0.1,10.0.0.2"))
+        .add_flag("--fail-on-difference", arguments_.fail_on_difference,
+                  "Exit with 3 unless the replicas agree on every mesh");
     AddConnection(Add("Servers", "health", Health, "Exit with 0 if every server is serving, else 1",
                       "--server 10.0.0.1"));
     app_.add_subcommand("completion", "Print a script that makes bash complete commands and meshes")

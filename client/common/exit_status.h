@@ -12,6 +12,8 @@ namespace trihit {
 inline constexpr int kExitDone = 0;
 inline constexpr int kExitFailed = 1;
 inline constexpr int kExitUsage = 2;
+// The command worked, and found what it was asked to look for.
+inline constexpr int kExitCheckFailed = 3;
 
 // Each of these writes "PROGRAM: ..." to standard error, with control characters escaped.
 void ReportWarning(std::string_view message);

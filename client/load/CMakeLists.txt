@@ -4,7 +4,7 @@ find_package(nlohmann_json REQUIRED)
 trihit_add_library(load
   SOURCES command_line.cc report/chart.cc report/html_report.cc report/json_report.cc
     report/report.cc report/summary.cc report/tables.cc report/text_report.cc
-    run/experiment.cc run/histogram.cc run/recorder.cc run/run.cc run/verdict.cc
+    run/busy_meter.cc run/experiment.cc run/histogram.cc run/recorder.cc run/run.cc run/verdict.cc
     workload/crowd.cc workload/faults.cc workload/known_answers.cc workload/moving_scene.cc
     workload/preparation.cc workload/replay.cc workload/request_generator.cc workload/surface.cc
   PUBLIC trihit::common

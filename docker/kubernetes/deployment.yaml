@@ -35,7 +35,7 @@ spec:
         - name: baked
           emptyDir: {}
       initContainers:
-        # For your own levels, bake them from an image or a volume that holds them.
+        # For your own levels, see ../kubernetes-s3, or bake them from an image that holds them.
         - name: bake
           image: trihit
           args: [trihit, bake, /usr/share/trihit/keep.obj, -o, /var/lib/trihit]
@@ -54,7 +54,7 @@ spec:
           image: trihit
           # Any pod that can reach this one may query. To require a token, mount a Secret and
           # replace --allow-anonymous with --query-token-file.
-          args: [trihitd, --read-only, --allow-anonymous, --metrics-listen, "0.0.0.0:9341"]
+          args: [trihitd, --read-only, --allow-anonymous, --metrics-listen, "[::]:9341"]
           ports:
             - {name: grpc, containerPort: 7341}
             - {name: metrics, containerPort: 9341}

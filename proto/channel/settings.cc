@@ -18,6 +18,9 @@ constexpr int kServerPingTimeoutMs = 20'000;
 constexpr int kHandshakeTimeoutMs = 10'000;
 constexpr int kIdleConnectionMs = 300'000;
 
+// What a client may send on a stream beyond the message that the server is reading.
+constexpr int kStreamWindowBytes = 1 << 20;
+
 constexpr int kFirstReconnectMs = 100;
 constexpr int kLongestReconnectMs = 800;  // gRPC adds up to a fifth.
 constexpr int kConnectTimeoutMs = 5'000;
@@ -42,10 +45,11 @@ grpc::ChannelArguments ClientChannelArguments() {
   return arguments;
 }
 
-// gRPC's bandwidth probe stays on, though its timers cost a few threads: without it, a request of
-// over 64 KiB takes two round trips.
 void ApplyServerSettings(grpc::ServerBuilder& builder) {
   builder.SetMaxReceiveMessageSize(kMaxMessageBytes);
+  // gRPC's bandwidth probe would let a stream that is not being read fill many MiB.
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_BDP_PROBE, 0);
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_STREAM_LOOKAHEAD_BYTES, kStreamWindowBytes);
   // gRPC checks the size limit only after decompressing, when the memory is already allocated.
   builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_GZIP, false);
   builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_DEFLATE, false);

@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2034
-# The Debian 12 packages that each command needs, and how they get installed.
+# The Debian packages that each command needs, and how they get installed.
 
 BUILD_PACKAGES=(g++ cmake ninja-build pkg-config libgrpc++-dev libprotobuf-dev protobuf-compiler
   protobuf-compiler-grpc libssl-dev libspdlog-dev libfmt-dev libhwy-dev libcli11-dev libxxhash-dev
@@ -8,8 +8,12 @@ BUILD_PACKAGES=(g++ cmake ninja-build pkg-config libgrpc++-dev libprotobuf-dev p
 TEST_PACKAGES=(libgtest-dev libgmock-dev libgmp-dev openssl haproxy python3-grpcio python3-protobuf)
 BENCH_PACKAGES=(libgtest-dev libgmock-dev libgmp-dev libembree-dev libcgal-dev
   libtinyobjloader-dev)
-FUZZ_PACKAGES=(clang-16 libclang-rt-16-dev)
-LINT_PACKAGES=(git clang-format-16 clang-tidy-16 shellcheck mypy)
+# Debian 12's usual clang is too old. Later systems have no clang 16, and use their own.
+CLANG_SUFFIX=
+if grep -qsx 'VERSION_CODENAME=bookworm' /etc/os-release; then CLANG_SUFFIX=-16; fi
+CLANG_OPTIONS=("-DCMAKE_C_COMPILER=clang$CLANG_SUFFIX" "-DCMAKE_CXX_COMPILER=clang++$CLANG_SUFFIX")
+FUZZ_PACKAGES=("clang$CLANG_SUFFIX" "libclang-rt$CLANG_SUFFIX-dev")
+LINT_PACKAGES=(git "clang-format$CLANG_SUFFIX" "clang-tidy$CLANG_SUFFIX" shellcheck mypy)
 
 # Installs those of the named packages that are missing. Off Debian, only says what is needed.
 install_packages() {

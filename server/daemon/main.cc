@@ -150,6 +150,7 @@ int Main(int argc, char** argv) try {
   const Settings& settings = invocation->settings;
   const LogSession log(settings.log_level, settings.log_format);
   CaptureLibraryLogs();
+  Server::StartGrpc();
   const Status status = Serve(settings);
   LogText(status.ok() ? LogLevel::kInfo : LogLevel::kError,
           status.ok() ? "stopped" : status.message());

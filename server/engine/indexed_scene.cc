@@ -12,40 +12,29 @@ namespace trihit {
 namespace {
 
 constexpr int64_t kWorkToPoseInstance = 7;
-constexpr int64_t kWorkToSortInstance = 4;
 
 Box BoundsInFrame(const MeshInfo& info) {
   const Frame frame(info.up_axis);
   return {ToFloat4(frame.In(info.bounds_min)), ToFloat4(frame.In(info.bounds_max))};
 }
 
-PlacementIndexBuilder StartIndex(const IndexedMesh& mesh, size_t instance_count) {
-  const StandardFloatMode float_mode;
-  return {BoundsInFrame(mesh.info()), mesh.index().radius, mesh.info().up_axis, instance_count};
-}
-
 }  // namespace
 
-IndexedPlacement::Builder::Builder(const IndexedMesh& mesh, std::span<const Transform> transforms)
-    : mesh_version_(mesh.info().version),
-      transforms_(transforms),
-      index_(StartIndex(mesh, transforms.size())) {}
-
-StatusOr<std::shared_ptr<const IndexedPlacement>> IndexedPlacement::Builder::Advance(
-    int64_t& work) {
-  const StandardFloatMode float_mode;
-  for (; work > 0 && index_.size() < transforms_.size(); work -= kWorkToPoseInstance)
-    TRIHIT_RETURN_IF_ERROR(index_.Add(transforms_[index_.size()]));
-  if (work <= 0) return std::shared_ptr<const IndexedPlacement>();
-  work -= kWorkToSortInstance * std::ssize(transforms_);
-  return std::shared_ptr<const IndexedPlacement>(
-      new IndexedPlacement(mesh_version_, transforms_, std::move(index_).Finish()));
-}
-
 StatusOr<std::shared_ptr<const IndexedPlacement>> IndexedPlacement::Build(
-    const IndexedMesh& mesh, std::span<const Transform> transforms) {
-  int64_t work = INT64_MAX;
-  return Builder(mesh, transforms).Advance(work);
+    const IndexedMesh& mesh, std::span<const Transform> transforms, const ReportWork& report) {
+  const StandardFloatMode float_mode;
+  PlacementIndexBuilder builder(BoundsInFrame(mesh.info()), mesh.index().radius,
+                                mesh.info().up_axis, transforms.size());
+  const std::shared_ptr<IndexedPlacement> built(new IndexedPlacement(mesh.info().version));
+  built->transforms_.reserve(transforms.size());
+  for (const Transform& transform : transforms) {
+    if (!GoesOn(report, kWorkToPoseInstance)) return GaveUp();
+    TRIHIT_RETURN_IF_ERROR(builder.Add(transform));
+    built->transforms_.push_back(transform);
+  }
+  built->index_ = std::move(builder).Finish(report);
+  if (!GoesOn(report, 0)) return GaveUp();
+  return std::shared_ptr<const IndexedPlacement>(built);
 }
 
 // Nearly every node has three children or more, so there is at most one for every two instances.
@@ -82,7 +71,8 @@ Status IndexedScene::AboutPlacement(size_t number, std::string_view mesh_name,
                                    status);
 }
 
-StatusOr<std::unique_ptr<IndexedScene>> IndexedScene::Build(std::vector<Part> parts) {
+StatusOr<std::unique_ptr<IndexedScene>> IndexedScene::Build(std::vector<Part> parts,
+                                                            const ReportWork& report) {
   const StandardFloatMode float_mode;
   size_t instance_count = 0;
   for (const Part& part : parts) instance_count += part.placement->index().poses.size();
@@ -99,10 +89,13 @@ StatusOr<std::unique_ptr<IndexedScene>> IndexedScene::Build(std::vector<Part> pa
             "turn it upright in its transforms",
             up(parts[i]), Quoted(parts[0].mesh_name), up(parts[0]), up(parts[0])));
   }
-  return std::unique_ptr<IndexedScene>(new IndexedScene(std::move(parts)));
+  std::unique_ptr<IndexedScene> scene(new IndexedScene(std::move(parts), report));
+  if (!GoesOn(report, 0)) return GaveUp();
+  return scene;
 }
 
-IndexedScene::IndexedScene(std::vector<Part> parts) : parts_(std::move(parts)) {
+IndexedScene::IndexedScene(std::vector<Part> parts, const ReportWork& report)
+    : parts_(std::move(parts)) {
   std::vector<PlacedMesh> placed;
   placed.reserve(parts_.size());
   for (Part& part : parts_) {
@@ -113,7 +106,7 @@ IndexedScene::IndexedScene(std::vector<Part> parts) : parts_(std::move(parts)) {
   }
   std::ranges::sort(meshes_);
   meshes_.erase(std::ranges::unique(meshes_).begin(), meshes_.end());
-  index_ = BuildSceneIndex(placed);
+  index_ = BuildSceneIndex(placed, report);
 }
 
 // An IndexedMesh holds its Mesh, so both sort alike by address.

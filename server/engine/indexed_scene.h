@@ -12,28 +12,17 @@
 
 namespace trihit {
 
+// What a job returns if its ReportWork tells it to give up.
+inline Status GaveUp() { return {StatusCode::kCancelled, "given up"}; }
+
 // The work that is done for one Placement. It does not refer to the mesh, so it can outlive it in a
 // cache.
 class IndexedPlacement {
  public:
-  // Builds a placement a part at a time. It refers to the transforms.
-  class Builder {
-   public:
-    Builder(const IndexedMesh& mesh, std::span<const Transform> transforms);
-
-    // Spends `work`, in the units of PreparedQuery::Answer. It returns null until the placement is
-    // built, and must not be called after that or after a failure, which names the instance.
-    StatusOr<std::shared_ptr<const IndexedPlacement>> Advance(int64_t& work);
-
-   private:
-    uint64_t mesh_version_;
-    std::span<const Transform> transforms_;
-    PlacementIndexBuilder index_;
-  };
-
-  // Builds all of it at once.
+  // A failure names the instance, or is GaveUp().
   static StatusOr<std::shared_ptr<const IndexedPlacement>> Build(
-      const IndexedMesh& mesh, std::span<const Transform> transforms);
+      const IndexedMesh& mesh, std::span<const Transform> transforms,
+      const ReportWork& report = {});
 
   // Returns the most memory that a placement holds, alone or together with its part of a scene.
   static uint64_t PeakBytes(size_t instance_count);
@@ -47,11 +36,7 @@ class IndexedPlacement {
   }
 
  private:
-  IndexedPlacement(uint64_t mesh_version, std::span<const Transform> transforms,
-                   PlacementIndex index)
-      : mesh_version_(mesh_version),
-        transforms_(transforms.begin(), transforms.end()),
-        index_(std::move(index)) {}
+  explicit IndexedPlacement(uint64_t mesh_version) : mesh_version_(mesh_version) {}
 
   uint64_t mesh_version_;
   std::vector<Transform> transforms_;
@@ -74,7 +59,8 @@ class IndexedScene {
   static Status AboutPlacement(size_t number, std::string_view mesh_name, const Status& status);
 
   // Takes about 5 ns an instance, or as long as IndexedPlacement::Build for placements of under 16.
-  static StatusOr<std::unique_ptr<IndexedScene>> Build(std::vector<Part> parts);
+  static StatusOr<std::unique_ptr<IndexedScene>> Build(std::vector<Part> parts,
+                                                       const ReportWork& report = {});
 
   const std::vector<Part>& parts() const { return parts_; }
   const SceneIndex& index() const { return index_; }
@@ -87,7 +73,7 @@ class IndexedScene {
   uint64_t bytes() const;
 
  private:
-  explicit IndexedScene(std::vector<Part> parts);
+  IndexedScene(std::vector<Part> parts, const ReportWork& report);
 
   std::vector<Part> parts_;
   std::vector<const IndexedMesh*> meshes_;

@@ -144,11 +144,10 @@ StatusOr<PreparedQuery> PreparedQuery::Create(const IndexedMesh& mesh, const Que
 }
 
 StatusOr<PreparedQuery> PreparedQuery::Create(const IndexedScene& scene, const Query& query,
-                                              std::optional<GroupNameSearch> names) {
+                                              const ReportWork& report) {
   const StandardFloatMode float_mode;
   TRIHIT_RETURN_IF_ERROR(ValidateQuery(query));
-  StatusOr<std::shared_ptr<const SceneView>> view = SceneView::Create(
-      scene, query.filter, names ? std::move(*names) : GroupNameSearch(query.filter));
+  StatusOr<std::shared_ptr<const SceneView>> view = SceneView::Create(scene, query.filter, report);
   if (!view.ok()) return view.status();
   TRIHIT_RETURN_IF_ERROR(CheckKind(query, scene.has_solid()));
   if (ReadsRectangleGrid(query)) {

@@ -19,9 +19,8 @@ class PreparedQuery {
  public:
   // Algorithm::kDefault means the exact test.
   static StatusOr<PreparedQuery> Create(const IndexedMesh& mesh, const Query& query);
-  // A caller that has a deadline runs the search for the filter's names beforehand, in slices.
   static StatusOr<PreparedQuery> Create(const IndexedScene& scene, const Query& query,
-                                        std::optional<GroupNameSearch> names = {});
+                                        const ReportWork& report = {});
 
   size_t item_count() const { return ItemCount(unfiltered_); }
   bool asks_scene() const { return scene_ != nullptr; }

@@ -1,6 +1,7 @@
 #include "server/engine/visibility.h"
 
 #include <algorithm>
+#include <unordered_set>
 
 #include "proto/base/errors.h"
 #include "proto/base/text.h"
@@ -38,24 +39,33 @@ std::optional<MeshFilter> MakeMeshFilter(const IndexedMesh& mesh, const Filter& 
   return made;
 }
 
-}  // namespace
-
-bool GroupNameSearch::Advance(const IndexedScene& scene, int64_t& work) {
+Status CheckOnlyGroups(const IndexedScene& scene, const Filter& filter, const ReportWork& report) {
   constexpr int64_t kWorkToFindName = 3;
-  for (; !missing_.empty() && next_mesh_ < scene.meshes().size(); ++next_mesh_) {
-    if (work <= 0) return false;
-    const IndexedMesh& mesh = *scene.meshes()[next_mesh_];
-    const std::vector<Group>& groups = mesh.info().groups;
-    work -= kWorkToFindName * std::min(std::ssize(groups), std::ssize(missing_));
-    if (groups.size() < missing_.size()) {
-      for (const Group& group : groups) missing_.erase(group.name);
+  std::unordered_set<std::string_view> missing(filter.only_groups.begin(),
+                                               filter.only_groups.end());
+  for (const IndexedMesh* mesh : scene.meshes()) {
+    if (missing.empty()) break;
+    const std::vector<Group>& groups = mesh->info().groups;
+    if (!GoesOn(report, kWorkToFindName * std::min(std::ssize(groups), std::ssize(missing))))
+      return GaveUp();
+    if (groups.size() < missing.size()) {
+      for (const Group& group : groups) missing.erase(group.name);
     } else {
-      std::erase_if(missing_,
-                    [&](std::string_view name) { return mesh.FindGroup(name).has_value(); });
+      std::erase_if(missing,
+                    [&](std::string_view name) { return mesh->FindGroup(name).has_value(); });
     }
   }
-  return true;
+  for (const std::string& name : filter.only_groups) {
+    if (!missing.contains(name)) continue;
+    return InvalidArgument(
+        "only_groups names {}, which none of the scene's meshes has; name one of their groups, "
+        "such as {}",
+        Quoted(name), Quoted(scene.parts()[0].mesh->info().groups[0].name));
+  }
+  return {};
 }
+
+}  // namespace
 
 StatusOr<std::optional<MeshFilter>> ResolveFilter(const IndexedMesh& mesh, const Filter& filter) {
   if (!filter.skip_instances.empty())
@@ -76,7 +86,7 @@ StatusOr<std::optional<MeshFilter>> ResolveFilter(const IndexedMesh& mesh, const
 
 StatusOr<std::shared_ptr<const SceneView>> SceneView::Create(const IndexedScene& scene,
                                                              const Filter& filter,
-                                                             GroupNameSearch names) {
+                                                             const ReportWork& report) {
   const SceneIndex& index = scene.index();
   for (const uint32_t instance : filter.skip_instances) {
     if (instance >= index.instances.size()) {
@@ -85,16 +95,7 @@ StatusOr<std::shared_ptr<const SceneView>> SceneView::Create(const IndexedScene&
           index.instances.size());
     }
   }
-  int64_t work = INT64_MAX;
-  names.Advance(scene, work);
-  for (const std::string& name : filter.only_groups) {
-    if (names.IsMissing(name)) {
-      return InvalidArgument(
-          "only_groups names {}, which none of the scene's meshes has; name one of their groups, "
-          "such as {}",
-          Quoted(name), Quoted(scene.parts()[0].mesh->info().groups[0].name));
-    }
-  }
+  TRIHIT_RETURN_IF_ERROR(CheckOnlyGroups(scene, filter, report));
 
   auto view = std::make_shared<SceneView>();
   if (HidesTriangles(filter) || !filter.skip_instances.empty()) view->filter.emplace(filter);

@@ -20,18 +20,17 @@ void Batch::Seal() {
     const ResultView& out = pool.Seal();
     parts_.push_back({pool.query(), out});
   }
-  for (const auto& [query, out] : parts_) {
-    const size_t count = query.item_count();
+  for (const Part& part : parts_) {
+    const size_t count = part.query.item_count();
     for (size_t first = 0; first < count; first += kBatchItems)
-      searches_.emplace_back(query, out, first, std::min(count, first + kBatchItems));
+      searches_.push_back({part, first, std::min(count, first + kBatchItems)});
   }
 }
 
-int64_t Batch::expected_work() const {
-  constexpr int64_t kWorkPerEntry = 16;
+size_t Batch::entry_count() const {
   size_t entries = 0;
   for (const Part& part : parts_) entries += EntryCount(part.query.unfiltered());
-  return static_cast<int64_t>(entries) * kWorkPerEntry;
+  return entries;
 }
 
 size_t Batch::pooled_bytes() const {
@@ -41,7 +40,13 @@ size_t Batch::pooled_bytes() const {
 }
 
 size_t Batch::Answer(size_t first, size_t last, Slice& slice) {
-  while (first < last && !slice.spent() && searches_[first].Advance(slice)) ++first;
+  for (; first < last && !slice.spent(); ++first) {
+    Piece& piece = searches_[first];
+    const auto answer = [&piece](const ReportWork& report) {
+      return piece.part.query.Answer(piece.first, piece.last, piece.part.out, report);
+    };
+    if (!piece.task.Advance(slice, answer)) break;
+  }
   return first;
 }
 

@@ -7,7 +7,7 @@
 #include "proto/model/result_view.h"
 #include "server/engine/prepared_query.h"
 #include "server/scheduling/query_pool.h"
-#include "server/scheduling/resumable_search.h"
+#include "server/scheduling/resumable_task.h"
 
 namespace trihit {
 
@@ -20,8 +20,7 @@ class Batch {
 
   // These two are valid after Seal.
   size_t search_count() const { return searches_.size(); }
-  // A rough guess from the number of items, in the engine's units.
-  int64_t expected_work() const;
+  size_t entry_count() const;
 
   // The size of the pools' copies of items and answers.
   size_t pooled_bytes() const;
@@ -42,12 +41,20 @@ class Batch {
     ResultView out;
   };
 
+  // At most one of the engine's batches.
+  struct Piece {
+    const Part& part;
+    size_t first;
+    size_t last;
+    ResumableTask task = {};
+  };
+
   std::vector<Part> parts_;
   // A small query that fits none of these is answered on its own.
   std::array<QueryPool, 16> pools_;
   size_t pools_in_use_ = 0;
   // They refer to the parts and the pools.
-  std::vector<ResumableSearch> searches_;
+  std::vector<Piece> searches_;
 };
 
 }  // namespace trihit

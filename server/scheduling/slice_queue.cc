@@ -1,6 +1,7 @@
 #include "server/scheduling/slice_queue.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace trihit {
 namespace {
@@ -10,6 +11,8 @@ constexpr size_t kMaxRangeSteps = 16;
 
 // A line that has stood for less than this is a burst, whose pace says little.
 constexpr std::chrono::milliseconds kLongestBurst(20);
+// A longer gap between two calls means that the whole process has stalled.
+constexpr std::chrono::milliseconds kLongestGap(2);
 // The pace is measured over about this long.
 constexpr std::chrono::milliseconds kPaceWindow(200);
 
@@ -24,19 +27,21 @@ Status SliceQueue::Push(Job job, Range steps, Clock::time_point now) {
   entry.waiting.push_back(steps);
 
   const MutexLock lock(mutex_);
+  CountBusyTime(now);
   if (!entry.job.goes_first) {
-    if (Status status = entry.job.check(now + levels_[level].ExpectedStay(now)); !status.ok())
+    if (Status status = entry.job.check(now + levels_[level].ExpectedStay()); !status.ok())
       return status;
   }
   next_deadline_ = std::min(next_deadline_, entry.job.deadline);
   waiting_steps_ += steps.last - steps.first;
-  Join(added, added.begin(), entry.job.goes_first, now);
+  Join(added, added.begin(), entry.job.goes_first);
   return {};
 }
 
 void SliceQueue::RunSlice(Slice slice, Clock::time_point now) {
   Entries ended;
   MutexLock lock(mutex_);
+  CountBusyTime(now);
   if (now >= next_deadline_) ExpireOverdue(now, ended);
   // Late jobs are told so before anything else is done.
   if (const auto next = ended.empty() ? NextInTurn() : std::nullopt) {
@@ -50,14 +55,22 @@ void SliceQueue::RunSlice(Slice slice, Clock::time_point now) {
 }
 
 // By Little's law, from the pace at which the level has lately served its jobs.
-SliceQueue::Clock::duration SliceQueue::Level::ExpectedStay(Clock::time_point now) {
-  if (entries.empty() || now - busy_since < kLongestBurst) return {};
-  if (now - busy_since > kPaceWindow && served > 2) {
-    busy_since += (now - busy_since) / 2;
-    served /= 2;
-  }
+SliceQueue::Clock::duration SliceQueue::Level::ExpectedStay() const {
+  if (entries.empty() || busy < kLongestBurst) return {};
   const double spans = static_cast<double>(entries.size() + 1) / (served + 1);
-  return std::chrono::duration_cast<Clock::duration>((now - busy_since) * spans);
+  return std::chrono::duration_cast<Clock::duration>(busy * spans);
+}
+
+void SliceQueue::CountBusyTime(Clock::time_point now) {
+  if (now <= counted_until_) return;
+  const auto gap = std::min<Clock::duration>(now - std::exchange(counted_until_, now), kLongestGap);
+  for (Level& level : levels_) {
+    level.busy += gap;
+    if (level.busy > kPaceWindow && level.served > 2) {
+      level.busy /= 2;
+      level.served /= 2;
+    }
+  }
 }
 
 size_t SliceQueue::LevelFor(int64_t work) {
@@ -66,11 +79,10 @@ size_t SliceQueue::LevelFor(int64_t work) {
   return level;
 }
 
-void SliceQueue::Join(Entries& from, Entries::iterator entry, bool at_front,
-                      Clock::time_point now) {
+void SliceQueue::Join(Entries& from, Entries::iterator entry, bool at_front) {
   Level& level = levels_[entry->level];
   if (level.size++ == 0) {
-    level.busy_since = now;
+    level.busy = {};
     level.served = 0;
   }
   ++job_count_;
@@ -145,8 +157,8 @@ void SliceQueue::Demote(Entries::iterator entry, Clock::time_point now) {
   Leave(entry, moving);
   entry->level = level;
   entry->job.goes_first = false;
-  FailUnless(entry->job.check(now + levels_[level].ExpectedStay(now)), *entry);
-  Join(moving, entry, /*at_front=*/false, now);
+  FailUnless(entry->job.check(now + levels_[level].ExpectedStay()), *entry);
+  Join(moving, entry, /*at_front=*/false);
 }
 
 void SliceQueue::FailUnless(Status status, Entry& entry) {

@@ -77,12 +77,12 @@ class SliceQueue {
 
   struct Level {
     // Returns how long a job that joins now is likely to stay.
-    Clock::duration ExpectedStay(Clock::time_point now);
+    Clock::duration ExpectedStay() const;
 
     Entries entries;
     std::atomic<size_t> size = 0;
-    // How many jobs it has served since that time, without having been empty.
-    Clock::time_point busy_since;
+    // It has served this many jobs in this time, without having been empty.
+    Clock::duration busy{};
     double served = 0;
   };
 
@@ -90,8 +90,8 @@ class SliceQueue {
   static constexpr size_t kLevels = 6;
   static size_t LevelFor(int64_t work);
 
-  void Join(Entries& from, Entries::iterator entry, bool at_front, Clock::time_point now)
-      TRIHIT_REQUIRES(mutex_);
+  void CountBusyTime(Clock::time_point now) TRIHIT_REQUIRES(mutex_);
+  void Join(Entries& from, Entries::iterator entry, bool at_front) TRIHIT_REQUIRES(mutex_);
   void Leave(Entries::iterator entry, Entries& to) TRIHIT_REQUIRES(mutex_);
   void ExpireOverdue(Clock::time_point now, Entries& ended) TRIHIT_REQUIRES(mutex_);
   std::optional<Entries::iterator> NextInTurn() TRIHIT_REQUIRES(mutex_);
@@ -104,6 +104,7 @@ class SliceQueue {
   // The mutex guards all of a level but its size.
   std::array<Level, kLevels> levels_;
   size_t next_level_ TRIHIT_GUARDED_BY(mutex_) = 0;
+  Clock::time_point counted_until_ TRIHIT_GUARDED_BY(mutex_);
   // No job's deadline is earlier.
   Clock::time_point next_deadline_ TRIHIT_GUARDED_BY(mutex_) = Clock::time_point::max();
   std::atomic<size_t> waiting_steps_ = 0;

@@ -1,12 +1,12 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <span>
 
 #include "proto/model/result_view.h"
 #include "server/index/mesh_index.h"
 #include "server/index/scene/scene_index.h"
+#include "server/index/work.h"
 #include "server/search/scene_filter.h"
 #include "server/search/triangle_filter.h"
 #include "trihit/query.h"
@@ -34,13 +34,6 @@ struct MeshView {
   const TriangleFilter* filter = nullptr;
   uint32_t instance = 0;
 };
-
-// Work is counted in units of about 10 ns. Each node, leaf or exact test takes about one.
-//
-// A search hands this the work that it has done since the last call, and gives up if it returns
-// false. It may suspend the search, and return on another thread.
-using ReportWork = std::function<bool(int64_t work)>;
-inline constexpr int64_t kWorkBetweenReports = 2048;
 
 // The state of one batch while it is answered.
 struct Search {

@@ -68,18 +68,13 @@ Status QueryExchange::Open(std::string_view bytes, Catalog::Reader& meshes) {
   return {};
 }
 
-bool QueryExchange::Prepare(Catalog::Reader& meshes, int64_t& work) {
-  for (; prepared_scene_queries_ < scene_queries_.size(); ++prepared_scene_queries_) {
-    const SceneQuery& waiting = scene_queries_[prepared_scene_queries_];
-    SceneBuilder& builder = *scenes_[waiting.scene];
-    if (!builder.Advance({pinned_, meshes, placements_}, work) || work <= 0) return false;
-    if (builder.status().ok()) {
-      if (!names_) names_.emplace(waiting.query.filter);
-      if (!names_->Advance(builder.scene(), work)) return false;
-    }
-    if (const Status status = PrepareSceneQuery(waiting, work); !status.ok())
-      FailQuery(WithContext(fmt::format("scene {}", waiting.scene), status), *waiting.result);
-  }
+bool QueryExchange::Prepare(Catalog::Reader& meshes, Slice& slice) {
+  meshes_ = &meshes;
+  const auto prepare = [this](const ReportWork& report) {
+    PrepareSceneQueries(report);
+    return int64_t{0};
+  };
+  if (!scene_queries_.empty() && !preparing_.Advance(slice, prepare)) return false;
   batch_.Seal();
   if (!first_failure_.ok()) {
     LogRateLimited(LogLevel::kWarn, "query failed", first_failure_.ToString());
@@ -112,10 +107,9 @@ const v1::QueryResponse& QueryExchange::Close(const Status& outcome, Counters* c
 }
 
 void QueryExchange::Reset() {
+  preparing_.Abandon();
   batch_.Clear();
-  names_.reset();
   scene_queries_.clear();
-  prepared_scene_queries_ = 0;
   scenes_.clear();
   scene_bytes_ = 0;
   pinned_.Clear();
@@ -181,11 +175,8 @@ Status QueryExchange::OpenSceneQuery(const v1::Query& message, v1::Result& resul
   }
   // An invalid max_hits was counted as 1, so it must not size the columns.
   TRIHIT_RETURN_IF_ERROR(ValidateQuery(query_));
-  if (!scenes_[scene]) {
-    const auto index = static_cast<int>(scene);
-    scenes_[scene].emplace(request_->scenes(index), *response_->mutable_scenes(index));
-    scene_bytes_ += scenes_[scene]->PeakBytes();
-  }
+  if (!std::exchange(scenes_[scene].is_asked, true))
+    scene_bytes_ += PeakSceneBytes(request_->scenes(static_cast<int>(scene)));
   scene_bytes_ += SceneFilterBytes(message.filter());
   if (QueryPool::IsSmall(query_))
     scene_bytes_ += ItemCount(query_) * QueryPool::BytesPerItem(query_, /*asks_scene=*/true);
@@ -194,15 +185,32 @@ Status QueryExchange::OpenSceneQuery(const v1::Query& message, v1::Result& resul
   return {};
 }
 
-Status QueryExchange::PrepareSceneQuery(const SceneQuery& waiting, int64_t& work) {
-  const SceneBuilder& builder = *scenes_[waiting.scene];
-  work -= kWorkToPrepareQuery;
-  TRIHIT_RETURN_IF_ERROR(builder.status());
+void QueryExchange::PrepareSceneQueries(const ReportWork& report) {
+  for (const SceneQuery& waiting : scene_queries_) {
+    const Status status = PrepareSceneQuery(waiting, report);
+    // Once it has given up, the response has no results any more.
+    if (!report(kWorkToPrepareQuery)) return;
+    if (!status.ok())
+      FailQuery(WithContext(fmt::format("scene {}", waiting.scene), status), *waiting.result);
+  }
+}
+
+Status QueryExchange::PrepareSceneQuery(const SceneQuery& waiting, const ReportWork& report) {
+  auto& scene = scenes_[waiting.scene].built;
+  if (!scene) {
+    const auto pin = [this](const v1::Placement& placement) {
+      return pinned_.Pin(placement.mesh(), placement.mesh_version(), *meshes_);
+    };
+    const auto index = static_cast<int>(waiting.scene);
+    scene = BuildScene(request_->scenes(index), pin, placements_, report,
+                       *response_->mutable_scenes(index));
+  }
+  TRIHIT_RETURN_IF_ERROR(scene->status());
   const Filter& filter = waiting.query.filter;
-  work -= kWorkToSortName * (std::ssize(filter.only_groups) + std::ssize(filter.skip_groups) +
-                             std::ssize(filter.skip_instances));
-  StatusOr<PreparedQuery> prepared =
-      PreparedQuery::Create(builder.scene(), waiting.query, std::exchange(names_, std::nullopt));
+  const int64_t names = std::ssize(filter.only_groups) + std::ssize(filter.skip_groups) +
+                        std::ssize(filter.skip_instances);
+  if (!report(kWorkToSortName * names)) return GaveUp();
+  StatusOr<PreparedQuery> prepared = PreparedQuery::Create(***scene, waiting.query, report);
   if (prepared.ok()) batch_.Add(std::move(*prepared), waiting.columns);
   return prepared.status();
 }

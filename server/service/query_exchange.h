@@ -12,6 +12,7 @@
 #include "server/service/counters.h"
 #include "server/service/scene_builder.h"
 #include "server/service/settings.h"
+#include "server/store/pinned_meshes.h"
 #include "trihit/v1/collision.pb.h"
 
 namespace trihit {
@@ -29,9 +30,9 @@ class QueryExchange {
   // request's; kInvalidArgument means that the bytes are no request at all.
   Status Open(std::string_view bytes, Catalog::Reader& meshes);
 
-  // Spends `work` on the scenes that are asked and on their queries. Call it until it returns true,
-  // which means that batch() is complete.
-  bool Prepare(Catalog::Reader& meshes, int64_t& work);
+  // Spends the slice on the scenes that are asked and on their queries. Call it until it returns
+  // true, which means that batch() is complete.
+  bool Prepare(Catalog::Reader& meshes, Slice& slice);
 
   Batch& batch() { return batch_; }
 
@@ -58,6 +59,11 @@ class QueryExchange {
   // Holds a request and response of some 8,000 points.
   static constexpr size_t kBlockBytes = size_t{256} << 10;
 
+  struct SceneSlot {
+    bool is_asked = false;
+    std::optional<StatusOr<std::unique_ptr<IndexedScene>>> built;
+  };
+
   // A valid query that waits for its scene.
   struct SceneQuery {
     Query query;
@@ -69,7 +75,8 @@ class QueryExchange {
   Status CheckLimits() const;
   Status OpenQuery(const v1::Query& message, Catalog::Reader& meshes, v1::Result& result);
   Status OpenSceneQuery(const v1::Query& message, v1::Result& result);
-  Status PrepareSceneQuery(const SceneQuery& waiting, int64_t& work);
+  void PrepareSceneQueries(const ReportWork& report);
+  Status PrepareSceneQuery(const SceneQuery& waiting, const ReportWork& report);
   void FailQuery(Status failure, v1::Result& result);
   void CountQueries(Counters& counters) const;
 
@@ -80,18 +87,19 @@ class QueryExchange {
   v1::QueryRequest* request_ = nullptr;
   v1::QueryResponse* response_ = nullptr;
   PinnedMeshes pinned_;
-  // One for each scene of the request, which is empty unless a query asks that scene.
-  std::vector<std::optional<SceneBuilder>> scenes_;
+  // One for each scene of the request.
+  std::vector<SceneSlot> scenes_;
   std::vector<SceneQuery> scene_queries_;
-  size_t prepared_scene_queries_ = 0;
-  // The search for the names of the next one.
-  std::optional<GroupNameSearch> names_;
   uint64_t scene_bytes_ = 0;
   Query query_;
   Status first_failure_;
   Batch batch_;
   Clock::time_point opened_at_;
   std::chrono::microseconds timeout_{};
+  // That of the thread which has the present slice.
+  Catalog::Reader* meshes_ = nullptr;
+  // It refers to all the rest.
+  ResumableTask preparing_;
 };
 
 }  // namespace trihit

@@ -6,6 +6,7 @@
 
 #include "proto/base/errors.h"
 #include "proto/base/text.h"
+#include "server/scheduling/work_estimate.h"
 #include "server/service/handlers.h"
 #include "server/service/query_exchange.h"
 
@@ -16,6 +17,7 @@ using Clock = Slice::Clock;
 
 // A large request's first slice is shorter, since a second thread then saves more time than it
 // takes to wake.
+constexpr size_t kSmallRequestEntries = 1024;
 constexpr std::chrono::microseconds kFirstSliceOfLargeRequest(80);
 
 // Smaller requests do not count against --max-request-memory, so large ones cannot crowd them out.
@@ -37,7 +39,8 @@ std::invoke_result_t<Action> Guarded(const Action& action) {
 // goes to the slice queue.
 class Answering {
  public:
-  Answering(Call& call, Service& service) : call_(call), service_(service) {}
+  Answering(Call& call, Service& service, WorkEstimate& estimate)
+      : call_(call), service_(service), estimate_(estimate) {}
 
   bool await_ready() {
     Worker& worker = Worker::Current();
@@ -52,14 +55,14 @@ class Answering {
       return Slice::Of(std::min(time, exchange_->timeout()));
     };
     Slice slice = first_slice(kSliceTime);
-    prepared_ = exchange_->Prepare(worker.meshes, slice.work);
+    prepared_ = exchange_->Prepare(worker.meshes, slice);
     Batch& batch = exchange_->batch();
-    expected_work_ = prepared_ ? batch.expected_work() : kSliceWork;
+    expected_work_ = prepared_ ? estimate_.For(batch.entry_count()) : kSliceWork;
     if (!prepared_) return false;
     if (worker.has_backlog || service_.slices.HasLineFor(expected_work_)) return IsDone();
-    if (expected_work_ >= kSliceWork) slice = first_slice(kFirstSliceOfLargeRequest);
+    if (batch.entry_count() > kSmallRequestEntries) slice = first_slice(kFirstSliceOfLargeRequest);
     started_at_ = exchange_->opened_at();
-    answered_ = batch.Answer(0, batch.search_count(), slice);
+    answered_ = Answer({0, batch.search_count()}, slice);
     expected_work_ = std::max(expected_work_, kSliceWork);
     return IsDone();
   }
@@ -73,6 +76,7 @@ class Answering {
   Status await_resume() {
     Worker& worker = Worker::Current();
     const bool watched = !service_.settings.metrics_listen.empty();
+    if (outcome_.ok()) estimate_.Learn(exchange_->batch().entry_count(), work_done_);
     if (watched) CountWait(worker.counters);
     call_.Stage(exchange_->Close(outcome_, watched ? &worker.counters : nullptr));
     exchange_->Reset();
@@ -109,9 +113,16 @@ class Answering {
   StatusOr<size_t> Run(SliceQueue::Range range, Slice& slice) {
     Clock::time_point never = kNever;
     if (started_at_.load() == kNever) started_at_.compare_exchange_strong(never, Clock::now());
-    if (prepared_) return exchange_->batch().Answer(range.first, range.last, slice);
-    prepared_ = exchange_->Prepare(Worker::Current().meshes, slice.work);
+    if (prepared_) return Answer(range, slice);
+    prepared_ = exchange_->Prepare(Worker::Current().meshes, slice);
     return prepared_ ? range.last : range.first;
+  }
+
+  size_t Answer(SliceQueue::Range range, Slice& slice) {
+    const int64_t work = slice.work;
+    const size_t next = exchange_->batch().Answer(range.first, range.last, slice);
+    work_done_ += work - slice.work;
+    return next;
   }
 
   // A request that relies on the server's timeout is patient, and is never shed.
@@ -132,7 +143,7 @@ class Answering {
   void Continue(Status outcome) {
     outcome_ = std::move(outcome);
     if (!IsDone()) {
-      expected_work_ = std::max(exchange_->batch().expected_work(), kSliceWork);
+      expected_work_ = std::max(estimate_.For(exchange_->batch().entry_count()), kSliceWork);
       if (Queue(/*goes_first=*/true)) return;
     }
     handler_.resume();
@@ -161,12 +172,14 @@ class Answering {
 
   Call& call_;
   Service& service_;
+  WorkEstimate& estimate_;
   std::unique_ptr<QueryExchange> exchange_;
   std::coroutine_handle<> handler_;
   bool prepared_ = false;
   // The searches before this are answered or queued.
   size_t answered_ = 0;
   int64_t expected_work_ = 0;
+  std::atomic<int64_t> work_done_ = 0;
   std::atomic<Clock::time_point> started_at_ = kNever;
   std::atomic<bool> shed_ = false;
   Status outcome_;
@@ -177,12 +190,13 @@ class Answering {
 // A stream reads again only once its write is done, so a client that never reads costs one
 // response.
 Handler StreamQueries(Call& call, Service& service) {
+  WorkEstimate estimate;
   bool open = co_await call.Await(Call::Step::kSendHeaders);
   while (open) {
     if (service.phase >= Phase::kClosing) co_return ShuttingDown();
     open = co_await call.Await(Call::Step::kReadWhenever);
     if (!open) co_return Status();
-    Answering answering(call, service);
+    Answering answering(call, service, estimate);
     Status outcome = co_await answering;
     if (outcome.code() == StatusCode::kInvalidArgument) co_return outcome;
     if (outcome.code() == StatusCode::kCancelled) break;
@@ -196,7 +210,8 @@ Handler StreamQueries(Call& call, Service& service) {
 Handler RunQueries(Call& call, Service& service) {
   const bool read = co_await call.Await(Call::Step::kRead);
   if (!read) co_return ReadRequest::NoRequest();
-  Answering answering(call, service);
+  WorkEstimate estimate;
+  Answering answering(call, service, estimate);
   Status outcome = co_await answering;
   co_return outcome;
 }

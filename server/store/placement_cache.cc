@@ -17,24 +17,18 @@ uint64_t CachedBytes(const IndexedPlacement& placement) { return placement.bytes
 }  // namespace
 
 StatusOr<std::shared_ptr<const IndexedPlacement>> PlacementCache::Get(
-    const IndexedMesh& mesh, std::span<const Transform> transforms, std::optional<Miss>& miss,
-    int64_t& work) {
-  if (!miss) {
-    work -= kWorkToFindInstance * std::ssize(transforms);
-    const uint64_t key =
-        XXH3_64bits_withSeed(transforms.data(), transforms.size_bytes(), mesh.info().version);
-    // Two placements may have the same key, so the bytes decide.
-    if (auto found = Find(key); found != nullptr && found->Matches(mesh, transforms)) {
-      ++hits_;
-      return found;
-    }
-    ++misses_;
-    miss.emplace(Miss{key, {mesh, transforms}});
+    const IndexedMesh& mesh, std::span<const Transform> transforms, const ReportWork& report) {
+  const uint64_t key =
+      XXH3_64bits_withSeed(transforms.data(), transforms.size_bytes(), mesh.info().version);
+  if (!GoesOn(report, kWorkToFindInstance * std::ssize(transforms))) return GaveUp();
+  // Two placements may have the same key, so the bytes decide.
+  if (auto found = Find(key); found != nullptr && found->Matches(mesh, transforms)) {
+    ++hits_;
+    return found;
   }
-  auto built = miss->builder.Advance(work);
-  if (built.ok() && *built == nullptr) return built;
-  if (built.ok() && CachedBytes(**built) <= max_bytes_) Offer(miss->key, *built);
-  miss.reset();
+  ++misses_;
+  auto built = IndexedPlacement::Build(mesh, transforms, report);
+  if (built.ok() && CachedBytes(**built) <= max_bytes_) Offer(key, *built);
   return built;
 }
 

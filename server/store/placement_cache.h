@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <list>
 #include <memory>
-#include <optional>
 #include <span>
 #include <unordered_map>
 #include <vector>
@@ -29,18 +28,10 @@ class PlacementCache {
 
   explicit PlacementCache(uint64_t max_bytes) : max_bytes_(max_bytes) {}
 
-  // A placement that was not found, while it is built.
-  struct Miss {
-    uint64_t key;
-    IndexedPlacement::Builder builder;
-  };
-
-  // Finds the placement or builds it, and takes what that costs from `work`, in the engine's units.
-  // If the work runs out, it returns null and leaves its progress in `miss`, with which the caller
-  // must ask again.
+  // Finds the placement or builds it.
   StatusOr<std::shared_ptr<const IndexedPlacement>> Get(const IndexedMesh& mesh,
                                                         std::span<const Transform> transforms,
-                                                        std::optional<Miss>& miss, int64_t& work);
+                                                        const ReportWork& report = {});
 
   Stats stats() const;
 

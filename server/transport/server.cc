@@ -1,6 +1,7 @@
 #include "server/transport/server.h"
 
 #include <absl/synchronization/mutex.h>
+#include <grpc/grpc.h>
 #include <grpcpp/resource_quota.h>
 #include <grpcpp/security/server_credentials.h>
 #include <grpcpp/server.h>
@@ -68,14 +69,13 @@ class GrpcServer final : public Server {
     acceptor_ = builder.experimental().AddExternalConnectionAcceptor(
         grpc::ServerBuilder::experimental_type::ExternalConnectionType::FROM_FD,
         tls_ ? tls_ : grpc::InsecureServerCredentials());
-    std::unique_ptr<grpc::ServerCompletionQueue> queue = builder.AddCompletionQueue();
+    // These threads come first, since gRPC's server cannot shut down without one.
+    loop_.emplace(builder.AddCompletionQueue(), service_).Start();
     server_ = builder.BuildAndStart();
     if (!server_) return {StatusCode::kInternal, "gRPC did not start; the lines above say why"};
 
     service_.phase = Phase::kServing;
-    loop_.emplace(std::move(queue), service_);
     calls_.emplace(generic_, loop_->queue(), routes_, service_);
-    loop_->Start();
     for (int i = 0; i < kAcceptsAheadPerThread * service_.settings.threads; ++i) {
       calls_->AcceptNext();
     }
@@ -139,9 +139,13 @@ class GrpcServer final : public Server {
 
 }  // namespace
 
-StatusOr<std::unique_ptr<Server>> Server::Create(const Settings& settings, MeshStore& store) {
+void Server::StartGrpc() {
   // Debian builds Abseil with its deadlock detector on, which triples the cost of gRPC's locks.
   absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
+  grpc_init();
+}
+
+StatusOr<std::unique_ptr<Server>> Server::Create(const Settings& settings, MeshStore& store) {
   TRIHIT_ASSIGN_OR_RETURN(std::unique_ptr<Listener> listener, Listener::Bind(settings.listen));
   TRIHIT_ASSIGN_OR_RETURN(const Access access, Access::Create(settings, listener->local()));
   auto server = std::make_unique<GrpcServer>(settings, store, std::move(listener), access);

@@ -12,6 +12,10 @@ namespace trihit {
 // Serves a store over gRPC. `settings` and `store` must outlive it.
 class Server {
  public:
+  // Keeps gRPC running until the process ends. Its shutdown would wait for good for any thread that
+  // it has failed to start.
+  static void StartGrpc();
+
   // Checks the tokens and TLS files and binds the addresses, so that a mistake shows before the
   // meshes are loaded. Connections are refused until Start.
   static StatusOr<std::unique_ptr<Server>> Create(const Settings& settings, MeshStore& store);

@@ -2,7 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "client/cli/commands/commands.h"
+#include "client/cli/commands/inventory.h"
 #include "client/cli/commands/servers.h"
 #include "client/cli/output/mesh_report.h"
 #include "client/cli/output/record_writer.h"
@@ -16,12 +19,26 @@ namespace {
 
 Cell MemoryCell(const MeshInfo& info) { return static_cast<int64_t>(info.memory_bytes); }
 
-void WriteMeshTable(std::span<const MeshInfo> meshes, Output& out) {
-  if (meshes.empty()) return out.Write("No meshes. Upload one with `trihit put FILE`.\n");
-  RecordWriter rows(Format::kTable, {"name", "triangles", "up", "memory", "version"}, out);
-  for (const MeshInfo& info : meshes) {
-    rows.Add(std::vector<Cell>{info.name, info.triangle_count, AxisName(info.up_axis),
-                               FormatBytes(info.memory_bytes), FormatVersion(info.version)});
+// One version of a mesh, and how many replicas have it.
+struct Listed {
+  MeshInfo info;
+  int64_t replicas = 0;
+};
+using Listing = std::map<std::pair<std::string, uint64_t>, Listed>;
+
+void WriteMeshTable(const Listing& listing, size_t replica_count, Output& out) {
+  if (listing.empty()) return out.Write("No meshes. Upload one with `trihit put FILE`.\n");
+  std::vector<std::string> names = {"name", "triangles", "up", "memory", "version"};
+  if (replica_count > 1) names.emplace_back("replicas");
+  RecordWriter rows(Format::kTable, names, out);
+  for (const auto& [key, listed] : listing) {
+    const auto& [info, replicas] = listed;
+    const std::string memory = FormatBytes(info.memory_bytes);
+    const std::string version = FormatVersion(info.version);
+    const std::string share = fmt::format("{} of {}", replicas, replica_count);
+    const std::vector<Cell> cells = {
+        info.name, info.triangle_count, AxisName(info.up_axis), memory, version, share};
+    rows.Add(std::span(cells).first(names.size()));
   }
   rows.Finish();
 }
@@ -61,16 +78,26 @@ void WriteInfoJson(const MeshInfo& info, Output& out) {
 }  // namespace
 
 int List(const Arguments& arguments, Output& out) {
-  const StatusOr<Client> client = Client::Create(arguments.connection);
-  const StatusOr<std::vector<MeshInfo>> meshes =
-      client.ok() ? client->ListMeshes() : client.status();
-  if (!meshes.ok()) return ReportServerFailure(meshes.status());
+  const StatusOr<std::vector<Client>> replicas = FindReplicas(arguments.connection);
+  if (!replicas.ok()) return ReportServerFailure(replicas.status());
+  const std::vector<Inventory> inventories = CallEach(*replicas, Inventory::Of);
+  std::vector<Status> outcomes;
+  Listing listing;
+  for (const Inventory& inventory : inventories) {
+    outcomes.push_back(inventory.status);
+    for (const auto& [name, info] : inventory.meshes)
+      ++listing.try_emplace({name, info.version}, Listed{info}).first->second.replicas;
+  }
+  if (std::ranges::none_of(outcomes, &Status::ok)) return ReportReplicas(*replicas, outcomes);
+  WarnOfUnanswered(inventories);
+  for (const std::string& mesh : FindDisputed(inventories)) WarnOfDispute(mesh, inventories);
   if (arguments.format == Format::kTable) {
-    WriteMeshTable(*meshes, out);
+    WriteMeshTable(listing, replicas->size(), out);
     return kExitDone;
   }
   RecordWriter rows(arguments.format, MeshRecord::Names({"memory_bytes"}), out);
-  for (const MeshInfo& info : *meshes) rows.Add(MeshRecord(info).Cells({MemoryCell(info)}));
+  for (const auto& [key, listed] : listing)
+    rows.Add(MeshRecord(listed.info).Cells({MemoryCell(listed.info)}));
   rows.Finish();
   return kExitDone;
 }
@@ -78,6 +105,12 @@ int List(const Arguments& arguments, Output& out) {
 int Info(const Arguments& arguments, Output& out) {
   const StatusOr<ServedMesh> served = FindMesh(arguments);
   if (!served.ok()) return ReportServerFailure(served.status());
+  if (const auto replicas = served->client.Replicas(); replicas.ok() && replicas->size() > 1) {
+    const std::vector<Inventory> inventories = CallEach(*replicas, Inventory::Of);
+    WarnOfUnanswered(inventories);
+    if (FindDisputed(inventories).contains(arguments.mesh))
+      WarnOfDispute(arguments.mesh, inventories);
+  }
   if (arguments.format == Format::kTable) WriteInfoTable(served->info, out);
   if (arguments.format == Format::kCsv) WriteInfoCsv(served->info, out);
   if (arguments.format == Format::kJson) WriteInfoJson(served->info, out);

@@ -2,94 +2,64 @@
 
 #include <fmt/format.h>
 
-#include <map>
-#include <set>
-
 #include "client/cli/commands/commands.h"
+#include "client/cli/commands/inventory.h"
 #include "client/cli/commands/servers.h"
 #include "client/cli/output/record_writer.h"
 #include "client/common/exit_status.h"
 #include "proto/base/errors.h"
 #include "proto/base/text.h"
-#include "proto/model/mesh_version.h"
 
 namespace trihit::cli {
 namespace {
 
-struct ReplicaState {
-  std::string address;
-  Status status;
+struct ReplicaState : Inventory {
   ServerInfo server;
-  // The key is the mesh's name.
-  std::map<std::string, std::string> versions;
-
-  std::string_view VersionOf(const std::string& mesh) const {
-    const auto found = versions.find(mesh);
-    return found == versions.end() ? std::string_view("missing") : found->second;
-  }
 };
 
 ReplicaState Inspect(const Client& replica) {
-  ReplicaState state = {.address = replica.servers()};
   const StatusOr<ServerInfo> server = replica.GetServerInfo();
-  const StatusOr<std::vector<MeshInfo>> meshes =
-      server.ok() ? replica.ListMeshes() : server.status();
-  state.status = meshes.status();
-  if (!meshes.ok()) return state;
-  state.server = *server;
-  for (const MeshInfo& mesh : *meshes) state.versions[mesh.name] = FormatVersion(mesh.version);
-  return state;
-}
-
-// Finds the meshes that are missing from some of these replicas, or differ in version.
-std::set<std::string> FindDisputed(std::span<const ReplicaState> answered) {
-  std::set<std::string> disputed;
-  for (const ReplicaState& one : answered) {
-    for (const auto& [mesh, version] : one.versions) {
-      for (const ReplicaState& other : answered) {
-        if (other.VersionOf(mesh) != version) disputed.insert(mesh);
-      }
-    }
-  }
-  return disputed;
+  if (!server.ok()) return {{replica.servers(), server.status()}};
+  return {Inventory::Of(replica), *server};
 }
 
 void WriteServerTable(std::span<const ReplicaState> states, Output& out) {
   const std::vector<std::string> names = {"server",  "release", "meshes", "memory",
                                           "storage", "threads", "simd",   "algorithm"};
   RecordWriter rows(Format::kTable, names, out);
-  for (const auto& [address, status, server, versions] : states) {
+  for (const ReplicaState& state : states) {
+    const ServerInfo& server = state.server;
     const std::string memory =
         FormatBytes(server.memory_used_bytes) + " of " + FormatBytes(server.memory_budget_bytes);
     const std::string_view storage = server.read_only ? "read-only"
                                      : server.durable ? "disk"
                                                       : "memory";
-    std::vector<Cell> cells = {address,
+    std::vector<Cell> cells = {state.address,
                                server.release,
-                               std::ssize(versions),
+                               std::ssize(state.meshes),
                                memory,
                                storage,
                                server.query_threads,
                                server.simd_target,
                                AlgorithmName(server.default_algorithm)};
-    if (!status.ok()) cells = {address, StatusCodeName(status.code())};
+    if (!state.status.ok()) cells = {state.address, StatusCodeName(state.status.code())};
     cells.resize(names.size());
     rows.Add(cells);
   }
   rows.Finish();
 }
 
-void WriteDisputeTable(std::span<const ReplicaState> answered,
-                       const std::set<std::string>& disputed, Output& out) {
+void WriteDisputeTable(std::span<const Inventory> answered, const std::set<std::string>& disputed,
+                       Output& out) {
   if (disputed.empty())
     return out.Write(fmt::format("\n{} replicas agree on every mesh.\n", answered.size()));
   out.Write("\nThe replicas disagree on these meshes' versions:\n");
   std::vector<std::string> names = {"mesh"};
-  for (const ReplicaState& state : answered) names.push_back(state.address);
+  for (const Inventory& state : answered) names.push_back(state.address);
   RecordWriter rows(Format::kTable, names, out);
   for (const std::string& mesh : disputed) {
     std::vector<Cell> cells = {mesh};
-    for (const ReplicaState& state : answered) cells.emplace_back(state.VersionOf(mesh));
+    for (const Inventory& state : answered) cells.emplace_back(state.VersionOf(mesh));
     rows.Add(cells);
   }
   rows.Finish();
@@ -111,7 +81,7 @@ void WriteServerRecords(Format format, std::span<const ReplicaState> states,
     std::vector<Cell> cells = {state.address,
                                Cell(),
                                server.release,
-                               std::ssize(state.versions),
+                               std::ssize(state.meshes),
                                static_cast<int64_t>(server.memory_used_bytes),
                                static_cast<int64_t>(server.memory_budget_bytes),
                                server.durable,
@@ -133,7 +103,7 @@ int ShowStatus(const Arguments& arguments, Output& out) {
   const StatusOr<std::vector<Client>> replicas = FindReplicas(arguments.connection);
   if (!replicas.ok()) return ReportServerFailure(replicas.status());
   const std::vector<ReplicaState> states = CallEach(*replicas, Inspect);
-  std::vector<ReplicaState> answered;
+  std::vector<Inventory> answered;
   std::vector<Status> outcomes;
   for (const ReplicaState& state : states) {
     outcomes.push_back(state.status);
@@ -147,7 +117,9 @@ int ShowStatus(const Arguments& arguments, Output& out) {
     if (answered.size() > 1) WriteDisputeTable(answered, disputed, out);
   }
   out.Flush();
-  return ReportReplicas(*replicas, outcomes);
+  const int exit_status = ReportReplicas(*replicas, outcomes);
+  const bool fails = arguments.fail_on_difference && !disputed.empty();
+  return exit_status == kExitDone && fails ? kExitCheckFailed : exit_status;
 }
 
 int Health(const Arguments& arguments, Output& out) {

@@ -91,6 +91,19 @@ void ReportUploads(const Arguments& arguments, const MeshInfo& info,
   out.Flush();
 }
 
+int ReportChange(const std::string& mesh, std::span<const Client> replicas,
+                 std::span<const Status> outcomes) {
+  const int exit_status = ReportReplicas(replicas, outcomes);
+  if (const auto changed = std::ranges::count_if(outcomes, &Status::ok);
+      changed > 0 && exit_status != kExitDone) {
+    ReportWarning(fmt::format(
+        "the change reached {} of {} replicas, so they now differ on mesh {} unless the others had "
+        "it already; run this again, and compare them with `trihit status`",
+        changed, replicas.size(), Quoted(mesh)));
+  }
+  return exit_status;
+}
+
 Status CheckNamesDiffer(const Arguments& arguments) {
   std::map<std::string, std::string> files_by_name;
   for (const std::string& file : arguments.files) {
@@ -131,7 +144,7 @@ int Put(const Arguments& arguments, Output& out) {
     outcomes[i] = stored.status();
   }
   ReportUploads(arguments, info ? *info : SummarizeMesh(name, *mesh), *replicas, outcomes, out);
-  return ReportReplicas(*replicas, outcomes);
+  return ReportChange(name, *replicas, outcomes);
 }
 
 int Bake(const Arguments& arguments, Output& out) {
@@ -187,7 +200,7 @@ int Remove(const Arguments& arguments, Output& out) {
   }
   if (rows) rows->Finish();
   out.Flush();
-  return ReportReplicas(*replicas, outcomes);
+  return ReportChange(arguments.mesh, *replicas, outcomes);
 }
 
 }  // namespace trihit::cli

@@ -12,7 +12,7 @@ namespace {
 constexpr Duration kMemoryOfLack = std::chrono::seconds(1);
 
 Status Shed() {
-  return {StatusCode::kResourceExhausted,
+  return {StatusCode::kDeadlineExceeded,
           "the request was not sent, since the servers' latest answers show that it would be late; "
           "send less, allow more time, or add replicas"};
 }

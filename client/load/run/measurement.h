@@ -80,8 +80,10 @@ struct Measurement {
   uint64_t late_sends = 0;
   // Ticks that were missed, though the answer came within the budget of the real send.
   uint64_t missed_by_tester = 0;
-  // The share of the time that its busiest receiving thread worked.
+  // The share of the time that its busiest receiving thread worked, or waited for a core.
   double receiver_busy = 0;
+  // The share of its cores that all its threads used.
+  double cores_busy = 0;
 
   std::vector<Slice> timeline;
 };

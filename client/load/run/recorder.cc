@@ -64,9 +64,13 @@ void Recorder::Add(const EndedTick& tick) {
   sum.send_delay.Add(delay);
   sum.late_sends += delay > LateSendLimit(load_);
   if (WasWaitedFor(tick.status)) {
-    sum.from_planned_send.Add(tick.ended - tick.planned);
-    slice.latency.Add(tick.ended - tick.planned);
-    if (tick.sent) sum.from_real_send.Add(tick.ended - *tick.sent);
+    // The client ends a request early if it would be late, which must not look quick.
+    const bool timed_out = tick.status.code() == StatusCode::kDeadlineExceeded;
+    const Duration ended =
+        timed_out ? std::max(tick.ended, tick.planned + load_.timeout) : tick.ended;
+    sum.from_planned_send.Add(ended - tick.planned);
+    slice.latency.Add(ended - tick.planned);
+    if (tick.sent) sum.from_real_send.Add(ended - *tick.sent);
   }
   if (!answered) return AddFailure(tick);
 

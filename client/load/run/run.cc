@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <atomic>
 #include <condition_variable>
-#include <ctime>
 #include <deque>
 #include <mutex>
 #include <thread>
 
+#include "client/load/run/busy_meter.h"
 #include "client/load/run/recorder.h"
 #include "client/load/run/schedule.h"
 #include "proto/base/errors.h"
@@ -45,32 +45,6 @@ Status FirstFailure(const Response& response) {
   return response.status;
 }
 
-// Measures the share of the time for which the thread that calls Sample is running.
-class BusyMeter {
- public:
-  void Sample(Duration now) {
-    if (first_ && now - last_.wall < kWatchInterval) return;
-    timespec cpu = {};
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &cpu);
-    last_ = {now, std::chrono::seconds(cpu.tv_sec) + Duration(cpu.tv_nsec)};
-    if (!first_) first_ = last_;
-  }
-
-  double share() const {
-    if (!first_ || last_.wall - first_->wall < 4 * kWatchInterval) return 0;
-    return Seconds(last_.cpu - first_->cpu) / Seconds(last_.wall - first_->wall);
-  }
-
- private:
-  struct Reading {
-    Duration wall{0};
-    Duration cpu{0};
-  };
-
-  std::optional<Reading> first_;
-  Reading last_;
-};
-
 class LoadRunner {
  public:
   LoadRunner(const Workload& workload, const Load& load)
@@ -104,7 +78,9 @@ class LoadRunner {
         --unfinished_;
       });
     }
+    BusyMeter cores_busy(ProcessTimePerCore);
     while (unfinished_ > 0 && !stopped_ && carry_on(CurrentProgress())) {
+      if (Now() >= Duration(0) && Now() < schedule_.end()) cores_busy.Sample(Now());
       std::this_thread::sleep_for(kWatchInterval);
     }
     const bool stopped_early = unfinished_ > 0 || stopped_;
@@ -117,6 +93,7 @@ class LoadRunner {
 
     Measurement measurement = std::move(recorder_).Finish(span);
     measurement.stopped_early = stopped_early;
+    measurement.cores_busy = cores_busy.share();
     for (const Lane& lane : lanes_) {
       measurement.receiver_busy = std::max(measurement.receiver_busy, lane.receiver_busy.share());
     }
@@ -127,7 +104,7 @@ class LoadRunner {
   // The sending and the receiving thread of some of the clients.
   struct Lane {
     IoThread receiver;
-    BusyMeter receiver_busy;
+    BusyMeter receiver_busy{ThreadDemand};
     std::mutex sending;  // Held for each Send, so that none is under way or starts after Stop.
     std::condition_variable wake;
     std::vector<MeshQuery> request;

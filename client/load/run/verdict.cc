@@ -12,7 +12,7 @@ namespace trihit::load {
 namespace {
 
 constexpr double kMostLateSends = 0.01;
-constexpr double kMostReceiverBusy = 0.9;
+constexpr double kMostBusy = 0.9;
 
 std::optional<std::string> WhyInvalid(const Load& load, const Measurement& measurement) {
   const double late = Share(measurement.late_sends, measurement.ticks.planned);
@@ -20,9 +20,15 @@ std::optional<std::string> WhyInvalid(const Load& load, const Measurement& measu
     return fmt::format("the tester fell behind, and sent {} of its ticks more than {} late",
                        FormatPercent(late), FormatDuration(LateSendLimit(load)));
   }
-  if (measurement.receiver_busy > kMostReceiverBusy) {
-    return fmt::format("the tester fell behind: a receiving thread was busy {:.0f}% of the time",
-                       100 * measurement.receiver_busy);
+  if (measurement.receiver_busy > kMostBusy) {
+    return fmt::format(
+        "the tester fell behind: a receiving thread was busy or waited for a core {:.0f}% of the "
+        "time",
+        100 * measurement.receiver_busy);
+  }
+  if (measurement.cores_busy > kMostBusy) {
+    return fmt::format("the tester fell behind: its threads used {:.0f}% of the cores that it has",
+                       100 * measurement.cores_busy);
   }
   return std::nullopt;
 }

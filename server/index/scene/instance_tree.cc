@@ -9,8 +9,9 @@ namespace {
 
 class InstanceTreeBuilder {
  public:
-  InstanceTreeBuilder(std::span<const TreeEntry> entries, std::vector<BvhNode>& nodes)
-      : entries_(entries), nodes_(nodes), keys_(entries.size()) {
+  InstanceTreeBuilder(std::span<const TreeEntry> entries, std::vector<BvhNode>& nodes,
+                      const ReportWork& report)
+      : entries_(entries), nodes_(nodes), report_(report), keys_(entries.size()) {
     for (uint32_t i = 0; i < keys_.size(); ++i) keys_[i] = {0, i};
   }
 
@@ -24,9 +25,11 @@ class InstanceTreeBuilder {
   using Range = std::span<Key>;
 
   static constexpr int kAxisBits = 10;
+  static constexpr int64_t kWorkPerNode = 25;
 
   // Parts of up to kLanes entries are not split, which keeps the lowest nodes full.
   TreeEntry AppendNode(Range range) {
+    if (!GoesOn(report_, kWorkPerNode)) range = {};
     std::array<Range, kLanes> parts = {range};
     size_t count = 1;
     for (; count < kLanes; ++count) {
@@ -82,6 +85,7 @@ class InstanceTreeBuilder {
     const float scale =
         ((1 << kAxisBits) - 1) / std::max({extent[0], extent[1], extent[2], 0x1p-100F});
     for (Key& key : range) {
+      if ((&key - range.data()) % 1024 == 1023) GoesOn(report_, 1024);
       Int4 bits = __builtin_convertvector((centre(key) - centres.low) * scale, Int4);
       bits = (bits | bits << 16) & 0x030000FF;
       bits = (bits | bits << 8) & 0x0300F00F;
@@ -92,7 +96,10 @@ class InstanceTreeBuilder {
     if (range.size() < 256) {
       std::ranges::sort(range, {}, &Key::code);
     } else {
-      for (int shift = 0; shift < 3 * kAxisBits; shift += kAxisBits) SortByDigit(range, shift);
+      for (int shift = 0; shift < 3 * kAxisBits; shift += kAxisBits) {
+        GoesOn(report_, std::ssize(range) / 2);
+        SortByDigit(range, shift);
+      }
     }
   }
 
@@ -110,14 +117,16 @@ class InstanceTreeBuilder {
 
   std::span<const TreeEntry> entries_;
   std::vector<BvhNode>& nodes_;
+  const ReportWork& report_;
   std::vector<Key> keys_;
   std::vector<Key> scratch_;
 };
 
 }  // namespace
 
-BvhRef AppendTree(std::span<const TreeEntry> entries, std::vector<BvhNode>& nodes) {
-  return InstanceTreeBuilder(entries, nodes).Build();
+BvhRef AppendTree(std::span<const TreeEntry> entries, std::vector<BvhNode>& nodes,
+                  const ReportWork& report) {
+  return InstanceTreeBuilder(entries, nodes, report).Build();
 }
 
 }  // namespace trihit

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "server/index/bvh/bvh.h"
+#include "server/index/work.h"
 
 namespace trihit {
 
@@ -17,7 +18,8 @@ struct TreeEntry {
 };
 
 // Appends at most one node more than there are entries, and returns the root. Each child has all
-// tags.
-BvhRef AppendTree(std::span<const TreeEntry> entries, std::vector<BvhNode>& nodes);
+// tags. If it gives up, the tree is incomplete.
+BvhRef AppendTree(std::span<const TreeEntry> entries, std::vector<BvhNode>& nodes,
+                  const ReportWork& report = {});
 
 }  // namespace trihit

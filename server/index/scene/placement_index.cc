@@ -110,7 +110,7 @@ PlacementIndexBuilder::PlacementIndexBuilder(const Box& bounds, float radius, Up
 }
 
 Status PlacementIndexBuilder::Add(const Transform& transform) {
-  const auto number = static_cast<uint32_t>(size());
+  const auto number = static_cast<uint32_t>(index_.poses.size());
   InstancePose& pose = index_.poses.emplace_back(transform, frame_);
   const Box placed = PlacedBounds(pose, bounds_);
   TRIHIT_RETURN_IF_ERROR(ValidateInstance(number, transform, placed));
@@ -126,10 +126,10 @@ Status PlacementIndexBuilder::Add(const Transform& transform) {
   return {};
 }
 
-PlacementIndex PlacementIndexBuilder::Finish() && {
+PlacementIndex PlacementIndexBuilder::Finish(const ReportWork& report) && {
   // Most trees need no more than this.
   index_.nodes.reserve(entries_.size() / 8 + 1);
-  AppendTree(entries_, index_.nodes);
+  AppendTree(entries_, index_.nodes, report);
   return std::move(index_);
 }
 

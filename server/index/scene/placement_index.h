@@ -47,18 +47,15 @@ struct PlacementIndex {
   }
 };
 
-// Takes the instances one at a time, so that a caller can spread a large placement over several
-// slices.
 class PlacementIndexBuilder {
  public:
   // `bounds` is around all the mesh's triangles, in its Frame, and they lie within `radius` of its
   // centre.
   PlacementIndexBuilder(const Box& bounds, float radius, UpAxis up, size_t instance_count);
 
-  size_t size() const { return index_.poses.size(); }
   // A failure names the instance.
   Status Add(const Transform& transform);
-  PlacementIndex Finish() &&;
+  PlacementIndex Finish(const ReportWork& report) &&;
 
  private:
   Frame frame_;

@@ -6,15 +6,19 @@
 namespace trihit {
 namespace {
 
+constexpr int64_t kWorkToCopyNode = 10;
+constexpr int64_t kWorkToJoinPlacement = 20;
+
 // Copies a placement's tree but for its root, whose children become entries of the scene's tree.
 void AddTree(const PlacementIndex& placement, uint32_t first_instance, SceneIndex& scene,
-             std::vector<TreeEntry>& entries) {
+             std::vector<TreeEntry>& entries, const ReportWork& report) {
   const auto first_node = static_cast<BvhRef>(scene.nodes.size());
   const auto renumbered = [&](BvhRef ref) {
     return ref + ((ref & kLeafBit) != 0 ? first_instance : first_node);
   };
-  scene.nodes.insert(scene.nodes.end(), placement.nodes.begin(), placement.nodes.end() - 1);
-  for (BvhNode& node : std::span(scene.nodes).subspan(first_node)) {
+  for (const BvhNode& source : std::span(placement.nodes).first(placement.nodes.size() - 1)) {
+    if (!GoesOn(report, kWorkToCopyNode)) return;
+    BvhNode& node = scene.nodes.emplace_back(source);
     std::ranges::transform(node.children, node.children.begin(), renumbered);
   }
   const BvhNode& root = placement.nodes.back();
@@ -37,7 +41,7 @@ std::vector<Box> InstanceBoxes(const SceneIndex& scene) {
 
 }  // namespace
 
-SceneIndex BuildSceneIndex(std::span<const PlacedMesh> placements) {
+SceneIndex BuildSceneIndex(std::span<const PlacedMesh> placements, const ReportWork& report) {
   SceneIndex scene;
   size_t instance_count = 0, node_count = 2;
   for (const PlacedMesh& placed : placements) {
@@ -50,10 +54,11 @@ SceneIndex BuildSceneIndex(std::span<const PlacedMesh> placements) {
 
   std::vector<TreeEntry> entries, identities;
   for (const auto& [mesh, index, placement] : placements) {
+    if (!GoesOn(report, kWorkToJoinPlacement + std::ssize(placement->poses) / 2)) return scene;
     const auto first = static_cast<uint32_t>(scene.instances.size());
     for (const InstancePose& pose : placement->poses)
       scene.instances.push_back({mesh, index, &pose});
-    AddTree(*placement, first, scene, entries);
+    AddTree(*placement, first, scene, entries, report);
     if (const auto& identity = placement->identity)
       identities.push_back({identity->box, identity->ref + first});
   }
@@ -71,8 +76,8 @@ SceneIndex BuildSceneIndex(std::span<const PlacedMesh> placements) {
       entries.push_back(identity);
     }
   }
-  scene.root = AppendTree(entries, scene.nodes);
-  if (!entries.empty() && instance_count <= kMaxFootprints)
+  scene.root = AppendTree(entries, scene.nodes, report);
+  if (GoesOn(report, 0) && !entries.empty() && instance_count <= kMaxFootprints)
     scene.footprints = Footprints(InstanceBoxes(scene));
   return scene;
 }

@@ -48,7 +48,7 @@ struct PlacedMesh {
   const PlacementIndex* placement;
 };
 
-// The result refers to what the placements refer to.
-SceneIndex BuildSceneIndex(std::span<const PlacedMesh> placements);
+// The result refers to what the placements refer to. If it gives up, the result is incomplete.
+SceneIndex BuildSceneIndex(std::span<const PlacedMesh> placements, const ReportWork& report);
 
 }  // namespace trihit

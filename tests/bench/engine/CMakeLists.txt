@@ -7,11 +7,12 @@ trihit_add_library(bench_workload SOURCES workload.cc
 trihit_add_library(bench_peers SOURCES embree_peer.cc PUBLIC trihit::bench_workload)
 if(TARGET trihit::bench_rivals)
   target_link_libraries(trihit_bench_peers PUBLIC trihit::bench_rivals)
-  target_compile_definitions(trihit_bench_peers PUBLIC TRIHIT_BEST_PEERS=1)
+  target_compile_definitions(trihit_bench_peers PUBLIC TRIHIT_BEST_PEERS=1 TRIHIT_EMBREE_MAJOR=4)
 else()
-  find_package(embree 3 REQUIRED)
+  find_package(embree REQUIRED)
   target_link_libraries(trihit_bench_peers PRIVATE embree)
-  target_compile_definitions(trihit_bench_peers PUBLIC TRIHIT_BEST_PEERS=0)
+  target_compile_definitions(trihit_bench_peers PUBLIC TRIHIT_BEST_PEERS=0
+    TRIHIT_EMBREE_MAJOR=${embree_VERSION_MAJOR})
 endif()
 # To be fair to Embree, its callbacks may use every instruction that this CPU has.
 set_source_files_properties(embree_peer.cc PROPERTIES COMPILE_OPTIONS "-O3;-march=native;-ffp-contract=fast")

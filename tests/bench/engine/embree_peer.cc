@@ -1,6 +1,6 @@
 #include "tests/bench/engine/embree_peer.h"
 
-#if TRIHIT_BEST_PEERS
+#if TRIHIT_EMBREE_MAJOR >= 4
 #include <embree4/rtcore.h>
 #else
 #include <embree3/rtcore.h>
@@ -32,7 +32,7 @@ class FlushDenormals {
 };
 
 // Calls one of Embree's casts. Its arguments end with the scene and then the rays.
-#if TRIHIT_BEST_PEERS
+#if TRIHIT_EMBREE_MAJOR >= 4
 void Call(auto cast, auto* rays, auto... before) { cast(before..., rays, nullptr); }
 #else
 void Call(auto cast, auto* rays, auto... before) {

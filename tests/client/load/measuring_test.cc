@@ -72,6 +72,11 @@ Report ReportOn(const Measurement& measurement, const Thresholds& thresholds = {
   return report;
 }
 
+TEST(Verdict, ARunIsInvalidIfTheTestersThreadsShareAFullCore) {
+  EXPECT_FALSE(Judge(kLoad, {}, {.receiver_busy = 0.5, .cores_busy = 0.5}).invalid_because);
+  EXPECT_TRUE(Judge(kLoad, {}, {.receiver_busy = 0.5, .cores_busy = 0.99}).invalid_because);
+}
+
 Thresholds MaxP99(Duration limit) { return {.max_latency = {std::nullopt, std::nullopt, limit}}; }
 
 void TimeOutTwoInAHundred(EndedTick& tick) {

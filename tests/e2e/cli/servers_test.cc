@@ -32,10 +32,18 @@ TEST_F(CliServers, PutAndRmReachEachReplicaAndStatusShowsWhereTheyDisagree) {
       Has(Out("trihit put square.obj" + both),
           "Stored square on " + server.address() + "\nStored square on " + other.address()));
   EXPECT_TRUE(Has(Out("trihit status" + both), "2 replicas agree on every mesh"));
+  Out("trihit status --fail-on-difference" + both);
   Out("trihit put square.obj --scale 2 && trihit put square.obj --name extra");
   const std::string status = Out("trihit status" + both);
   EXPECT_TRUE(Has(status, "disagree"));
   EXPECT_TRUE(Has(status, "  missing\nsquare  "));
+  Err(3, "trihit status --fail-on-difference" + both);
+  const std::string reversed = " --server " + other.address() + ",$TRIHIT_SERVER";
+  EXPECT_EQ(Out("trihit list --format csv" + reversed + " | cut -d, -f1"),
+            "name\nextra\nsquare\nsquare\n");
+  EXPECT_TRUE(Has(Out("trihit list" + reversed), "1 of 2"));
+  EXPECT_TRUE(Has(Err(0, "trihit list" + reversed), "differ on mesh \"square\""));
+  EXPECT_TRUE(Has(Err(0, "trihit info extra" + reversed), "missing on " + other.address()));
   EXPECT_EQ(Out("trihit rm extra" + both), "Removed extra from " + server.address() +
                                                "\nextra was not on " + other.address() + "\n");
 }
@@ -46,6 +54,8 @@ TEST_F(CliServers, OneReplicaThatIsDownFailsAPutButNotTheOthersOrAQuery) {
   EXPECT_EQ(put.status, 1);
   EXPECT_TRUE(Has(put.out, "Stored square on " + server.address()));
   EXPECT_TRUE(Has(put.err, "absent"));
+  EXPECT_TRUE(Has(put.err, "reached 1 of 2 replicas, so they now differ"));
+  EXPECT_TRUE(Has(Err(0, "trihit list" + both), "absent is left out"));
   EXPECT_TRUE(Has(Out("trihit locate square 0,0" + both), "hit"));
 }
 

@@ -6,6 +6,7 @@
 
 #include "tests/e2e/server/calls.h"
 #include "tests/support/processes/certificates.h"
+#include "tests/support/processes/sockets.h"
 
 namespace trihit::testing {
 namespace {
@@ -91,6 +92,20 @@ TEST(Access, AHalfCopiedKeyIsLoggedAndTheLastGoodOneServesOn) {
     EXPECT_TRUE(IsServing(Wire(server.address(), {.tls = TlsFiles{ours.ca}})));
     return HasFailure() || server.err().find("no usable private key") != std::string::npos;
   }));
+}
+
+TEST(Access, AWeakRenewalIsLoggedAsAnErrorAndTheOldCertificateServesOn) {
+  const Certificates ours;
+  const ServerProcess server({"--tls-cert", ours.server_certificate, "--tls-key", ours.server_key,
+                              "--metrics-listen", "127.0.0.1:0"});
+  const auto expiry = ReadTlsFiles({"", ours.server_certificate, ours.server_key})->expiry;
+  ours.Issue(ours.server_certificate, ours.server_key, {"-newkey", "rsa:1024", "-days", "9"});
+  EXPECT_TRUE(Eventually([&] {
+    EXPECT_EQ(Metric(server, "trihit_tls_certificate_expiry_timestamp_seconds"), expiry);
+    return HasFailure() || server.err().find("OpenSSL refuses") != std::string::npos;
+  }));
+  EXPECT_TRUE(IsServing(Wire(server.address(), {.tls = TlsFiles{ours.ca}})));
+  EXPECT_THAT(server.err(), Not(HasSubstr("took up")));
 }
 
 TEST(Access, NewConnectionsGetARenewedCertificateAndOpenStreamsGoOn) {

@@ -185,6 +185,19 @@ TEST(Limits, AClientThatNeverReadsIsCutOff) {
   EXPECT_TRUE(Eventually([&] { return HeightOf(served.wire, "m").ok(); }));
 }
 
+TEST(Limits, AStreamThatIsNotBeingReadHoldsOneWindowOfRequests) {
+  const Served served({"--request-timeout", "500ms"});
+  WireCall stream(served.wire, kStreamQueries);
+  // These would make gRPC widen the window, if it were allowed to.
+  for (int i = 0; i < 10; ++i) Exchange(stream, GroundRequest("m", 60'000));
+  // The server reads nothing until the first of these times out, and the second ends the call.
+  ASSERT_TRUE(stream.Send(PrepareHeavyRequest(served.wire)) && stream.SendBytes("\xFF\xFF"));
+  const std::string filler(64 << 10, 'x');
+  size_t accepted = 0;
+  while (accepted < (size_t{64} << 20) && stream.SendBytes(filler)) accepted += filler.size();
+  EXPECT_LE(accepted, size_t{2} << 20);
+}
+
 TEST(Limits, AHeavyRequestStopsAtItsOwnTimeoutOrTheServers) {
   const Served served({"--request-timeout", "100ms"});
   v1::QueryRequest heavy = PrepareHeavyRequest(served.wire);

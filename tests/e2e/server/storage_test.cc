@@ -98,6 +98,39 @@ TEST(Storage, AReadOnlyServerNamesBadFilesAndReloadsOnHangup) {
               AllOf(HasSubstr("broken.trimesh"), HasSubstr("level.obj"), HasSubstr("trihit bake")));
 }
 
+TEST(Storage, AFollowerWaitsForItsFirstSyncAndKeepsItsMeshesWhileTheDirectoryIsGone) {
+  namespace fs = std::filesystem;
+  const TempDir root;
+  const ReservedPort port;
+  Process server({ProgramPath("trihitd"), "--listen", port.address(), "--data-dir", root / "meshes",
+                  "--read-only", "--follow", "5ms", "--drain-delay", "0s"});
+  const auto logs = [&](std::string_view words) {
+    return Eventually([&] { return server.err().find(words) != std::string::npos; });
+  };
+  ASSERT_TRUE(logs("waiting for the first sync"));
+  fs::create_directory(root / "meshes");
+  const std::string partial = root.Write("meshes/goes.trimesh.1a2b.partial", "");
+  WriteTrimesh(root / "meshes/stays.trimesh", Floor(1)).CheckOk();
+  ASSERT_TRUE(logs("has a .partial file"));
+  EXPECT_FALSE(IsServing(Wire(port.address())));
+  WriteTrimesh(partial, Floor(2)).CheckOk();
+  fs::rename(partial, root / "meshes/goes.trimesh");
+  ASSERT_TRUE(logs("is serving"));
+  const Wire wire(port.address());
+  EXPECT_EQ(*HeightOf(wire, "goes"), 2);
+
+  fs::rename(root / "meshes", root / "away");
+  ASSERT_TRUE(logs("keeping the meshes loaded before"));
+  EXPECT_EQ(*HeightOf(wire, "stays"), 1);
+  WriteTrimesh(root / "away/stays.trimesh", Floor(3)).CheckOk();
+  fs::remove(root / "away/goes.trimesh");
+  fs::rename(root / "away", root / "meshes");
+  EXPECT_TRUE(Eventually([&] { return *HeightOf(wire, "stays") == 3; }));
+  EXPECT_EQ(HeightOf(wire, "goes").status().code(), StatusCode::kNotFound);
+  server.Signal(SIGTERM);
+  EXPECT_EQ(server.Wait(), 0);
+}
+
 TEST(Storage, UnderConstantReplacementEachAnswerMatchesItsVersionAndMemoryIsFlat) {
   constexpr int kWarmUp = 40;
   constexpr int kSwaps = kWarmUp + 200;

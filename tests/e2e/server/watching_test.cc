@@ -9,6 +9,7 @@
 #include <sstream>
 
 #include "proto/codec/query_codec.h"
+#include "proto/model/mesh_version.h"
 #include "standard/reflection.pb.h"
 #include "tests/e2e/server/calls.h"
 #include "tests/support/processes/sockets.h"
@@ -45,11 +46,35 @@ TEST(Metrics, CountRequestsPointsHitsAndErrorsByKind) {
       {R"(trihit_points_total{kind="nearest"})", 0},
       {R"(trihit_open_calls{method="StreamQueries"})", 1},
       {R"(trihit_calls_total{method="PutMesh",code="OK"})", 1},
+      {R"(trihit_requests_total{code="DEADLINE_EXCEEDED"})", 0},
+      {R"(trihit_queries_total{kind="move",code="ABORTED"})", 0},
+      {R"(trihit_calls_total{method="PutMesh",code="UNAUTHENTICATED"})", 0},
+      {"trihit_request_wait_seconds_count", 3},
+      {"trihit_shed_requests_total", 0},
+      {"trihit_queued_requests", 0},
+      {R"(trihit_mesh_info{mesh="m",version=")" + FormatVersion(MeshVersion(Floor(1))) + "\"}", 1},
       {"trihit_meshes", 1},
       {"trihit_memory_used_bytes", ServerInfo(wire)->memory_used_bytes()},
       {"trihit_memory_budget_bytes", 1e9},
       {"trihit_serving", 1}};
   for (const auto& [sample, value] : expected) EXPECT_EQ(Metric(server, sample), value) << sample;
+}
+
+// Only loopback is used, so the wildcard itself is left to the tests of the image.
+TEST(Metrics, AreServedOverIpv6) {
+  const std::vector<std::string> flags = {"--listen", "[::1]:0"};
+  try {
+    const ServerProcess probe(flags);
+  } catch (const std::runtime_error&) {
+    GTEST_SKIP() << "this machine has no IPv6";
+  }
+  const ServerProcess server({"--metrics-listen", "[::1]:0"});
+  const std::string fetch =
+      "import sys, urllib.request as r\n"
+      "print(r.build_opener(r.ProxyHandler({})).open(sys.argv[1]).read().decode())";
+  EXPECT_THAT(
+      RunProgram({"python3", "-c", fetch, "http://" + server.metrics_address() + "/metrics"}).out,
+      HasSubstr("\ntrihit_serving 1\n"));
 }
 
 TEST(Metrics, CountSweepsAndMoves) {

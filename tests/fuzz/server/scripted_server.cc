@@ -59,7 +59,8 @@ ScriptedServer::Outcome ScriptedServer::Run(Handler (*handler)(Call&, Service&),
   std::future<Outcome> ended = call.ended();
   handler(call, service_).Start();
   do {
-    while (service_.slices.waiting_items() != 0) service_.slices.RunSlice(1000);
+    while (service_.slices.waiting_steps() != 0)
+      service_.slices.RunSlice({1000}, Slice::Clock::now());
   } while (ended.wait_for(std::chrono::milliseconds(1)) != std::future_status::ready);
   return ended.get();
 }

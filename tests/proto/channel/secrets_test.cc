@@ -61,7 +61,9 @@ TEST(TlsFiles, EachMixUpIsNamed) {
   const Certificates ours;
   const std::string& certificate = ours.server_certificate;
   const std::string& key = ours.server_key;
-  const auto verdict = [](const TlsFiles& files) { return CheckTlsFiles(files).ToString(); };
+  const auto verdict = [](const TlsFiles& files) {
+    return ReadTlsFiles(files).status().ToString();
+  };
   const auto made_by = [&](std::vector<std::string> command, const char* name) {
     command.insert(command.end(), {"-out", ours.folder / name});
     EXPECT_EQ(RunProgram(command).status, 0);
@@ -81,6 +83,20 @@ TEST(TlsFiles, EachMixUpIsNamed) {
   const std::string expired =
       made_by({"openssl", "x509", "-in", certificate, "-key", key, "-days", "-1"}, "expired.pem");
   EXPECT_THAT(verdict({"", expired, key}), HasSubstr("has expired"));
+  EXPECT_NEAR(ReadTlsFiles({"", certificate, key})->expiry - std::time(nullptr), 2 * 86'400, 3600);
+}
+
+TEST(TlsFiles, WhatOpenSslFindsTooWeakIsRefusedAnywhereInTheChain) {
+  const Certificates ours;
+  for (const auto& [key_type, digest] : {std::pair{"rsa:1024", "-sha256"}, {"rsa:2048", "-sha1"}}) {
+    const TlsFiles weak = {"", ours.folder / "weak.pem", ours.folder / "weak.key"};
+    ours.Issue(weak.certificate, weak.key, {"-newkey", key_type, digest});
+    EXPECT_THAT(ReadTlsFiles(weak).status().message(), HasSubstr("refuses certificate 1 in"));
+    const std::string chain = ours.folder.Write(
+        "chain.pem", ReadFile(ours.server_certificate) + ReadFile(weak.certificate));
+    EXPECT_THAT(ReadTlsFiles({"", chain, ours.server_key}).status().message(),
+                HasSubstr("refuses certificate 2 in"));
+  }
 }
 
 }  // namespace

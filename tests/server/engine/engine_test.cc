@@ -124,56 +124,6 @@ Mesh ClusterBesideAGiant(uint32_t vertices_a_side) {
   return mesh;
 }
 
-TEST(PreparedQuery, StopsWhenItsWorkIsSpentAndResumes) {
-  const auto mesh = *IndexedMesh::Build(Copies(20'000, {0, 1, 2}));
-  const std::vector<Vec3> points(12, {0.25F, 1, 0.25F});
-  const Query query{Nearest{points}};
-  const PreparedQuery prepared = *PreparedQuery::Create(*mesh, query);
-  Result result;
-  const ResultView view = ShapeResult(query, result);
-  int slices = 0;
-  for (size_t next = 0; next < points.size(); ++slices) {
-    int64_t work = 1000;
-    next = prepared.Answer(next, points.size(), view, work);
-  }
-  EXPECT_GE(slices, 6);
-  EXPECT_EQ(result.outcomes, std::vector(points.size(), Outcome::Hit(0)));
-}
-
-TEST(PreparedQuery, BreaksOffEvenWithinOneCostlyPoint) {
-  const auto mesh = *IndexedMesh::Build(Copies(200'000, {0, 1, 2}));
-  const std::vector<Vec3> point = {{0.25F, 1, 0.25F}};
-  const Query query{Nearest{point}};
-  const PreparedQuery prepared = *PreparedQuery::Create(*mesh, query);
-  Result result;
-  const ResultView view = ShapeResult(query, result);
-  int breaks = 0;
-  for (int64_t work = 1000; prepared.Answer(0, 1, view, work) == 0; work = 1000) ++breaks;
-  EXPECT_THAT(breaks, ::testing::AllOf(::testing::Ge(2), ::testing::Le(6)));
-  EXPECT_EQ(result.outcomes[0], Outcome::Hit(0));
-}
-
-TEST(PreparedQuery, ReturnsToWholeBatchesAfterACostlyPoint) {
-  Mesh source;
-  AddGroup(source, Copies(200'000, {0, 1, 2}), "costly");
-  AddGroup(source, Transformed(Copies(1, {0, 1, 2}), 1, 1000), "cheap");
-  const auto mesh = *IndexedMesh::Build(source);
-  std::vector<Vec3> points(4 * kBatchItems, {1000.25F, 1001, 1000.25F});
-  points[0] = {0.25F, 1, 0.25F};
-  const Query query{Nearest{points}};
-  const PreparedQuery prepared = *PreparedQuery::Create(*mesh, query);
-  Result result;
-  const ResultView view = ShapeResult(query, result);
-  // With no work to spare, each call tries one batch.
-  size_t largest_batch = 0;
-  for (size_t next = 0; next < points.size();) {
-    int64_t work = 0;
-    const size_t first = std::exchange(next, prepared.Answer(next, points.size(), view, work));
-    largest_batch = std::max(largest_batch, next - first);
-  }
-  EXPECT_EQ(largest_batch, kBatchItems);
-}
-
 // The work is counted, not timed.
 TEST(PreparedQuery, DoesLittleWorkForAPointOnALargeMesh) {
   for (const Mesh& source : {Transformed(Terrain(224), 0.01F, 0), ClusterBesideAGiant(224)}) {
@@ -185,10 +135,9 @@ TEST(PreparedQuery, DoesLittleWorkForAPointOnALargeMesh) {
     for (const Query& query :
          std::vector<Query>{{Thick{points, 0.005F}}, {Nearest{points}}, {Ground{points, 0.005F}}}) {
       Result result;
-      int64_t work = 30 * static_cast<int64_t>(points.size());
-      EXPECT_EQ(PreparedQuery::Create(*mesh, query)
-                    ->Answer(0, points.size(), ShapeResult(query, result), work),
-                points.size())
+      EXPECT_LE(
+          PreparedQuery::Create(*mesh, query)->Answer(0, points.size(), ShapeResult(query, result)),
+          30 * std::ssize(points))
           << KindName(KindOf(query));
     }
   }

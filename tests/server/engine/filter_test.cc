@@ -94,7 +94,7 @@ TEST(Filtering, GivesTheBitsOfAMeshOfTheVisibleTriangles) {
       filters.push_back({.skip_groups = SomeSquares(count, random)});
       filters.push_back({SomeSquares(2 * count, random), SomeSquares(count, random), 30});
     }
-    ASSERT_GT(filters.size(), GroupVisibility::kCached);
+    ASSERT_GT(filters.size(), 16);
     std::vector<Result> nearest;
     for (const Filter& filter : filters) {
       const Engine visible = *Engine::Create(OnlyVisible(engine.mesh(), filter));
@@ -118,9 +118,8 @@ TEST(Filtering, GivesTheBitsOfAMeshOfTheVisibleTriangles) {
 
 int64_t WorkOf(const IndexedMesh& mesh, const Query& query) {
   Result result;
-  int64_t work = INT32_MAX;
-  PreparedQuery::Create(mesh, query)->Answer(0, ItemCount(query), ShapeResult(query, result), work);
-  return INT32_MAX - work;
+  return PreparedQuery::Create(mesh, query)
+      ->Answer(0, ItemCount(query), ShapeResult(query, result));
 }
 
 TEST(Filtering, CostsAboutAsMuchAsAMeshOfTheVisibleTriangles) {

@@ -169,10 +169,9 @@ TEST(SceneEngine, FindsEachOfManyInstancesWithLittleWorkAlthoughOneIsParkedFarAw
   EXPECT_LE(placement->bytes() + scene->bytes(), IndexedPlacement::PeakBytes(transforms.size()));
   for (const Query& query : std::vector<Query>{{Ground{points, 0}}, {Nearest{points}}}) {
     Result result;
-    int64_t work = 60 * std::ssize(points);
-    ASSERT_EQ(PreparedQuery::Create(*scene, query)
-                  ->Answer(0, points.size(), ShapeResult(query, result, true), work),
-              points.size());
+    ASSERT_LE(PreparedQuery::Create(*scene, query)
+                  ->Answer(0, points.size(), ShapeResult(query, result, true)),
+              60 * std::ssize(points));
     for (int i = 0; i < std::ssize(points); ++i) ASSERT_EQ(result.instances[i], i + 1);
   }
 }
@@ -256,10 +255,8 @@ TEST(AnyHit, StopsEarlyAndDoesNotDependOnTheBatch) {
   for (Segment& segment : segments)
     segment = {random.Around({0.5F, 0.5F, 0.5F}, 0.4), random.Around({}, 90)};
   const auto work_for = [&](const Query& query, Result& result) {
-    int64_t work = INT64_MAX;
-    PreparedQuery::Create(*mesh, query)
-        ->Answer(0, ItemCount(query), ShapeResult(query, result), work);
-    return INT64_MAX - work;
+    return PreparedQuery::Create(*mesh, query)
+        ->Answer(0, ItemCount(query), ShapeResult(query, result));
   };
   Result first, any, alone;
   EXPECT_LT(3 * work_for({Raycast{segments, true}}, any), work_for({Raycast{segments}}, first));

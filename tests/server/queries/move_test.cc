@@ -232,33 +232,21 @@ TEST(Move, AnswersAnInvalidSegmentAsInvalidAndSpoilsNoOther) {
 
 class MoveWork : public ::testing::Test {
  protected:
-  // Answers in calls that are each allowed `slice`, and returns what each one spent.
-  std::vector<int64_t> Answer(const Query& query, int64_t slice, Result& result) const {
-    const PreparedQuery prepared = *PreparedQuery::Create(*terrain, query);
-    const ResultView out = ShapeResult(query, result);
-    std::vector<int64_t> spent;
-    for (size_t done = 0; done < prepared.item_count();) {
-      int64_t work = slice;
-      done = prepared.Answer(done, prepared.item_count(), out, work);
-      spent.push_back(slice - work);
-    }
-    return spent;
+  // Returns the work that it took.
+  int64_t Answer(const Query& query, Result& result) const {
+    return PreparedQuery::Create(*terrain, query)->Answer(0, 1, ShapeResult(query, result));
   }
 
   // 80,000 triangles.
   const std::unique_ptr<IndexedMesh> terrain = *IndexedMesh::Build(Terrain(200));
-  static constexpr int64_t kUnlimited = int64_t{1} << 60;
 };
 
-TEST_F(MoveWork, OfACapsuleTheSizeOfTheLevelComesInSlicesThatDoNotChangeTheAnswer) {
+TEST_F(MoveWork, OfACapsuleTheSizeOfTheLevelEndsOnTheGround) {
   const Move giant = {.radius = 3000, .height = 7000, .step_up = 100};
   const Segment move = {{100, 1000, 100}, {120, -1000, 90}};
   const Query query = MoveQuery(giant, {&move, 1});
-  Result whole, sliced;
-  const int64_t total = Answer(query, kUnlimited, whole)[0];
-  const std::vector<int64_t> slices = Answer(query, 1000, sliced);
-  EXPECT_LT(slices[0], total / 4);
-  EXPECT_TRUE(BytesOf(sliced) == BytesOf(whole));
+  Result whole;
+  Answer(query, whole);
   EXPECT_TRUE(whole.outcomes[0].is_hit());
   EXPECT_EQ(MoveJudge(terrain->mesh(), giant).FaultIn(move, false, whole, 0), "");
 }
@@ -267,7 +255,7 @@ TEST_F(MoveWork, OfALongDashGrowsWithItsLengthAndNotWithItsBox) {
   const auto work_of = [&](float length) {
     const Segment dive = {{0, 30, 0}, {length, -5, length}};
     Result result;
-    return Answer(MoveQuery(kPerson, {&dive, 1}), kUnlimited, result)[0];
+    return Answer(MoveQuery(kPerson, {&dive, 1}), result);
   };
   EXPECT_LT(work_of(200), 8 * work_of(50));
 }

@@ -13,12 +13,9 @@
 namespace trihit::testing {
 namespace {
 
-constexpr int64_t kAllTheWork = INT64_MAX;
-
 std::string BitsAlone(const IndexedMesh& mesh, const Query& query) {
   Result result;
-  int64_t work = kAllTheWork;
-  PreparedQuery::Create(mesh, query)->Answer(0, ItemCount(query), ShapeResult(query, result), work);
+  PreparedQuery::Create(mesh, query)->Answer(0, ItemCount(query), ShapeResult(query, result));
   return BitsOf(result);
 }
 
@@ -43,8 +40,8 @@ TEST(Batch, GivesSmallQueriesTheAnswersThatTheyGetAlone) {
       batch.Add(*PreparedQuery::Create(mesh, query), ShapeResult(query, got));
     }
     batch.Seal();
-    int64_t work = kAllTheWork;
-    ASSERT_EQ(batch.Answer(0, batch.item_count(), work), batch.item_count());
+    Slice slice = {INT64_MAX};
+    ASSERT_EQ(batch.Answer(0, batch.search_count(), slice), batch.search_count());
     batch.Deliver();
     for (const auto& [got, expected] : got_and_expected)
       ASSERT_TRUE(BitsOf(got) == expected) << "round " << round;

@@ -108,6 +108,74 @@ TEST(Handlers, AnswerFromOneVersionWhileOtherThreadsChangeTheStore) {
   EXPECT_EQ(server.service().request_memory.used(), 0);
 }
 
+// Fails each allocation of a call in turn, on whichever thread it is made.
+TEST(Handlers, RefuseACallThatRunsOutOfMemoryAnywhereAndServeTheNext) {
+  const TempDir data;
+  ScriptedServer server(1, {.build_threads = 2, .data_dir = data.path()});
+  v1::PutMeshRequest put;
+  EncodeMeshHeader("other", Floor(1), *put.mutable_header());
+  EncodeMeshChunk(Floor(1), 0, *put.mutable_chunk());
+  v1::DeleteMeshRequest named;
+  named.set_name("other");
+  const std::pair<Handler (*)(Call&, Service&), std::string> calls[] = {
+      {handlers::RunQueries, DropRequest(1500)},
+      {handlers::PutMesh, put.SerializeAsString()},
+      {handlers::DownloadMesh, named.SerializeAsString()},
+      {handlers::DeleteMesh, named.SerializeAsString()}};
+  ASSERT_TRUE(Upload(server, "m", Floor(0), 0).ok());
+  for (const auto& [handler, message] : calls) {
+    const std::vector<std::string_view> messages = {message};
+    for (int failing = 0, count = 1; count > failing; failing += 1 + failing / 100) {
+      ASSERT_TRUE(Upload(server, "other", Floor(2), 0).ok());
+      StatusCode code = StatusCode::kResourceExhausted;
+      count = 0;
+      try {
+        const AllocationHook hook([&](size_t) {
+          if (count++ == failing) throw std::bad_alloc();
+        });
+        code = server.Run(handler, messages).status.code();
+      } catch (const std::bad_alloc&) {
+        // The handler could not be made, which the transport reports.
+      }
+      ASSERT_THAT(code, ::testing::AnyOf(StatusCode::kOk, StatusCode::kResourceExhausted))
+          << failing;
+      ASSERT_TRUE(server.Run(handler, messages).status.ok() || handler == handlers::DeleteMesh);
+      ASSERT_TRUE(server.store().Reload(false)->refused.empty());
+    }
+  }
+  EXPECT_EQ(server.service().request_memory.used(), 0);
+  EXPECT_EQ(server.service().slices.job_count(), 0);
+}
+
+TEST(Handlers, ShedOnlyARequestWhoseOwnTimeoutIsTooShortForTheLine) {
+  ScriptedServer server;
+  ASSERT_TRUE(Upload(server, "m", Floor(0), 0).ok());
+  // A line of jobs like the request has stood for a second, and none of them has been served.
+  const auto line_up = [&queue = server.service().slices] {
+    static auto clock = Slice::Clock::now() + std::chrono::hours(1);
+    for (int i = 0; i < 500; ++i) {
+      queue
+          .Push({.run = [](SliceQueue::Range range, Slice&) { return range.last; },
+                 .check = [](auto) { return Status(); },
+                 .finish = [](const Status&) {},
+                 .expected_work = kSliceWork},
+                {0, 1}, clock += std::chrono::milliseconds(2))
+          .CheckOk();
+    }
+  };
+  v1::QueryRequest request;
+  const std::vector<Vec3> points(2000);
+  EncodeQuery("m", 0, {Ground{points, 1}}, *request.add_queries());
+  for (const auto& [seconds, code] : {std::pair{50, StatusCode::kResourceExhausted},
+                                      {0, StatusCode::kOk},
+                                      {100, StatusCode::kOk}}) {
+    line_up();
+    request.set_timeout_micros(seconds * 1'000'000);
+    EXPECT_EQ(server.Run(handlers::RunQueries, {request.SerializeAsString()}).status.code(), code);
+  }
+  EXPECT_EQ(server.service().workers[0]->counters.shed_requests.value(), 1);
+}
+
 TEST(Handlers, AThreadIsKeptForSmallRequestsDuringAReloadAsDuringAnUpload) {
   const TempDir data;
   const Mesh mesh = Terrain(60);

@@ -31,6 +31,11 @@ Placement Tiles(size_t count) {
   return tiles;
 }
 
+bool AnswerAll(Batch& batch) {
+  Slice slice = {INT64_MAX};
+  return batch.Answer(0, batch.search_count(), slice) == batch.search_count();
+}
+
 class SceneServiceTest : public ::testing::Test {
  protected:
   SceneServiceTest() { Put(server.store(), "floor", Floor(0)).CheckOk(); }
@@ -60,7 +65,10 @@ class SceneServiceTest : public ::testing::Test {
     const auto exchange = NewExchange();
     exchange->Open(request.SerializeAsString(), catalog).CheckOk();
     for (int slices = 1;; ++slices) {
-      if (int64_t work = 20'000; exchange->Prepare(catalog, work)) return slices;
+      Slice slice = {kSliceWork};
+      const bool prepared = exchange->Prepare(catalog, slice);
+      longest_slice = std::max(longest_slice, kSliceWork - slice.work);
+      if (prepared) return slices;
     }
   }
 
@@ -73,6 +81,7 @@ class SceneServiceTest : public ::testing::Test {
     return stats.hits + stats.misses;
   }
 
+  int64_t longest_slice = 0;
   ScriptedServer server;
   Catalog::Reader catalog{server.store().catalog()};
   v1::QueryRequest request;
@@ -137,9 +146,9 @@ TEST_F(SceneServiceTest, ASceneThatIsBuiltAfterAnUploadSeesTheVersionOfItsReques
   const auto exchange = NewExchange();
   ASSERT_TRUE(exchange->Open(request.SerializeAsString(), catalog).ok());
   ASSERT_TRUE(Put(server.store(), "floor", Floor(5)).ok());
-  int64_t work = INT64_MAX;
-  ASSERT_TRUE(exchange->Prepare(catalog, work));
-  ASSERT_EQ(exchange->batch().Answer(0, 2, work), 2);
+  Slice slice = {INT64_MAX};
+  ASSERT_TRUE(exchange->Prepare(catalog, slice));
+  ASSERT_TRUE(AnswerAll(exchange->batch()));
   const v1::QueryResponse& response = exchange->Close({}, nullptr);
   EXPECT_THAT(response.results(1).heights(), ElementsAre(0));
   EXPECT_THAT(response.scenes(0).mesh_versions(), ElementsAre(response.results(0).mesh_version()));
@@ -184,13 +193,14 @@ TEST_F(SceneServiceTest, TheDeadlineStopsTheBuildingOfAScene) {
   const v1::QueryResponse response = Send();
   EXPECT_EQ(response.error().code(), static_cast<int>(StatusCode::kDeadlineExceeded));
   EXPECT_EQ(response.scenes_size(), 0);
-  EXPECT_EQ(PlacementsLookedUp(), 1);
+  EXPECT_LE(PlacementsLookedUp(), 3);
 }
 
 TEST_F(SceneServiceTest, OneLargePlacementIsBuiltInSlices) {
   AddScene({{Tiles(kMaxInstances)}});
   AddQuery(0);
-  EXPECT_GE(SlicesToPrepare(), 5);
+  EXPECT_GE(SlicesToPrepare(), 15);
+  EXPECT_LE(longest_slice, 2 * kSliceWork);
 }
 
 TEST_F(SceneServiceTest, OneFilterAgainstManyMeshesIsResolvedInSlices) {
@@ -224,8 +234,8 @@ TEST_F(SceneServiceTest, TheMemoryCountedAtOpenCoversWhatPreparingAllocates) {
     uint64_t allocated = 0;
     {
       const AllocationHook hook([&](size_t size) { allocated += size; });
-      int64_t work = INT64_MAX;
-      ASSERT_TRUE(exchange->Prepare(catalog, work));
+      Slice slice = {INT64_MAX};
+      ASSERT_TRUE(exchange->Prepare(catalog, slice));
     }
     EXPECT_GT(allocated, 2 * bytes.size());
     EXPECT_LE(allocated, counted);
@@ -247,9 +257,9 @@ TEST_F(SceneServiceTest, ASteadyRequestWithoutScenesAllocatesNothing) {
   const auto allocations = [&] {
     int count = 0;
     const AllocationHook hook([&](size_t) { ++count; });
-    int64_t work = INT64_MAX;
-    EXPECT_TRUE(exchange->Open(bytes, catalog).ok() && exchange->Prepare(catalog, work));
-    EXPECT_EQ(exchange->batch().Answer(0, 2, work), 2);
+    Slice slice = {INT64_MAX};
+    EXPECT_TRUE(exchange->Open(bytes, catalog).ok() && exchange->Prepare(catalog, slice));
+    EXPECT_TRUE(AnswerAll(exchange->batch()));
     exchange->Close({}, nullptr);
     exchange->Reset();
     return count;

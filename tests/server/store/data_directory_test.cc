@@ -130,6 +130,15 @@ TEST_P(Durability, SyncsInOrderBeforeAnyQuerySeesTheChange) {
 }
 
 // A kill runs no cleanup, so it leaves the folder just as a copy taken at that moment has it.
+TEST_P(Durability, AVolumeThatCannotSyncADirectoryStillTakesTheChange) {
+  const TempDir folder;
+  WatchedDisk disk;
+  const auto store = change.Prepare(folder, disk);
+  disk.before = [](const std::string& step) { return step == "sync directory" ? EINVAL : 0; };
+  EXPECT_TRUE(change.Make(*store).ok());
+  EXPECT_EQ(VersionOf(*store, "m"), new_version);
+}
+
 TEST_P(Durability, AKillAtAnyStepLeavesTheOldMeshOrTheNew) {
   const TempDir folder;
   WatchedDisk disk;

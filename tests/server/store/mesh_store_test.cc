@@ -21,8 +21,7 @@ float GroundHeight(const IndexedMesh& mesh) {
   const Vec3 point{1, 0, 2};
   const Query query{Ground{{&point, 1}, kUnlimited}};
   Result result;
-  int64_t work = 1;
-  PreparedQuery::Create(mesh, query)->Answer(0, 1, ShapeResult(query, result), work);
+  PreparedQuery::Create(mesh, query)->Answer(0, 1, ShapeResult(query, result));
   return result.heights[0];
 }
 
@@ -45,8 +44,7 @@ Outcome LocateClassically(const IndexedMesh& mesh) {
   const Vec2 point{3.3F, 4.4F};
   const Query query{Locate{{&point, 1}, Algorithm::kBarycentric}};
   Result result;
-  int64_t work = 1;
-  PreparedQuery::Create(mesh, query)->Answer(0, 1, ShapeResult(query, result), work);
+  PreparedQuery::Create(mesh, query)->Answer(0, 1, ShapeResult(query, result));
   return result.outcomes[0];
 }
 

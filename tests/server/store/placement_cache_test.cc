@@ -23,9 +23,7 @@ class PlacementCacheTest : public ::testing::Test {
   // Asks for a placement, and returns whether it was in the cache.
   bool Hits(PlacementCache& cache, std::span<const Transform> transforms) const {
     const uint64_t hits = cache.stats().hits;
-    int64_t work = INT64_MAX;
-    std::optional<PlacementCache::Miss> miss;
-    EXPECT_TRUE((*cache.Get(*mesh, transforms, miss, work))->Matches(*mesh, transforms));
+    EXPECT_TRUE((*cache.Get(*mesh, transforms))->Matches(*mesh, transforms));
     return cache.stats().hits > hits;
   }
 

@@ -7,11 +7,10 @@
 namespace trihit::testing {
 namespace {
 
-void Issue(const std::string& name, const std::string& certificate, const std::string& key,
-           std::vector<std::string> flags) {
-  flags.insert(flags.begin(), {"openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt",
-                               "ec_paramgen_curve:P-256", "-noenc", "-days", "2", "-subj",
-                               "/CN=" + name, "-out", certificate, "-keyout", key});
+void Request(const std::string& certificate, const std::string& key,
+             std::vector<std::string> flags) {
+  flags.insert(flags.begin(), {"openssl", "req", "-x509", "-noenc", "-days", "2", "-out",
+                               certificate, "-keyout", key});
   const ProcessResult result = RunProgram(flags);
   if (result.status != 0) throw std::runtime_error("openssl failed: " + result.err);
 }
@@ -19,17 +18,20 @@ void Issue(const std::string& name, const std::string& certificate, const std::s
 }  // namespace
 
 Certificates::Certificates() {
-  const std::string ca_key = folder / "ca.key";
-  Issue("test authority", ca, ca_key, {});
-  const auto signed_for = [&](const std::string& names) {
-    return std::vector<std::string>{"-CA",     ca,
-                                    "-CAkey",  ca_key,
-                                    "-addext", "basicConstraints=CA:FALSE",
-                                    "-addext", "subjectAltName=" + names};
-  };
-  Issue("server", server_certificate, server_key,
-        signed_for("DNS:localhost,DNS:trihit.test,IP:127.0.0.1"));
-  Issue("client", client_certificate, client_key, signed_for("DNS:client.test"));
+  std::vector<std::string> flags = {"-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256"};
+  const std::vector<std::string> curve = flags;
+  flags.insert(flags.end(), {"-subj", "/CN=test authority"});
+  Request(ca, ca_key, flags);
+  Issue(server_certificate, server_key, curve);
+  Issue(client_certificate, client_key, curve);
+}
+
+void Certificates::Issue(const std::string& certificate, const std::string& key,
+                         std::vector<std::string> flags) const {
+  flags.insert(flags.end(), {"-subj", "/CN=holder", "-CA", ca, "-CAkey", ca_key, "-addext",
+                             "basicConstraints=CA:FALSE", "-addext",
+                             "subjectAltName=DNS:localhost,DNS:trihit.test,IP:127.0.0.1"});
+  Request(certificate, key, std::move(flags));
 }
 
 }  // namespace trihit::testing

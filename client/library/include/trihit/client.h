@@ -18,15 +18,17 @@
 //
 // Failure. Every request ends exactly once, by its deadline. Until then, what a lost, draining or
 // frozen server left unanswered is sent again, to any replica. A late answer is dropped.
-//   kDeadlineExceeded   A server is connected, but did not answer in time.
+//   kDeadlineExceeded   A server is connected, but did not answer in time. Under overload, a request
+//                       with less than a second left ends early if it is likely to be late.
 //   kUnavailable        No server was connected at the deadline. The client keeps trying.
 //   kResourceExhausted  ClientOptions::max_in_flight requests were already in flight, or the
-//                       request is past one of the server's limits.
+//                       servers are overloaded or at one of their limits.
 //   kUnauthenticated    Every server refuses the token. Reported at once, as are kPermissionDenied
 //                       and kUnimplemented, which come from a proxy or from another program.
 //   kCancelled          The client was destroyed.
-// One query can also fail while the others are answered.
-//   kNotFound           The replica that answered lacks a mesh that it needs. No other is asked.
+// One query can also fail while the others are answered. After kNotFound or kAborted the whole
+// request is tried on the other replicas, and if none does better, the first result stands.
+//   kNotFound           The replica that answered lacks a mesh that it needs.
 //   kFailedPrecondition The query is Inside, and no mesh that it asks has a closed group.
 //   kResourceExhausted  The filter or the scene is too large for one message.
 //   kUnimplemented      The server is too old for this query.
