@@ -156,7 +156,6 @@ int Main(int argc, char** argv) try {
           status.ok() ? "stopped" : status.message());
   return status.ok() ? 0 : 1;
 } catch (const std::exception& error) {
-  // Every thread that the server cannot do without is started before it serves.
   std::fprintf(stderr,
                "trihitd: cannot get the threads or the memory to start (%s); raise the limit on "
                "processes or on memory, or lower --threads\n",

@@ -62,8 +62,9 @@ void Reloader::InBackground(std::function<void()> task) {
   const auto guarded = [this](const auto& action) {
     try {
       action();
-    } catch (const std::bad_alloc&) {
-      LogText(LogLevel::kError, "not reloaded: out of memory");
+    } catch (const std::exception& error) {
+      LogRateLimited(LogLevel::kError, "not reloaded, for want of memory or a thread",
+                     error.what());
       looking_ = false;
     }
   };

@@ -14,10 +14,6 @@ constexpr int kNiceness = 10;
 
 }  // namespace
 
-TaskPool::TaskPool(size_t max_threads) : max_threads_(max_threads) {
-  threads_.emplace_back([this] { Work(); });
-}
-
 TaskPool::~TaskPool() {
   {
     const MutexLock lock(mutex_);
@@ -25,6 +21,11 @@ TaskPool::~TaskPool() {
   }
   changed_.notify_all();
   for (std::thread& thread : threads_) thread.join();
+}
+
+void TaskPool::RequireThread() {
+  const MutexLock lock(mutex_);
+  if (threads_.empty()) threads_.emplace_back([this] { Work(); });
 }
 
 void TaskPool::PostAll(Tasks tasks) noexcept {

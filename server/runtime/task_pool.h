@@ -16,16 +16,22 @@ class TaskPool {
  public:
   using Tasks = std::list<std::function<void()>>;
 
-  // Starts one thread, or throws std::system_error. The others start when they are needed, and the
-  // pool does without those that cannot.
-  explicit TaskPool(size_t max_threads);
+  // Starts threads as they are needed. Once it has one, it does without those that cannot start.
+  explicit TaskPool(size_t max_threads) : max_threads_(max_threads) {}
 
   // Runs the tasks that are left.
   ~TaskPool();
 
-  // If this throws std::bad_alloc, the task will not run. A task itself must not throw.
-  void Post(std::function<void()> task) { PostAll(Tasks{std::move(task)}); }
-  // Cannot fail, so a destructor may post tasks that were made beforehand.
+  // Throws std::system_error unless the pool has a thread or can start one.
+  void RequireThread();
+
+  // If this throws, for want of a thread or of memory, the task will not run. A task itself must
+  // not throw.
+  void Post(std::function<void()> task) {
+    RequireThread();
+    PostAll(Tasks{std::move(task)});
+  }
+  // After RequireThread this cannot fail, so a destructor may post tasks that were made beforehand.
   void PostAll(Tasks tasks) noexcept;
 
   // Returns once as many tasks have ended as have been posted by now.

@@ -2,6 +2,7 @@
 
 #include <exception>
 #include <new>
+#include <system_error>
 
 namespace trihit {
 
@@ -17,6 +18,11 @@ void Handler::Promise::unhandled_exception() {
     throw;
   } catch (const std::bad_alloc&) {
     status_ = OutOfMemory();
+  } catch (const std::system_error& error) {
+    status_ = error.code() == std::errc::resource_unavailable_try_again
+                  ? Status(StatusCode::kResourceExhausted,
+                           "the server cannot start a thread; raise its limit on processes")
+                  : Status(StatusCode::kInternal, error.what());
   } catch (const std::exception& error) {
     status_ = {StatusCode::kInternal, error.what()};
   }

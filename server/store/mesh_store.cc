@@ -143,6 +143,7 @@ StatusOr<MemoryBudget::Reservation> MeshStore::Reserve(const std::string& name, 
 
 StatusOr<MeshHandle> MeshStore::Index(Mesh mesh, MemoryBudget::Reservation memory,
                                       const BuildOptions& options) {
+  reaper_.RequireThread();
   TRIHIT_ASSIGN_OR_RETURN(std::unique_ptr<IndexedMesh> built,
                           IndexedMesh::Build(std::move(mesh), options));
   memory.Resize(built->info().memory_bytes);
@@ -168,7 +169,7 @@ bool MeshStore::HasRoomForRectangleGrid(const MeshInfo& info) const {
                                IndexedMesh::PeakBuildBytes(info.vertex_count, info.triangle_count);
 }
 
-// A query thread calls this, and goes on without the grid. If there is no room for it
+// A query thread calls this, and goes on without the grid. If there is no room or no thread for it
 // now, a later query asks again.
 void MeshStore::QueueRectangleGrid(const std::shared_ptr<Version>& version) {
   if (version->grid_is_queued) return;
@@ -183,7 +184,7 @@ void MeshStore::QueueRectangleGrid(const std::shared_ptr<Version>& version) {
       held.reset();
       AddRectangleGrid(wanted);
     });
-  } catch (const std::bad_alloc&) {
+  } catch (const std::exception&) {
     version->grid_is_queued = false;
   }
 }

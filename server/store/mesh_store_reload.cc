@@ -120,6 +120,9 @@ void MeshStore::RunLoads(std::vector<Load>& loads, const std::atomic<bool>& canc
       } catch (const std::bad_alloc&) {
         load.result = MakeError(StatusCode::kResourceExhausted, "{}: the server is out of memory",
                                 NameFile(load.name));
+      } catch (const std::system_error&) {
+        load.result = MakeError(StatusCode::kResourceExhausted,
+                                "{}: the server cannot start a thread", NameFile(load.name));
       }
       if (!turn) turn.lock();
     }

@@ -47,7 +47,10 @@ class GrpcServer final : public Server {
       : service_(settings, store), routes_(service_, access), listener_(std::move(listener)) {}
 
   ~GrpcServer() override {
-    if (server_) Drain();
+    if (!server_) return;
+    Drain();
+    // Its destructor, too, would wait for any thread that gRPC has failed to start.
+    [[maybe_unused]] static grpc::Server* volatile const kept = server_.release();
   }
 
   Status Prepare() {

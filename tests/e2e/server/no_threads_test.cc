@@ -35,12 +35,25 @@ TEST(NoThreads, AtAnyPointOfTheStartItExitsAndSaysWhy) {
   FAIL() << "it never started";
 }
 
-TEST(NoThreads, OnceItServesItDoesEverythingWithThoseThatItHas) {
+TEST(NoThreads, AChangeIsRefusedAndThenMadeWithAsFewAsItHas) {
   const TempDir data;
   ServerProcess server({"--data-dir", data.path(), "--threads", "4"},
                        Limited("THREAD_STOP=" + data / ".stop"));
   data.Write(".stop", "");
   const Wire wire(server.address());
+  EXPECT_THAT(Put(wire, "m", Floor(1)).ToString(),
+              ::testing::StartsWith("RESOURCE_EXHAUSTED: the server cannot start a thread"));
+  const auto reload_logs = [&](std::string_view words) {
+    server.Signal(SIGHUP);
+    return Eventually([&] { return server.err().find(words) != std::string::npos; });
+  };
+  EXPECT_TRUE(reload_logs("not reloaded"));
+  EXPECT_EQ(HeightOf(wire, "m").status().code(), StatusCode::kNotFound);
+
+  std::filesystem::remove(data / ".stop");
+  EXPECT_TRUE(Put(wire, "m", Floor(1)).ok());
+  EXPECT_TRUE(reload_logs("reloaded; meshes"));
+  data.Write(".stop", "");
   WireCall other(wire, kPutMesh);
   other.Send(HeaderOf("other", Floor(1)));
   EXPECT_TRUE(Put(wire, "m", Terrain(100)).ok());

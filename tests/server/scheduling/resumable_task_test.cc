@@ -31,7 +31,7 @@ class CostlySearch : public ::testing::Test {
   static Mesh FanAndBoxes() {
     Mesh mesh;
     AddGroup(mesh, Fan(20'000), "fan");
-    for (int i = 0; i < 20; ++i) {
+    for (int i = 0; i < 60; ++i) {
       const auto size = static_cast<float>(i + 50);
       AddGroup(mesh, Box({-size, -size, -size}, {size, size, size}), std::to_string(i));
     }
