@@ -14,7 +14,7 @@ function(trihit_configure_target target)
   target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno
     -Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${TRIHIT_WERROR}>:-Werror>)
   # In a unity build, g++ takes each source for a header and objects to its private types.
-  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+  target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
   if(TRIHIT_SANITIZE)
     target_compile_options(${target} PRIVATE
       -fsanitize=${TRIHIT_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)

@@ -13,6 +13,7 @@ COPY cmake cmake
 COPY proto proto
 COPY server server
 COPY client client
+COPY api api
 RUN bash scripts/build.sh
 # The packages that hold the programs' libraries are looked up, so that no list can go stale.
 RUN install -D --strip -t /out/bin build/bin/trihitd build/bin/trihit build/bin/trihit-load \

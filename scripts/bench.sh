@@ -1,13 +1,14 @@
 #!/usr/bin/env bash
 # Measures against Embree, Jolt and others: ./run bench [SUITE [--table NAME]] [MESH_FILE[:UNITS_A_METRE]...]
-# The suites are engine, service, motion, tick, isolation and formats. Without one, all but the last run.
+# The suites are engine, service, motion, tick, isolation, languages and formats. Without one, all but the last run.
 set -euo pipefail
 source scripts/lib/packages.sh
 source scripts/lib/cmake.sh
+source scripts/lib/dotnet.sh
 source scripts/lib/peers.sh
 
-wanted=(engine service motion tick isolation)
-if [[ ${1:-} =~ ^(engine|service|motion|tick|isolation|formats)$ ]]; then
+wanted=(engine service motion tick isolation languages)
+if [[ ${1:-} =~ ^(engine|service|motion|tick|isolation|languages|formats)$ ]]; then
   wanted=("$1")
   shift
 fi
@@ -24,6 +25,10 @@ fi
 
 configure build -DTRIHIT_BUILD_BENCH=ON
 build build "${suites[@]/#/bench_}"
+if [[ ${suites[*]} == *languages* ]] && have_dotnet; then
+  build_csharp tests/api/csharp
+  export CSHARP_PROGRAMS=$PWD/build/csharp/bin
+fi
 
 echo "Machine: $(lscpu | sed -n 's/^Model name: *//p'), $(nproc) cores"
 programs=$PWD/build/bin

@@ -17,10 +17,11 @@ on_files() {
   git ls-files -z --cached --others --exclude-standard -- "${patterns[@]}" | xargs -0 "${@:2}"
 }
 
-on_files '*.cc' '*.h' -- "clang-format$CLANG_SUFFIX" --dry-run --Werror
+on_files '*.c' '*.cc' '*.h' -- "clang-format$CLANG_SUFFIX" --dry-run --Werror
 on_files '*.cc' '*.h' -- python3 scripts/lib/check_includes.py
 on_files '*.sh' run .ci/run -- shellcheck -x
-on_files '*.py' ':!tests' -- mypy --strict --ignore-missing-imports --cache-dir build/mypy
+on_files '*.py' ':!tests/data' -- flake8 --max-line-length 120
+on_files '*.py' ':!tests' -- mypy
 
 if command -v buf >/dev/null; then
   buf lint proto

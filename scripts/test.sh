@@ -1,15 +1,16 @@
 #!/usr/bin/env bash
-# Runs the tests: ./run test [release|asan|tsan|clang|arm64] [CTEST_OPTION...]
+# Runs the tests: ./run test [release|asan|tsan|csharp|clang|arm64] [CTEST_OPTION...]
 set -euo pipefail
 source scripts/lib/packages.sh
 source scripts/lib/cmake.sh
+source scripts/lib/dotnet.sh
 
 flavour=release
 if [[ ${1:--} != -* ]]; then
   flavour=$1
   shift
 fi
-require_choice "$flavour" release asan tsan clang arm64
+require_choice "$flavour" release asan tsan csharp clang arm64
 install_packages "${BUILD_PACKAGES[@]}" "${TEST_PACKAGES[@]}"
 
 folder=build/$flavour
@@ -36,6 +37,16 @@ case $flavour in
       "-DCMAKE_CXX_FLAGS=-Og -g1 -DHWY_COMPILE_ONLY_STATIC"
     targets=(store_test engine_threads_test)
     selection=(-L 'store_test|engine_threads_test')
+    ;;
+  csharp)
+    have_dotnet || { echo "Put dotnet 8, or micromamba to install it, on the PATH." >&2 && exit 1; }
+    folder=build
+    configure "$folder" -DTRIHIT_BUILD_TESTS=ON
+    targets=(api_test)
+    build_csharp tests/api/csharp
+    build_csharp client/examples/csharp
+    export CSHARP_PROGRAMS=$PWD/build/csharp/bin
+    selection=(-R Csharp)
     ;;
   clang)
     install_packages "clang$CLANG_SUFFIX"

@@ -31,6 +31,7 @@ if(TRIHIT_ENGINE_ONLY)
   return()
 endif()
 
+add_subdirectory(api)
 if(TRIHIT_BUILD_TESTS)
   foreach(folder proto/codec proto/channel server/store server/daemon client/library client/formats
       client/common client/cli client/load e2e)

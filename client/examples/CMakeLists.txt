@@ -5,7 +5,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(trihit_examples LANGUAGES CXX)
 
-find_package(trihit 0.1 REQUIRED COMPONENTS client engine formats)
+find_package(trihit 0.1 REQUIRED COMPONENTS formats querier)
 
 add_executable(game game/crowd.cc game/main.cc game/statistics.cc game/world.cc)
-target_link_libraries(game PRIVATE trihit::client trihit::engine trihit::formats)
+target_link_libraries(game PRIVATE trihit::formats trihit::querier)

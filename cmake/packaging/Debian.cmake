@@ -1,4 +1,4 @@
-# `cpack` makes two packages, so that a server needs no compiler and a game needs no server.
+# `cpack` makes three packages, so that a server needs no compiler and a game needs no server.
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The trihit project")
@@ -17,13 +17,19 @@ set(CPACK_DEBIAN_PROGRAMS_PACKAGE_CONTROL_EXTRA
   ${CMAKE_CURRENT_LIST_DIR}/postinst ${CMAKE_CURRENT_LIST_DIR}/prerm)
 set(CPACK_DEBIAN_PROGRAMS_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 
+set(CPACK_DEBIAN_LIBRARY_PACKAGE_NAME libtrihit1)
+set(CPACK_DEBIAN_LIBRARY_DESCRIPTION "The shared library of the C API, which C# programs use too.")
+set(CPACK_DEBIAN_LIBRARY_PACKAGE_SECTION libs)
+set(CPACK_DEBIAN_LIBRARY_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+
 set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_NAME libtrihit-dev)
 set(CPACK_DEBIAN_DEVELOPMENT_DESCRIPTION
-  "Headers, static libraries, .proto files and a CMake package. trihit::client and
-trihit::formats need the recommended packages, and trihit::engine does not.")
+  "Headers, static libraries, .proto files, examples, and files for CMake and pkg-config.
+All but trihit::engine need the recommended packages.")
 set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_SECTION libdevel)
 set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_DEPENDS "libfmt-dev, libhwy-dev")
 set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_RECOMMENDS
-  "libgrpc++-dev, libprotobuf-dev, libssl-dev, libtinygltf-dev, pkg-config")
+  "libgrpc++-dev, libprotobuf-dev, libssl-dev, libtinygltf-dev, libtrihit1, pkg-config")
 
 include(CPack)

@@ -34,6 +34,8 @@ ALLOWED: dict[str, set[str]] = {
     "client/common": PROGRAM,
     "client/cli": PROGRAM,
     "client/load": PROGRAM,
+    "api/querier": MODEL | {"client/library", "server/engine"},
+    "api/c": MODEL | {"proto/codec", "api/querier"},
 }
 
 INSTALLED = {
@@ -51,7 +53,7 @@ def owner_of(include: str) -> str | None:
         return "grpc"
     if include.startswith("google/protobuf/") or include.endswith(".pb.h"):
         return "protobuf"
-    if include.startswith(("proto/", "server/", "client/", "tests/")):
+    if include.startswith(("proto/", "server/", "client/", "api/", "tests/")):
         return folder_of(include)
     return INSTALLED.get(include)
 

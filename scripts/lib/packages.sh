@@ -5,15 +5,16 @@ BUILD_PACKAGES=(g++ cmake ninja-build pkg-config libgrpc++-dev libprotobuf-dev p
   protobuf-compiler-grpc libssl-dev libspdlog-dev libfmt-dev libhwy-dev libcli11-dev libxxhash-dev
   prometheus-cpp-dev libtinygltf-dev nlohmann-json3-dev libpng-dev libfast-float-dev libutfcpp-dev
   libabsl-dev libboost-context-dev libcpp-httplib-dev libcairo2-dev fonts-dejavu-core)
-TEST_PACKAGES=(libgtest-dev libgmock-dev libgmp-dev openssl haproxy python3-grpcio python3-protobuf)
+TEST_PACKAGES=(libgtest-dev libgmock-dev libgmp-dev openssl haproxy python3-grpcio python3-numpy
+  python3-protobuf)
 BENCH_PACKAGES=(libgtest-dev libgmock-dev libgmp-dev libembree-dev libcgal-dev
-  libtinyobjloader-dev)
+  libtinyobjloader-dev python3-grpcio python3-numpy python3-protobuf)
 # Debian 12's usual clang is too old. Later systems have no clang 16, and use their own.
 CLANG_SUFFIX=
 if grep -qsx 'VERSION_CODENAME=bookworm' /etc/os-release; then CLANG_SUFFIX=-16; fi
 CLANG_OPTIONS=("-DCMAKE_C_COMPILER=clang$CLANG_SUFFIX" "-DCMAKE_CXX_COMPILER=clang++$CLANG_SUFFIX")
 FUZZ_PACKAGES=("clang$CLANG_SUFFIX" "libclang-rt$CLANG_SUFFIX-dev")
-LINT_PACKAGES=(git "clang-format$CLANG_SUFFIX" "clang-tidy$CLANG_SUFFIX" shellcheck mypy)
+LINT_PACKAGES=(git "clang-format$CLANG_SUFFIX" "clang-tidy$CLANG_SUFFIX" shellcheck mypy flake8)
 
 # Installs those of the named packages that are missing. Off Debian, only says what is needed.
 install_packages() {

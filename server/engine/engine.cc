@@ -67,7 +67,7 @@ Status SceneEngine::Place(const Scene& scene) {
     const auto found = meshes_->find(placement.mesh);
     if (found == meshes_->end())
       return {StatusCode::kNotFound,
-              "there is no such mesh; give it to the SceneEngine's constructor"};
+              "this process holds no such mesh; give it to the SceneEngine or the Querier"};
     const IndexedMesh& mesh = *found->second.indexed_;
     TRIHIT_RETURN_IF_ERROR(CheckVersion(placement, mesh.info()));
     if (scene_ != nullptr && parts.size() < scene_->parts().size()) {

@@ -42,7 +42,8 @@ def main() -> None:
         parts.append(text(LEFT - 12, y + 17, name, "end"))
         parts += [bar(float(batch), y, BATCH), bar(float(single), y + 13, SINGLE)]
     (DOCS / "images/speed.svg").write_text(
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 720 {bottom + 28}" font-family="sans-serif" fill="{INK}">\n'
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 720 {bottom + 28}" '
+        f'font-family="sans-serif" fill="{INK}">\n'
         '<rect width="100%" height="100%" fill="#fff"/>\n' + "\n".join(parts) + "\n</svg>\n",
         encoding="utf-8",
     )

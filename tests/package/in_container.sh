@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Runs as root in a new Debian 12 container, for scripts/package-test.sh. Takes `programs` or
-# `libraries`. /packages holds the .deb files, and /trihit.git the sources.
+# Runs as root in a new Debian 12 container, for scripts/package-test.sh. Takes `programs`, `languages`
+# or `libraries`. /packages holds the .deb files, /trihit.git the sources, and /dotnet the .NET SDK.
 set -euo pipefail
 export DEBIAN_FRONTEND=noninteractive
 # A fixed path, so that a second run finds its objects in the cache.
@@ -64,6 +64,42 @@ test_programs() {
   [[ ! -e /usr/bin/trihitd && ! -e /usr/share/trihit ]] || fail "the purge left files"
 }
 
+test_languages() {
+  local examples=/usr/share/trihit/examples moved='^move: x = 1.58, at a wall$'
+  add_packages /packages/*.deb gcc libc6-dev pkg-config
+  start_server
+
+  step "C, with pkg-config and with CMake"
+  # shellcheck disable=SC2046
+  quietly gcc -std=c99 -Wall -Werror $examples/c/tick.c $(pkg-config --cflags --libs trihit) -o tick
+  expect "$moved" ./tick "$TRIHIT_SERVER"
+  expect '^the server answered$' ./tick "$TRIHIT_SERVER"
+  add_packages cmake make
+  quietly cmake -S $examples/c -B c
+  quietly cmake --build c
+  expect "$moved" c/tick "$TRIHIT_SERVER"
+
+  step "C#"
+  export DOTNET_ROOT=/dotnet DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1
+  quietly /dotnet/dotnet build $examples/csharp --artifacts-path csharp
+  expect "$moved" csharp/bin/Server/debug/Server "$TRIHIT_SERVER"
+  expect 'server answered [1-9]' csharp/bin/Server/debug/Server "$TRIHIT_SERVER"
+
+  step "Python, from a wheel and from git, with no compiler"
+  quietly apt-get purge -y --autoremove gcc
+  add_packages git python3-venv python3-setuptools python3-wheel python3-grpcio python3-numpy python3-protobuf
+  git config --global --add safe.directory '*'
+  quietly git clone /trihit.git checkout
+  quietly python3 -m venv --system-site-packages venv
+  local offline=(--no-index --no-build-isolation) source
+  quietly venv/bin/pip wheel "${offline[@]}" --no-deps checkout/client/python
+  for source in trihit-*-py3-none-any.whl 'git+file:///trihit.git#subdirectory=client/python'; do
+    quietly venv/bin/pip install "${offline[@]}" "$source"
+    expect "$moved" venv/bin/python $examples/python/tick.py "$TRIHIT_SERVER"
+    quietly venv/bin/pip uninstall -y trihit
+  done
+}
+
 # configure PROJECT [CMAKE_OPTION...], into a new build/.
 configure() {
   rm -rf build
@@ -109,7 +145,7 @@ test_libraries() {
   step "find_package: the example game, with what libtrihit-dev recommends"
   local recommended
   IFS=', ' read -ra recommended <<<"$(dpkg-query -W -f '${Recommends}' libtrihit-dev)"
-  add_packages /packages/trihit_*.deb "${recommended[@]}"
+  add_packages /packages/{trihit,libtrihit1}_*.deb "${recommended[@]}"
   start_server
   build client/examples
   expect 'by the server +[1-9]' build/game /usr/share/trihit/keep.obj "$TRIHIT_SERVER" 120

@@ -1,17 +1,14 @@
 // A headless game server: a thousand agents at 60 Hz, with one request a tick. A tick that the
 // server does not answer in time is answered in this process, with the same result.
 
-#include <trihit/client.h>
-#include <trihit/engine.h>
 #include <trihit/formats.h>
+#include <trihit/querier.h>
 
-#include <algorithm>
 #include <chrono>
 #include <cstdio>
 #include <cstdlib>
 #include <thread>
 #include <utility>
-#include <vector>
 
 #include "crowd.h"
 #include "statistics.h"
@@ -35,30 +32,18 @@ T OrExit(trihit::StatusOr<T> value) {
 }
 
 // Returns why the server did not answer, if it did not.
-trihit::Status Tick(const World& world, Crowd& crowd, const trihit::Client& client,
-                    trihit::SceneEngine& fallback, Clock::duration budget) {
-  const std::span<const trihit::MeshQuery> request = crowd.Plan();
-  trihit::Pending pending = client.Submit(request, budget);
+trihit::Status Tick(Crowd& crowd, const trihit::Querier& querier, Clock::duration budget) {
+  trihit::Querier::Pending pending = querier.Submit(crowd.Plan(), budget);
 
   // A real game reads its players' input and runs its scripts here.
 
-  const auto& results = pending.Wait().results;
-  const auto failed = std::ranges::find_if(results, [](const auto& each) { return !each.ok(); });
-  if (failed == results.end()) {
-    crowd.Apply(results);
-    return {};
-  }
-  fallback.Place(world.scene()).CheckOk();
-  std::vector<trihit::StatusOr<trihit::Result>> local_results;
-  local_results.reserve(request.size());
-  for (const trihit::MeshQuery& each : request) local_results.push_back(fallback.Run(each.query));
-  crowd.Apply(local_results);
-  return failed->status();
+  const trihit::Response& response = pending.Wait();
+  crowd.Apply(response.results);
+  return response.server_failure;
 }
 
-void Play(const trihit::Client& client, World& world, int ticks, Clock::duration budget) {
+void Play(const trihit::Querier& querier, World& world, int ticks, Clock::duration budget) {
   Crowd crowd(world, kAgents);
-  trihit::SceneEngine fallback(world.meshes());
   Statistics statistics(world);
   trihit::StatusCode last_code = trihit::StatusCode::kOk;
   const Clock::time_point start = Clock::now();
@@ -66,7 +51,7 @@ void Play(const trihit::Client& client, World& world, int ticks, Clock::duration
     std::this_thread::sleep_until(start + tick * kTick);
     const Clock::time_point began = Clock::now();
     world.Advance(tick);
-    const trihit::Status status = Tick(world, crowd, client, fallback, budget);
+    const trihit::Status status = Tick(crowd, querier, budget);
     statistics.AddTick(crowd.agents(), Clock::now() - began, status.ok());
     if (std::exchange(last_code, status.code()) != status.code()) {
       std::printf("tick %d: %s\n", tick,
@@ -91,15 +76,18 @@ int main(int argc, char** argv) {
   }
   game::World world(
       game::OrExit(trihit::Engine::Create(game::OrExit(trihit::ReadMeshFile(argv[1])))));
-  const auto client = game::OrExit(trihit::Client::Create({.servers = argv[2]}));
+  const auto querier = game::OrExit(trihit::Querier::Create(
+      {.client = {{.servers = argv[2]}}, .engine = trihit::Engine::Options()}));
 
-  // Neither failure stops the game. The client goes on trying in the background.
+  // A server that is away does not stop the game. The querier holds the meshes all the same, and
+  // goes on trying to connect.
   trihit::Status ready;
   for (const auto& [name, engine] : world.meshes()) {
-    if (ready.ok()) ready = client.PutMesh(name, engine.mesh()).status();
+    if (const auto stored = querier.PutMesh(name, engine.mesh()); !stored.ok())
+      ready = stored.status();
   }
-  if (ready.ok()) ready = client.Connect(std::chrono::seconds(2));
+  if (ready.ok()) ready = querier.Connect(std::chrono::seconds(2));
   if (!ready.ok()) std::printf("starting anyway: %s\n", ready.ToString().c_str());
 
-  game::Play(client, world, ticks, budget);
+  game::Play(querier, world, ticks, budget);
 }

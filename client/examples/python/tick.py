@@ -1,50 +1,32 @@
-"""Uploads a floor with a wall on it, and asks one tick's queries on a stream.
-
-Usage: python3 tick.py HOST:PORT, with the generated trihit/v1 modules on PYTHONPATH.
-"""
+"""Uploads a floor and a wall, and walks a player into the wall. Usage: tick.py [HOST:PORT]"""
 
 import sys
 
-import grpc
-from trihit.v1 import collision_pb2, collision_pb2_grpc, mesh_pb2, mesh_pb2_grpc
-
-MISS = -1  # Any other negative triangle marks an invalid point.
+import trihit
 
 
-def upload(channel: grpc.Channel) -> None:
-    floor = [-9, 0, -9, 0, 0, 9, 9, 0, -9]
-    wall = [2, 0, -9, 2, 0, 9, 2, 9, 0]
-    header = {"name": "yard", "up_axis": "UP_AXIS_Y", "vertex_count": 6, "triangle_count": 2}
-    chunk = {"vertices": floor + wall, "indices": [0, 1, 2, 3, 4, 5]}
-    request = mesh_pb2.PutMeshRequest(header=header, chunk=chunk)
-    mesh_pb2_grpc.MeshServiceStub(channel).PutMesh(iter([request]), timeout=10)
+def main(address: str = "127.0.0.1:7341") -> None:
+    client = trihit.Client(address)
+    client.put_mesh("floor", [[-9, 0, -9], [0, 0, 9], [9, 0, -9]], [[0, 1, 2]])
+    client.put_mesh("wall", [[0, 0, -9], [0, 0, 9], [0, 9, 0]], [[0, 1, 2]])
+    at_x_2 = trihit.transform(position=(2, 0, 0))
+    scene = trihit.Scene([trihit.Placement("floor"), trihit.Placement("wall", at_x_2)])
 
-
-def show(kind: str, triangles: list[int], values: list[float]) -> None:
-    for triangle, value in zip(triangles, values):
-        if triangle >= 0:
-            print(f"{kind}: triangle {triangle} at {value:g}")
-        else:
-            print(f"{kind}: {'miss' if triangle == MISS else 'invalid'}")
-
-
-def main(address: str) -> None:
-    channel = grpc.insecure_channel(address, [("grpc.enable_http_proxy", 0)])
-    upload(channel)
-    queries = [
-        {"mesh": "yard", "ground": {"points": [0, 1, 0, 50, 1, 0], "step_up": 0.5}},
-        {"mesh": "yard", "raycast": {"segments": [0, 1, 0, 5, 1, 0]}},
-    ]
-    ticks = iter([collision_pb2.QueryRequest(id=1, queries=queries)])
-    stub = collision_pb2_grpc.CollisionServiceStub(channel)
-    for response in stub.StreamQueries(ticks, timeout=10):
-        for part in response, *response.results:
-            if part.HasField("error"):
-                sys.exit(part.error.message)
-        ground, raycast = response.results
-        show("ground", ground.triangles, ground.heights)
-        show("raycast", raycast.triangles, raycast.distances)
+    # A game does this part in each tick.
+    steps = [[(0, 0.1, 0), (5, -1, 0)]]
+    feet = [(0, 1, 0), (50, 1, 0)]
+    moved, ground = client.tick([
+        trihit.Move(scene, steps, radius=0.4, height=1.8, step_up=0.35),
+        trihit.Ground("floor", feet, step_up=0.35),
+    ])
+    at_wall = moved.contacts[0] & trihit.Contact.WALL
+    print(f"move: x = {moved.ends[0, 0]:.2f}, {'at a wall' if at_wall else 'in the open'}")
+    for height, miss in zip(ground.heights, ground.miss):
+        print("ground: miss" if miss else f"ground: {height:g}")
 
 
 if __name__ == "__main__":
-    main(sys.argv[1] if len(sys.argv) == 2 else sys.exit(__doc__))
+    try:
+        main(*sys.argv[1:2])
+    except trihit.Error as error:
+        sys.exit(f"tick: {error}")

@@ -105,6 +105,7 @@ void Exchange::Encode(std::span<const MeshQuery> request) {
   AddPart();
   slots_.resize(request.size());
   response_.status = {};
+  response_.source = Source::kServer;
   response_.results.resize(request.size(), Result());
   response_.scene_versions.resize(request.size());
   for (size_t i = 0; i < request.size(); ++i) {

@@ -10,7 +10,7 @@ if(NOT TRIHIT_SANITIZE)
     SOURCES examples_test.cc
     PRIVATE trihit::test_processes
     PROGRAMS trihitd)
-  add_dependencies(examples_test trihit_client trihit_engine trihit_formats)
+  add_dependencies(examples_test trihit_c trihit_formats)
   target_compile_definitions(examples_test PRIVATE
     TRIHIT_BUILD_DIR="${PROJECT_BINARY_DIR}" TRIHIT_CMAKE="${CMAKE_COMMAND}"
     TRIHIT_CXX="${CMAKE_CXX_COMPILER}")

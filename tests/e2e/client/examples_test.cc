@@ -3,8 +3,6 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include <algorithm>
-
 #include "tests/support/processes/server_process.h"
 
 namespace trihit::testing {
@@ -117,13 +115,6 @@ TEST_F(InstalledPackageTest, TheGamePlaysTheSameWhenItsServerDies) {
 
 class OtherLanguagesTest : public ::testing::Test {
  protected:
-  void ExpectTheRoundTrip(const std::string& interpreter, const std::string& script,
-                          const ProcessOptions& options = {}) {
-    EXPECT_EQ(OutputOf({interpreter, Source(script), server.address()}, options),
-              "ground: triangle 0 at 0\nground: miss\nraycast: triangle 1 at 2\n");
-    EXPECT_LT(std::ranges::count(ReadFile(Source(script)), '\n'), 60);
-  }
-
   ProcessOptions WithPythonModules() {
     OutputOf({"sh", "-c",
               "protoc -I proto --python_out=\"$0\" --grpc_out=\"$0\" "
@@ -137,15 +128,22 @@ class OtherLanguagesTest : public ::testing::Test {
   TempDir modules;
 };
 
-TEST_F(OtherLanguagesTest, Python) {
-  ExpectTheRoundTrip(kPython, "client/examples/python/tick.py", WithPythonModules());
-}
-
 TEST_F(OtherLanguagesTest, Node) {
   if (!std::filesystem::exists(Source("client/examples/node/node_modules"))) {
     GTEST_SKIP() << "needs `npm install` in client/examples/node; ./run test does it where npm is";
   }
-  ExpectTheRoundTrip("node", "client/examples/node/tick.js");
+  EXPECT_EQ(OutputOf({"node", Source("client/examples/node/tick.js"), server.address()}),
+            "ground: triangle 0 at 0\nground: miss\nraycast: triangle 1 at 2\n"
+            "without the wall: miss\n");
+  const std::string misspelt = R"(
+      import loader from "@grpc/proto-loader";
+      import { checker } from "./checked.js";
+      const options = { includeDirs: ["../../../proto"], keepCase: true };
+      checker(loader.loadSync("trihit/v1/mesh.proto", options))("Query", { filter: { skipGroups: [] } });)";
+  EXPECT_THAT(RunProgram({"node", "--input-type=module", "-e", misspelt},
+                         {.directory = Source("client/examples/node")})
+                  .err,
+              HasSubstr("Filter has no field \"skipGroups\"; it has only_groups, skip_groups"));
 }
 
 TEST_F(OtherLanguagesTest, TheGrpcurlLinesOfTheDocs) {

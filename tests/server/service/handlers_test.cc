@@ -125,7 +125,7 @@ TEST(Handlers, RefuseACallThatRunsOutOfMemoryAnywhereAndServeTheNext) {
   ASSERT_TRUE(Upload(server, "m", Floor(0), 0).ok());
   for (const auto& [handler, message] : calls) {
     const std::vector<std::string_view> messages = {message};
-    for (int failing = 0, count = 1; count > failing; failing += 1 + failing / 100) {
+    for (int failing = 0, count = 0; count >= failing; ++failing) {
       ASSERT_TRUE(Upload(server, "other", Floor(2), 0).ok());
       StatusCode code = StatusCode::kResourceExhausted;
       count = 0;

@@ -18,7 +18,8 @@
 //
 // Failure. Every request ends exactly once, by its deadline. Until then, what a lost, draining or
 // frozen server left unanswered is sent again, to any replica. A late answer is dropped.
-//   kDeadlineExceeded   A server is connected, but did not answer in time. Under overload, a request
+//   kDeadlineExceeded   A server is connected, but did not answer in time. Under overload, a
+//   request
 //                       with less than a second left ends early if it is likely to be late.
 //   kUnavailable        No server was connected at the deadline. The client keeps trying.
 //   kResourceExhausted  ClientOptions::max_in_flight requests were already in flight, or the
@@ -71,6 +72,13 @@ struct MeshQuery {
   const Scene* scene = nullptr;
 };
 
+// Who answered a request.
+enum class Source {
+  kNone = 0,  // The request failed as a whole.
+  kServer = 1,
+  kEngine = 2,  // A Querier's own meshes.
+};
+
 struct Response {
   // Why the request failed as a whole. Each of `results` then holds this failure too.
   Status status;
@@ -81,6 +89,9 @@ struct Response {
   // For each query, the version of each placement's mesh, to which Result::groups refers. It is
   // empty for a query that asked a plain mesh or failed.
   std::vector<std::vector<uint64_t>> scene_versions = {};
+  Source source = Source::kNone;
+  // Why the server's answer was of no use, if a Querier has fallen back on its own meshes.
+  Status server_failure = {};
 };
 
 // A submitted request, for one thread at a time. It may outlive its Client. Dropping it discards

@@ -1,0 +1,2 @@
+add_subdirectory(querier)
+add_subdirectory(c)
