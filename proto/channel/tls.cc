@@ -77,7 +77,7 @@ StatusOr<std::time_t> CheckIdentity(const TlsFiles& files, const TlsPems& pems) 
   std::tm not_after = {};
   ASN1_TIME_to_tm(X509_get0_notAfter(chain[0].get()), &not_after);
   const std::time_t expiry = timegm(&not_after);
-  if (expiry >= std::time(nullptr)) return expiry;
+  if (expiry > std::time(nullptr)) return expiry;
   return InvalidArgument("the certificate in {} has expired; renew it",
                          Printable(files.certificate));
 }

@@ -26,7 +26,7 @@ std::optional<SimdLevel> ParseSimdLevel(std::string_view name) {
 
 void LimitSimd(SimdLevel most) {
   // Each release of Highway adds targets, so this lists the wanted ones and disables all others.
-  int64_t wanted = HWY_SCALAR | HWY_EMU128;
+  int64_t wanted = HWY_SCALAR;
   if (most >= SimdLevel::kSse4) wanted |= HWY_SSE4 | HWY_NEON;
   if (most >= SimdLevel::kAvx2) wanted |= HWY_AVX2;
   if (most >= SimdLevel::kAvx512) wanted |= HWY_AVX3;
@@ -38,7 +38,7 @@ void LimitSimd(SimdLevel most) {
 std::string_view SimdTargetName() {
   const int64_t target = HWY_DYNAMIC_DISPATCH(CurrentTarget)();
   if (target == HWY_AVX3) return "AVX-512";
-  if (target == HWY_SCALAR || target == HWY_EMU128) return "scalar";
+  if (target == HWY_SCALAR) return "scalar";
   return hwy::TargetName(target);
 }
 

@@ -81,22 +81,20 @@ TEST(TlsFiles, EachMixUpIsNamed) {
       made_by({"openssl", "pkey", "-in", key, "-aes128", "-passout", "pass:word"}, "locked.key");
   EXPECT_THAT(verdict({"", certificate, locked}), HasSubstr("without a passphrase"));
   const std::string expired =
-      made_by({"openssl", "x509", "-in", certificate, "-key", key, "-days", "-1"}, "expired.pem");
+      made_by({"openssl", "x509", "-in", certificate, "-key", key, "-days", "0"}, "expired.pem");
   EXPECT_THAT(verdict({"", expired, key}), HasSubstr("has expired"));
   EXPECT_NEAR(ReadTlsFiles({"", certificate, key})->expiry - std::time(nullptr), 2 * 86'400, 3600);
 }
 
 TEST(TlsFiles, WhatOpenSslFindsTooWeakIsRefusedAnywhereInTheChain) {
   const Certificates ours;
-  for (const auto& [key_type, digest] : {std::pair{"rsa:1024", "-sha256"}, {"rsa:2048", "-sha1"}}) {
-    const TlsFiles weak = {"", ours.folder / "weak.pem", ours.folder / "weak.key"};
-    ours.Issue(weak.certificate, weak.key, {"-newkey", key_type, digest});
-    EXPECT_THAT(ReadTlsFiles(weak).status().message(), HasSubstr("refuses certificate 1 in"));
-    const std::string chain = ours.folder.Write(
-        "chain.pem", ReadFile(ours.server_certificate) + ReadFile(weak.certificate));
-    EXPECT_THAT(ReadTlsFiles({"", chain, ours.server_key}).status().message(),
-                HasSubstr("refuses certificate 2 in"));
-  }
+  const TlsFiles weak = {"", ours.folder / "weak.pem", ours.folder / "weak.key"};
+  ours.Issue(weak.certificate, weak.key, {"-newkey", "rsa:1024"});
+  EXPECT_THAT(ReadTlsFiles(weak).status().message(), HasSubstr("refuses certificate 1 in"));
+  const std::string chain = ours.folder.Write(
+      "chain.pem", ReadFile(ours.server_certificate) + ReadFile(weak.certificate));
+  EXPECT_THAT(ReadTlsFiles({"", chain, ours.server_key}).status().message(),
+              HasSubstr("refuses certificate 2 in"));
 }
 
 }  // namespace

@@ -11,7 +11,7 @@ TEST(LimitSimd, DisablesEveryTargetThatItDoesNotName) {
   LimitSimd(SimdLevel::kSse4);
   const int64_t enabled = hwy::SupportedTargets();
   LimitSimd(SimdLevel::kAvx512);
-  EXPECT_EQ(enabled & ~(HWY_SSE4 | HWY_NEON | HWY_EMU128 | HWY_SCALAR), 0);
+  EXPECT_EQ(enabled & ~(HWY_SSE4 | HWY_NEON | HWY_SCALAR), 0);
 }
 
 }  // namespace
