@@ -1,2 +1,5 @@
 add_subdirectory(querier)
 add_subdirectory(c)
+if(TRIHIT_BUILD_PROGRAMS)
+  add_subdirectory(check)
+endif()

@@ -28,6 +28,13 @@ struct PlotOptions {
   std::optional<std::array<Vec2, 2>> region;
 };
 
+struct CheckOptions {
+  size_t limit = 20;
+  std::optional<float> max_gap;
+  // Names of check::kFlawNames.
+  std::vector<std::string> ignored;
+};
+
 struct Arguments {
   // The mesh's name, or the scene's file.
   const std::string& subject() const { return query.scene_file.empty() ? mesh : query.scene_file; }
@@ -39,6 +46,7 @@ struct Arguments {
   std::string output;
 
   std::vector<std::string> files;
+  // Its columns apply to a table of points too.
   ReadOptions read;
   std::optional<Axis> mirror;
 
@@ -50,6 +58,7 @@ struct Arguments {
   std::chrono::nanoseconds timeout = std::chrono::seconds(30);
 
   PlotOptions plot;
+  CheckOptions check;
 
   bool fail_on_difference = false;
 };

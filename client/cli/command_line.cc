@@ -1,12 +1,14 @@
 // The commands, their flags and their help. No other file of the program includes CLI11.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <csignal>
 #include <utility>
 
+#include "api/check/check.h"
 #include "client/cli/commands/commands.h"
 #include "client/cli/completion.h"
 #include "client/cli/flag_values.h"
@@ -29,7 +31,7 @@ class CommandLine {
     app_.footer(
         "Start a server with `trihitd`, then:\n  trihit put samples/keep.obj\n  trihit ground keep "
         "--step-up 0.5 3,1,4\n\n`trihit COMMAND --help` gives a command's flags and an example.\n"
-        "Exit status: 0 done (a miss too), 1 failed, 2 wrong usage.");
+        "Exit status: 0 done (a miss too), 1 failed, 2 wrong usage, 3 a check found a fault.");
     AddMeshCommands();
     for (const Kind kind : kAllKinds) AddQueryCommand(kind);
     AddPlotCommand();
@@ -189,24 +191,39 @@ class CommandLine {
                     arguments_.mesh = name;
                     return ValidateMeshName(name);
                   });
+    AddReadFlags(command);
+    return command
+        .add_option("FILE", arguments_.files,
+                    "OBJ, STL, PLY, glTF, GLB, .trimesh, a height map, or a table of triangles")
+        ->required()
+        ->type_name("");
+  }
+
+  void AddReadFlags(CLI::App& command) {
     ReadOptions& read = arguments_.read;
     AddChoice<UpAxis>(command, "--up", "The up axis (default: z if the mesh is flat in z, else y)",
                       read.up_axis, {{"y", UpAxis::kY}, {"z", UpAxis::kZ}});
     AddChoice<GroupBy>(
         command, "--group-by", "What makes a group (default: object)", read.group_by,
-        {{"object", GroupBy::kObject}, {"material", GroupBy::kMaterial}, {"none", GroupBy::kNone}});
+        {{"object", GroupBy::kObject}, {"instance", GroupBy::kInstance}, {"material", GroupBy::kMaterial}, {"none", GroupBy::kNone}});
     AddParsedFlag(command, "--scale", "FACTOR", "Multiply every coordinate: 0.01 turns cm into m",
                   ParseInto(read.scale, ParseScale));
+    AddParsedFlag(command, "--origin", "X,Y,Z", "Subtract this first, to keep map coordinates precise",
+                  ParseInto(read.origin, ParseNumbers<3>));
     command.add_flag("--flip-winding", read.flip_winding, "Turn faces around, if floors face down");
     AddChoice<Axis>(
         command, "--mirror",
         "Negate this coordinate and keep faces outward; the name gets -mirror-x or the like",
         arguments_.mirror, {{"x", Axis::kX}, {"y", Axis::kY}, {"z", Axis::kZ}});
-    return command
-        .add_option("FILE", arguments_.files,
-                    "OBJ, STL, PLY, glTF, GLB, .trimesh, or a table of triangles")
-        ->required()
-        ->type_name("");
+    AddColumnsFlag(command, read.columns);
+    HeightMapOptions& map = read.height_map;
+    for (CLI::Option* option : {
+        AddParsedFlag(command, "--spacing", "DISTANCE", "The distance between samples", ParseInto(map.spacing, ParseScale)),
+        AddParsedFlag(command, "--heights", "LOW,HIGH", "The heights of black and of white", ParseInto(map.heights, ParseNumbers<2>)),
+        AddParsedFlag(command, "--width", "SAMPLES", "A row of a raw file (default: it is square)", ParseInto(map.width, WholeNumber(2, UINT32_MAX))),
+        command.add_flag("--big-endian", map.big_endian, "A raw file has the high byte first")}) {
+      option->group("Height maps");
+    }
   }
 
   void AddMeshCommands() {
@@ -218,6 +235,7 @@ class CommandLine {
                          "levels/*.glb -o meshes");
     AddOutput(bake, "DIR", "Where to write NAME.trimesh for each", {})->required();
     AddFiles(bake);
+    AddCheckCommand();
     AddConnection(Add("Meshes", "list", List, "List the meshes on a server", "--format json"));
     AddServedMesh(Add("Meshes", "info", Info, "Show a mesh's counts, bounds and groups", "keep"));
     AddOutput(AddServedMesh(
@@ -231,6 +249,7 @@ class CommandLine {
     AddParsedFlag(command, "--points", "FILE", "A table of points; - is standard input",
                   ParseInto(arguments_.points_file,
                             [](std::string_view path) { return ParsePath(path, {}); }));
+    AddColumnsFlag(command, arguments_.read.columns);
     AddQueryFlags(command, kinds, arguments_.query);
     CLI::Option* mesh = command.get_option("MESH");
     mesh->description(mesh->get_description() + "; left out with --scene");
@@ -252,11 +271,7 @@ class CommandLine {
     AddQueryArguments(command, {&kind, 1}, form + " (default: standard input)");
   }
 
-  void AddPlotCommand() {
-    CLI::App& plot = Add("Queries", "plot", Plot,
-                         "Draw a mesh or a scene from above, with hits, misses and paths",
-                         "keep -o map.png --kind ground --step-up 0.5 --points spawns.csv");
-    AddOutput(plot, "FILE", "A .png or .svg file", {".png", ".svg"})->required();
+  void AddPictureFlags(CLI::App& plot) {
     PlotOptions& options = arguments_.plot;
     AddChoice<Shade>(plot, "--shade", "What colour shows (default: height)", options.shade,
                      {{"height", Shade::kHeight}, {"group", Shade::kGroup}});
@@ -267,6 +282,38 @@ class CommandLine {
     AddParsedFlag(plot, "--size", "PIXELS",
                   fmt::format("The map's longer side (default: {})", options.size),
                   ParseInto(options.size, ParsePictureSize));
+  }
+
+  void AddCheckCommand() {
+    CLI::App& command = Add("Meshes", "check", Check, "List a mesh's holes and gaps, and triggers that cannot fire; exit with 3 if it has any",
+                            "level.glb -o findings.png");
+    command.add_option("MESH", arguments_.mesh, "A mesh file, or else a mesh's name on the server")->required()->type_name("");
+    CheckOptions& options = arguments_.check;
+    AddParsedFlag(command, "--limit", "N", fmt::format("The most findings to list (default: {})", options.limit),
+                  ParseInto(options.limit, WholeNumber(1, UINT32_MAX)));
+    AddParsedFlag(command, "--max-gap", "WIDTH", "The widest gap between floors to report (default: 0.05)",
+                  ParseInto(options.max_gap, ParseScale));
+    AddParsedFlag(command, "--ignore", "KIND,...", "Leave out findings of these kinds", [&options](std::string_view list) {
+      for (const std::string_view kind : SplitList(list)) {
+        if (std::ranges::count(check::kFlawNames, kind) == 0)
+          return InvalidArgument("{} is none of {}", Quoted(kind), fmt::join(check::kFlawNames, ", "));
+        options.ignored.emplace_back(kind);
+      }
+      return Status();
+    })->take_all();
+    AddGroupFlags(command, arguments_.query.filter);
+    AddOutput(command, "FILE", "Mark the findings on a .png or .svg map", {".png", ".svg"});
+    AddPictureFlags(command);
+    AddReadFlags(command);
+    AddConnection(command);
+  }
+
+  void AddPlotCommand() {
+    CLI::App& plot = Add("Queries", "plot", Plot,
+                         "Draw a mesh or a scene from above, with hits, misses and paths",
+                         "keep -o map.png --kind ground --step-up 0.5 --points spawns.csv");
+    AddOutput(plot, "FILE", "A .png or .svg file", {".png", ".svg"})->required();
+    AddPictureFlags(plot);
     std::vector<std::pair<std::string, Kind>> kinds;
     kinds.reserve(kAllKinds.size());
     for (const Kind kind : kAllKinds) kinds.emplace_back(KindName(kind), kind);

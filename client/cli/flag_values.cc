@@ -26,8 +26,23 @@ StatusOr<std::string> ParsePath(std::string_view path,
 StatusOr<double> ParseScale(std::string_view text) {
   StatusOr<double> scale = ParseNumber<double>(text);
   if (!scale.ok() || (*scale > 0 && std::isfinite(*scale))) return scale;
-  return InvalidArgument("{} is not a positive factor such as 0.01", Quoted(text));
+  return InvalidArgument("{} is not a positive number such as 0.01", Quoted(text));
 }
+
+template <size_t kCount>
+StatusOr<std::array<double, kCount>> ParseNumbers(std::string_view text) {
+  const std::vector<std::string_view> items = SplitList(text);
+  std::array<double, kCount> numbers = {};
+  for (size_t i = 0; i < kCount; ++i) {
+    const StatusOr<double> number = ParseNumber<double>(items.size() == kCount ? items[i] : "");
+    if (!number.ok() || !std::isfinite(*number))
+      return InvalidArgument("{} is not {} numbers with commas between", Quoted(text), kCount);
+    numbers[i] = *number;
+  }
+  return numbers;
+}
+template StatusOr<std::array<double, 2>> ParseNumbers<2>(std::string_view);
+template StatusOr<std::array<double, 3>> ParseNumbers<3>(std::string_view);
 
 StatusOr<float> ParseHeight(std::string_view text) {
   StatusOr<float> height = ParseNumber<float>(text);

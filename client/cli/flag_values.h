@@ -16,6 +16,9 @@ namespace trihit::cli {
 StatusOr<std::string> ParsePath(std::string_view path,
                                 std::span<const std::string_view> extensions);
 StatusOr<double> ParseScale(std::string_view text);
+// Parses finite numbers with commas between, such as an origin's X,Y,Z.
+template <size_t kCount>
+StatusOr<std::array<double, kCount>> ParseNumbers(std::string_view text);
 StatusOr<float> ParseHeight(std::string_view text);
 StatusOr<int> ParsePictureSize(std::string_view text);
 // Accepts any two opposite corners, and returns the lowest and the highest.

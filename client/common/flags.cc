@@ -183,6 +183,15 @@ CLI::Option* AddDurationFlag(CLI::App& app, const std::string& name, const std::
   return AddParsedFlag(app, name, "TIME", help + note, ParseInto(target, ParseDuration));
 }
 
+void AddColumnsFlag(CLI::App& app, std::vector<std::string>& columns) {
+  AddParsedFlag(app, "--columns", "A,B,...", "A table's coordinates in order, by name or by number from 1",
+                [&columns](std::string_view list) {
+                  const std::vector<std::string_view> items = SplitList(list);
+                  columns.assign(items.begin(), items.end());
+                  return columns.empty() ? InvalidArgument("the list is empty") : Status();
+                });
+}
+
 void AddConnectionFlags(CLI::App& app, ClientOptions& options) {
   const auto add = [&](const std::string& name, const std::string& value_name,
                        const std::string& variable, const std::string& help, auto target) {
@@ -226,6 +235,19 @@ void AddConnectionFlags(CLI::App& app, ClientOptions& options) {
       tls_field(&TlsOptions::server_name));
 }
 
+void AddGroupFlags(CLI::App& app, Filter& filter) {
+  const auto add_groups = [&](const std::string& name, const std::string& help,
+                              std::vector<std::string>& target) {
+    const auto take = [&target](std::string_view group) {
+      target.emplace_back(group);
+      return Status();
+    };
+    AddParsedFlag(app, name, "NAME", help, take)->take_all()->group("Query");
+  };
+  add_groups("--only-group", "See only this group; repeat for more", filter.only_groups);
+  add_groups("--skip-group", "Do not see this group; repeat for more", filter.skip_groups);
+}
+
 void AddQueryFlags(CLI::App& app, std::span<const Kind> kinds, QueryFlags& flags) {
   ColumnSet offered = 0;
   bool takes_slope_filter = false;
@@ -237,16 +259,7 @@ void AddQueryFlags(CLI::App& app, std::span<const Kind> kinds, QueryFlags& flags
     takes_slope_filter |= InfoOf(kind).takes_slope_filter;
   }
   // Each flag takes one name, because a group's name may hold a comma.
-  const auto add_groups = [&](const std::string& name, const std::string& help,
-                              std::vector<std::string>& target) {
-    const auto take = [&target](std::string_view group) {
-      target.emplace_back(group);
-      return Status();
-    };
-    AddParsedFlag(app, name, "NAME", help, take)->take_all()->group("Query");
-  };
-  add_groups("--only-group", "See only this group; repeat for more", flags.filter.only_groups);
-  add_groups("--skip-group", "Do not see this group; repeat for more", flags.filter.skip_groups);
+  AddGroupFlags(app, flags.filter);
   if (takes_slope_filter) {
     AddSharedFlag(app, "other kinds", "--max-slope", "DEGREES",
                   "See only triangles this close to level: 45 is walkable, 90 hides ceilings",

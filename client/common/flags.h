@@ -9,6 +9,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "client/common/query_flags.h"
 #include "trihit/client.h"
@@ -48,9 +49,15 @@ std::function<StatusOr<uint64_t>(std::string_view)> WholeNumber(uint64_t least, 
 CLI::Option* AddDurationFlag(CLI::App& app, const std::string& name, const std::string& help,
                              std::chrono::nanoseconds& target);
 
+// Adds --columns, which picks the coordinates of a table.
+void AddColumnsFlag(CLI::App& app, std::vector<std::string>& columns);
+
 // Adds --server, --token-file and the TLS flags, each of which a TRIHIT_* variable can also set.
 // Client::Create checks the addresses and the files.
 void AddConnectionFlags(CLI::App& app, ClientOptions& options);
+
+// Adds --only-group and --skip-group.
+void AddGroupFlags(CLI::App& app, Filter& filter);
 
 // Adds --scene, and the parameters, filters and details of all `kinds`. MakeQuery checks their
 // values.

@@ -16,27 +16,35 @@ namespace {
 Status Rebuild(const Mesh& stored, MeshBuilder& mesh) {
   mesh.SetUpAxis(stored.up_axis);
   for (const std::string& name : stored.group_names)
-    TRIHIT_RETURN_IF_ERROR(mesh.DeclareGroup(name));
+    TRIHIT_RETURN_IF_ERROR(mesh.groups().Declare(name));
   for (const auto& [x, y, z] : stored.vertices) TRIHIT_RETURN_IF_ERROR(mesh.AddVertex(x, y, z));
   for (size_t i = 0; i < stored.triangles.size(); ++i) {
-    if (!stored.groups.empty()) mesh.SetObject(stored.group_names[stored.groups[i]]);
+    if (!stored.groups.empty()) mesh.groups().SetObject(stored.group_names[stored.groups[i]]);
     TRIHIT_RETURN_IF_ERROR(mesh.AddFace(stored.triangles[i]));
   }
   return {};
 }
 
 // Returns the extension that the file should have. Its first bytes overrule its name.
-std::string TrueExtension(const std::filesystem::path& path, std::string_view start) {
+std::string TrueExtension(const std::string& extension, std::string_view start) {
   if (start.starts_with("Kaydara FBX") || start.starts_with("; FBX")) return ".fbx";
   if (start.starts_with("glTF\x02")) return ".glb";
   if (start.starts_with("ply\n") || start.starts_with("ply\r")) return ".ply";
-  return ToLower(path.extension().string());
+  if (start.starts_with("\x89PNG\r\n")) return ".png";
+  return extension;
 }
 
 Status ReadAnyFormat(const std::filesystem::path& path, Input& input, MeshBuilder& mesh) {
   const std::string_view start = input.Peek(32);
-  TRIHIT_RETURN_IF_ERROR(RefuseWrappedFile(start));
-  const std::string type = TrueExtension(path, start);
+  // Raw samples may begin with any bytes.
+  const std::string extension = ToLower(path.extension().string());
+  const bool is_raw = extension == ".r16" || extension == ".raw";
+  if (!is_raw || start.starts_with("version ")) TRIHIT_RETURN_IF_ERROR(RefuseWrappedFile(start));
+  const std::string type = TrueExtension(extension, start);
+  if (type == ".png") return ReadPngHeightMap(input, mesh);
+  if (type == extension && is_raw) return ReadRawHeightMap(input, mesh);
+  if (mesh.options().height_map.spacing || mesh.options().height_map.heights)
+    mesh.Warn("this is no height map, so --spacing and --heights do not apply");
   if (type == ".obj") return ReadObj(input, mesh);
   if (type == ".stl") return ReadStl(input, mesh);
   if (type == ".ply") return ReadPly(input, mesh);

@@ -103,6 +103,7 @@ void AddPointFlags(CLI::App& app, Settings& settings) {
                  "Send this table's points, over and over; - is standard input")
       ->type_name("FILE")
       ->excludes(scatter, length);
+  AddColumnsFlag(app, settings.replay_columns);
   app.add_flag("--verify", settings.verify,
                "Include points whose answers are known, and check them");
 }

@@ -81,6 +81,7 @@ struct Settings {
   std::optional<float> segment_length;
   uint64_t seed = 1;
   std::string replay_file;
+  std::vector<std::string> replay_columns;
   bool verify = false;
 
   Thresholds thresholds;

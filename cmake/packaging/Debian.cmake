@@ -30,6 +30,7 @@ All but trihit::engine need the recommended packages.")
 set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_SECTION libdevel)
 set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_DEPENDS "libfmt-dev, libhwy-dev")
 set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_RECOMMENDS
-  "libgrpc++-dev, libprotobuf-dev, libssl-dev, libtinygltf-dev, libtrihit1, pkg-config")
+  "libdraco-dev, libgrpc++-dev, libmeshoptimizer-dev, libpng-dev, libprotobuf-dev, libssl-dev, \
+libtinygltf-dev, libtrihit1, pkg-config")
 
 include(CPack)

@@ -32,8 +32,9 @@ ALLOWED: dict[str, set[str]] = {
     "client/library": MODEL | {"proto/codec", "proto/channel", "protobuf", "grpc"},
     "client/formats": MODEL | {"proto/codec"},
     "client/common": PROGRAM,
-    "client/cli": PROGRAM,
+    "client/cli": PROGRAM | {"api/check"},
     "client/load": PROGRAM,
+    "api/check": MODEL | {"server/geometry", "server/engine"},
     "api/querier": MODEL | {"client/library", "server/engine"},
     "api/c": MODEL | {"proto/codec", "api/querier"},
 }

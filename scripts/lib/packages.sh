@@ -4,7 +4,8 @@
 BUILD_PACKAGES=(g++ cmake ninja-build pkg-config libgrpc++-dev libprotobuf-dev protobuf-compiler
   protobuf-compiler-grpc libssl-dev libspdlog-dev libfmt-dev libhwy-dev libcli11-dev libxxhash-dev
   prometheus-cpp-dev libtinygltf-dev nlohmann-json3-dev libpng-dev libfast-float-dev libutfcpp-dev
-  libabsl-dev libboost-context-dev libcpp-httplib-dev libcairo2-dev fonts-dejavu-core)
+  libabsl-dev libboost-context-dev libcpp-httplib-dev libcairo2-dev fonts-dejavu-core libdraco-dev
+  libmeshoptimizer-dev)
 TEST_PACKAGES=(libgtest-dev libgmock-dev libgmp-dev openssl haproxy python3-grpcio python3-numpy
   python3-protobuf)
 BENCH_PACKAGES=(libgtest-dev libgmock-dev libgmp-dev libembree-dev libcgal-dev

@@ -19,6 +19,9 @@ int List(const Arguments& arguments, Output& out);
 int Info(const Arguments& arguments, Output& out);
 int Get(const Arguments& arguments, Output& out);
 
+// check_command.cc
+int Check(const Arguments& arguments, Output& out);
+
 // server_commands.cc
 int ShowStatus(const Arguments& arguments, Output& out);
 int Health(const Arguments& arguments, Output& out);

@@ -9,6 +9,7 @@
 
 #include "client/cli/commands/commands.h"
 #include "client/cli/commands/query_spec.h"
+#include "client/cli/commands/trigger_warning.h"
 #include "client/cli/output/contact_names.h"
 #include "client/cli/output/record_writer.h"
 #include "client/common/exit_status.h"
@@ -196,6 +197,7 @@ int Ask(const Arguments& arguments, Output& out) {
   if (!spec.ok()) return ReportUsageError(spec.status().message());
   const StatusOr<ServedMesh> served = FindMesh(arguments);
   if (!served.ok()) return ReportServerFailure(served.status());
+  if (arguments.kind == Kind::kInside) WarnOfServedTriggers(*served, arguments.query.filter);
   // The group is Inside's answer. Elsewhere a person likes to see it, but a program's columns
   // should not depend on the mesh.
   spec->queries[0].details.groups |=

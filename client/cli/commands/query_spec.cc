@@ -19,11 +19,11 @@ std::vector<float> ParseTuple(std::string_view text) {
   formats::TableRow row;
   row.SplitNumbers(text);
   formats::NumberReader reader(ReportWarning);
-  std::vector<float> numbers(row.cells().size());
+  std::vector<double> numbers(row.cells().size());
   for (size_t i = 0; i < numbers.size(); ++i) {
     if (!reader.Read(row[i], numbers[i]).ok()) return {};
   }
-  return numbers;
+  return {numbers.begin(), numbers.end()};
 }
 
 StatusOr<std::vector<float>> ParsePoints(std::span<const std::string> texts, Kind kind) {
@@ -104,7 +104,7 @@ class PointFeeder {
       progress.Clear();
       ReportWarning(fmt::format("{}: {}", name, warning));
     });
-    while (true) {
+    for (std::vector<float> row;;) {
       const StatusOr<bool> more = table.Next();
       if (!more.ok() && is_typed_ && !table.input_failed()) {
         ReportWarning(more.status().message());
@@ -113,7 +113,8 @@ class PointFeeder {
       if (!more.ok() || !*more) return WithContext(name, more.status());
       if (rows++ == 0) TRIHIT_RETURN_IF_ERROR(Start(table.ExtraNames()));
       for (size_t i = 0; i < table.extra_count(); ++i) pipeline_.AddExtra(table.Extra(i));
-      TRIHIT_RETURN_IF_ERROR(pipeline_.AddRow(table.coordinates()));
+      row.assign(table.coordinates().begin(), table.coordinates().end());
+      TRIHIT_RETURN_IF_ERROR(pipeline_.AddRow(row));
     }
   }
 
@@ -133,6 +134,9 @@ StatusOr<QuerySpec> MakeQuerySpec(const Arguments& arguments) {
   TRIHIT_RETURN_IF_ERROR(query.status());
   StatusOr<std::vector<float>> coordinates = ParsePoints(arguments.points, kind);
   TRIHIT_RETURN_IF_ERROR(coordinates.status());
+  const formats::RowShape shape = formats::ShapeOf(kind, UpAxis::kZ);
+  if (const size_t count = arguments.read.columns.size(); count > 0 && !shape.Takes(count))
+    return InvalidArgument("--columns gives {}, and a row needs {}", count, shape.Describe());
   QuerySpec spec = {{*query}, *std::move(coordinates)};
   if (kind == Kind::kLocate && arguments.query.all_algorithms) {
     spec.queries.clear();
@@ -147,7 +151,8 @@ Status RunQuerySpec(const Arguments& arguments, const QuerySpec& spec, const Ser
                     AnswerSink& sink) {
   QueryPipeline pipeline(served, spec.queries, arguments.timeout, sink);
   PointFeeder feeder(spec, pipeline, sink);
-  const formats::RowShape shape = formats::ShapeOf(*arguments.kind, served.info.up_axis);
+  formats::RowShape shape = formats::ShapeOf(*arguments.kind, served.info.up_axis);
+  shape.columns = arguments.read.columns;
   const std::string& file = arguments.points_file;
   Status fed;
   if (file == "-" || (file.empty() && arguments.points.empty())) {

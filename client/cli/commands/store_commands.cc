@@ -1,13 +1,14 @@
 // The commands that change which meshes are stored: put, bake and rm.
 
 #include <algorithm>
-#include <array>
 #include <map>
 
 #include "client/cli/commands/commands.h"
+#include "client/cli/commands/mesh_file.h"
 #include "client/cli/commands/mesh_summary.h"
 #include "client/cli/commands/names.h"
 #include "client/cli/commands/servers.h"
+#include "client/cli/commands/trigger_warning.h"
 #include "client/cli/output/mesh_report.h"
 #include "client/cli/output/record_writer.h"
 #include "client/common/exit_status.h"
@@ -27,30 +28,11 @@ std::string NameFor(const Arguments& arguments, const std::string& file) {
                                  "xyz"[static_cast<size_t>(*arguments.mirror)]));
 }
 
-// A mirror image faces inward, so each triangle is turned around too.
-void Mirror(Axis axis, Mesh& mesh) {
-  const auto coordinate = std::array{&Vec3::x, &Vec3::y, &Vec3::z}[static_cast<size_t>(axis)];
-  // Subtracting from 0 gives no -0.
-  for (Vec3& vertex : mesh.vertices) vertex.*coordinate = 0.0F - vertex.*coordinate;
-  for (Triangle& triangle : mesh.triangles) std::swap(triangle[1], triangle[2]);
-}
-
 StatusOr<Mesh> Load(const Arguments& arguments, const std::string& file) {
-  ProgressLine progress;
-  ReadOptions options = arguments.read;
-  options.on_warning = [&](std::string_view warning) {
-    progress.Clear();
-    ReportWarning(warning);
-  };
-  options.on_progress = [&](uint64_t read, uint64_t size) {
-    if (progress.due() && size > 0)
-      progress.Show(static_cast<double>(read) / size, "reading " + file);
-  };
-  TRIHIT_ASSIGN_OR_RETURN(Mesh mesh, ReadMeshFile(file, options));
-  if (const std::optional<std::string> hint = OrientationHint(mesh)) {
-    options.on_warning(fmt::format("{}: {}", Printable(file), *hint));
-  }
-  if (arguments.mirror) Mirror(*arguments.mirror, mesh);
+  StatusOr<Mesh> mesh = LoadMeshFile(arguments, file);
+  // Whoever groups by material or not at all is not making triggers.
+  if (mesh.ok() && arguments.read.group_by != GroupBy::kMaterial && arguments.read.group_by != GroupBy::kNone)
+    WarnOfTriggers(file, *mesh, {});
   return mesh;
 }
 

@@ -9,8 +9,10 @@
 #include "client/cli/plot/rasterize.h"
 #include "client/cli/plot/shading.h"
 #include "client/common/quantities.h"
+#include "proto/base/ascii.h"
 #include "proto/base/errors.h"
 #include "proto/base/text.h"
+#include "proto/codec/durable_file.h"
 
 namespace trihit::cli {
 namespace {
@@ -106,6 +108,8 @@ class ChartDrawer {
   void AddMarks(Kind kind, const Marks& marks) {
     DrawMarks(kind, marks, frame_, corner_, legend_, picture_);
   }
+
+  void AddPins(std::span<const Pin> pins) { DrawPins(pins, frame_, corner_, legend_, picture_); }
 
   void AddHeightLegend(float low, float high) {
     const std::string_view axis = up_axis_ == UpAxis::kY ? "y" : "z";
@@ -206,9 +210,18 @@ StatusOr<Chart> DrawChart(const Arguments& arguments, const Mesh& mesh, const Ma
   ChartDrawer drawer(frame, mesh.up_axis);
   drawer.AddMap(std::move(title), std::move(map->image));
   if (arguments.kind) drawer.AddMarks(*arguments.kind, marks);
+  if (!marks.pins.empty()) drawer.AddPins(marks.pins);
   if (const auto heights = map->heights) drawer.AddHeightLegend((*heights)[0], (*heights)[1]);
   if (!map->groups.empty()) drawer.AddGroupLegend(*map);
   return Chart{std::move(drawer).Finish(), map->is_empty};
+}
+
+Status WritePicture(const std::filesystem::path& path, const Picture& picture) {
+  const std::string bytes = ToLower(path.extension().string()) == ".svg"
+                                ? EncodeSvg(picture)
+                                : EncodePng(Rasterize(picture));
+  return ReplaceFile(
+      path, [&](const ByteSink& sink) { return sink(bytes); }, Disk::Real());
 }
 
 }  // namespace trihit::cli

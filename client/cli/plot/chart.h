@@ -14,7 +14,10 @@ struct Chart {
   bool is_empty = false;
 };
 
-// `marks` are drawn only if arguments.kind is set.
+// Hits and misses are drawn only if arguments.kind is set.
 StatusOr<Chart> DrawChart(const Arguments& arguments, const Mesh& mesh, const Marks& marks);
+
+// Writes an SVG file if the name ends in .svg, and else a PNG.
+Status WritePicture(const std::filesystem::path& path, const Picture& picture);
 
 }  // namespace trihit::cli

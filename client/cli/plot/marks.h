@@ -50,6 +50,13 @@ class MarkSample {
   std::mt19937_64 random_;
 };
 
+// A finding of `trihit check`. Pins are numbered from 1, in their order.
+struct Pin {
+  Vec2 at;
+  std::string_view kind;
+  bool is_fault;
+};
+
 // Hits and misses are sampled apart, so that one miss among millions is still drawn.
 struct Marks {
   MarkSample hits;
@@ -60,6 +67,7 @@ struct Marks {
   // How many moves met each of kContactNames, and how many met nothing.
   std::array<int64_t, kContactNames.size()> contact_counts = {};
   int64_t without_contact = 0;
+  std::vector<Pin> pins;
 };
 
 // What a plot calls the hits or the misses of a kind, after their count.

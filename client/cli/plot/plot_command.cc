@@ -5,13 +5,10 @@
 #include "client/cli/output/record_writer.h"
 #include "client/cli/plot/chart.h"
 #include "client/cli/plot/picture.h"
-#include "client/cli/plot/rasterize.h"
 #include "client/common/exit_status.h"
 #include "client/common/flat_scene.h"
 #include "client/common/quantities.h"
-#include "proto/base/ascii.h"
 #include "proto/base/errors.h"
-#include "proto/codec/durable_file.h"
 
 namespace trihit::cli {
 namespace {
@@ -41,14 +38,6 @@ StatusOr<Mesh> DownloadSubject(const Arguments& arguments, const ServedMesh& ser
   TRIHIT_ASSIGN_OR_RETURN(
       FlatScene flat, FlattenScene(*served.scene, arguments.query.filter.skip_instances, download));
   return std::move(flat.mesh);
-}
-
-Status WritePicture(const std::filesystem::path& path, const Picture& picture) {
-  const std::string bytes = ToLower(path.extension().string()) == ".svg"
-                                ? EncodeSvg(picture)
-                                : EncodePng(Rasterize(picture));
-  return ReplaceFile(
-      path, [&](const ByteSink& sink) { return sink(bytes); }, Disk::Real());
 }
 
 void ReportPlot(const Arguments& arguments, const Picture& picture, const Marks& marks,

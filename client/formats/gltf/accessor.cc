@@ -44,13 +44,10 @@ struct Range {
 StatusOr<std::vector<double>> ReadRange(const tinygltf::Model& model, const Range& range) {
   TRIHIT_RETURN_IF_ERROR(CheckIndex(model.bufferViews, range.view, "buffer view"));
   const tinygltf::BufferView& view = model.bufferViews[range.view];
-  TRIHIT_RETURN_IF_ERROR(CheckIndex(model.buffers, view.buffer, "buffer"));
+  const StatusOr<std::span<const unsigned char>> bytes = BytesOf(model, view);
+  TRIHIT_RETURN_IF_ERROR(WithContext(fmt::format("buffer view {}", range.view), bytes.status()));
   TRIHIT_ASSIGN_OR_RETURN(const Component component, ComponentOf(range.component_type));
   const Scalar scalar = component.scalar;
-  const std::vector<unsigned char>& buffer = model.buffers[view.buffer].data;
-  if (view.byteOffset > buffer.size() || view.byteLength > buffer.size() - view.byteOffset) {
-    return InvalidArgument("buffer view {} runs past the end of its buffer", range.view);
-  }
   std::vector<double> numbers;
   if (range.count == 0) return numbers;
   const size_t entry_bytes = range.width * scalar.bytes;
@@ -60,7 +57,7 @@ StatusOr<std::vector<double>> ReadRange(const tinygltf::Model& model, const Rang
     return InvalidArgument("{} entries run past the end of buffer view {}", range.count,
                            range.view);
   }
-  const char* first = reinterpret_cast<const char*>(buffer.data()) + view.byteOffset + range.offset;
+  const char* first = reinterpret_cast<const char*>(bytes->data()) + range.offset;
   numbers.reserve(range.count * range.width);
   for (size_t i = 0; i < range.count; ++i) {
     for (size_t at = 0; at < entry_bytes; at += scalar.bytes) {
@@ -115,6 +112,14 @@ StatusOr<std::vector<double>> Read(const tinygltf::Model& model, const tinygltf:
 }
 
 }  // namespace
+
+StatusOr<std::span<const unsigned char>> BytesOf(const tinygltf::Model& model, const tinygltf::BufferView& view) {
+  TRIHIT_RETURN_IF_ERROR(CheckIndex(model.buffers, view.buffer, "buffer"));
+  const std::span<const unsigned char> buffer = model.buffers[view.buffer].data;
+  if (view.byteOffset > buffer.size() || view.byteLength > buffer.size() - view.byteOffset)
+    return InvalidArgument("it runs past the end of its buffer");
+  return buffer.subspan(view.byteOffset, view.byteLength);
+}
 
 StatusOr<std::vector<double>> ReadAccessor(const tinygltf::Model& model, int index, size_t width) {
   TRIHIT_RETURN_IF_ERROR(CheckIndex(model.accessors, index, "accessor"));

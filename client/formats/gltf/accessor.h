@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -9,6 +10,7 @@
 
 namespace tinygltf {
 class Model;
+struct BufferView;
 }
 
 namespace trihit::formats {
@@ -18,6 +20,8 @@ Status CheckIndex(const std::vector<T>& table, int index, std::string_view what)
   if (index >= 0 && static_cast<size_t>(index) < table.size()) return {};
   return InvalidArgument("there is no {} {}: the file has {} (0-based)", what, index, table.size());
 }
+
+StatusOr<std::span<const unsigned char>> BytesOf(const tinygltf::Model& model, const tinygltf::BufferView& view);
 
 // Returns an accessor's numbers, `width` to an entry, whether they are packed, interleaved,
 // quantized or sparse. The caller must have checked that its count fits in memory.

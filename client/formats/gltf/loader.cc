@@ -8,6 +8,8 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "client/formats/gltf/compression.h"
+#include "client/formats/gltf/json_rules.h"
 #include "client/formats/mesh/binary.h"
 #include "client/formats/text/encoding.h"
 #include "client/formats/text/words.h"
@@ -21,7 +23,6 @@ using Json = nlohmann::json;
 using Bytes = std::vector<unsigned char>;
 
 constexpr size_t kMaxBytes = size_t{2} << 30;
-constexpr int kMaxJsonDepth = 128;
 constexpr std::string_view kDataUri = "data:application/octet-stream;base64,";
 
 Status TooLarge() {
@@ -62,45 +63,6 @@ StatusOr<Container> OpenContainer(std::string_view file) {
   return container;
 }
 
-Status CheckDepth(std::string_view json) {
-  int depth = 0;
-  bool in_string = false;
-  for (size_t i = 0; i < json.size(); ++i) {
-    const char c = json[i];
-    if (c == '\\') ++i;
-    if (c == '"') in_string = !in_string;
-    if (in_string) continue;
-    if (c == '}' || c == ']') --depth;
-    if ((c == '{' || c == '[') && ++depth > kMaxJsonDepth) {
-      return AtByte(i, InvalidArgument("the JSON nests more than {} deep", kMaxJsonDepth));
-    }
-  }
-  return {};
-}
-
-bool CanDoWithout(std::string_view extension) {
-  for (const std::string_view part : {"_materials_", "_texture_", "_lights_", "_technique"}) {
-    if (extension.find(part) != std::string_view::npos) return true;
-  }
-  return extension == "KHR_mesh_quantization" || extension == "EXT_mesh_gpu_instancing";
-}
-
-Status CheckFeatures(Json& root) {
-  const std::string version = root.value("asset", Json::object()).value("version", "");
-  if (!version.starts_with('2')) {
-    return InvalidArgument("the glTF version is {}; export glTF 2.0", Quoted(version));
-  }
-  for (const Json& entry : root["extensionsRequired"]) {
-    const auto& name = entry.get_ref<const std::string&>();
-    if (CanDoWithout(name)) continue;
-    return InvalidArgument(
-        "it needs {}, which is not read; export it without compression, or import it into Blender "
-        "and export it again",
-        Printable(TruncateUtf8(name, 64)));
-  }
-  return {};
-}
-
 StatusOr<Bytes> Prefix(std::string_view bytes, size_t length) {
   if (bytes.size() >= length) return Bytes(bytes.begin(), bytes.begin() + length);
   return InvalidArgument("has {} of its {} bytes; is it cut off?", bytes.size(), length);
@@ -122,21 +84,49 @@ StatusOr<Bytes> ReadBufferFile(const std::filesystem::path& folder, const std::s
   return Prefix(bytes, length);
 }
 
+// Only if no file has the name as it stands, since a backslash may be part of a name on Linux.
+void FixBackslashes(const std::filesystem::path& folder, std::string& name, const WarningHandler& warn) {
+  std::error_code ignored;
+  if (name.find('\\') == std::string::npos ||
+      (!folder.empty() && std::filesystem::exists(folder / name, ignored))) {
+    return;
+  }
+  warn(fmt::format("reading the backslashes in the buffer's path {} as slashes", Quoted(name)));
+  std::ranges::replace(name, '\\', '/');
+}
+
+// Such a buffer only stands for what meshopt's buffer views decode to.
+bool IsPlaceholder(const Json& buffer) {
+  const Json extensions = buffer.value("extensions", Json::object());
+  return std::ranges::any_of(kMeshoptExtensions, [&](const char* name) {
+    return extensions.value(name, Json::object()).value("fallback", false);
+  });
+}
+
 // Reads each buffer that is not embedded in the JSON, and gives tinygltf a one-byte placeholder.
-Status FetchBuffers(Json& buffers, const Container& container, const std::filesystem::path& folder,
-                    std::map<size_t, Bytes>& fetched) {
+Status FetchBuffers(Json& root, const Container& container, const std::filesystem::path& folder,
+                    const WarningHandler& warn, std::map<size_t, Bytes>& fetched) {
+  const bool has_meshopt = std::ranges::any_of(kMeshoptExtensions, [&](const char* name) {
+    return std::ranges::count(root["extensionsRequired"], Json(name)) > 0;
+  });
+  Json& buffers = root["buffers"];
   size_t total = 0;
   for (size_t i = 0; i < buffers.size(); ++i) {
     Json& buffer = buffers.at(i);
     const std::string uri = buffer.value("uri", "");
-    const size_t length = buffer.value("byteLength", size_t{0});
+    std::string name = PercentDecode(uri.starts_with("data:") ? "" : uri);
+    FixBackslashes(folder, name, warn);
+    std::error_code ignored;
+    const bool is_absent = uri.empty() ? i > 0 || container.binary.empty()
+                                       : IsPlaceholder(buffer) && !name.empty() &&
+                                             !std::filesystem::exists(folder / name, ignored);
+    const size_t length = is_absent && has_meshopt ? 0 : buffer.value("byteLength", size_t{0});
     if (length > kMaxBytes - total) return TooLarge();
     total += length;
     if (uri.starts_with("data:") && length > 0) {
       buffer["uri"] = std::string(kDataUri) + uri.substr(uri.find(',') + 1);
       continue;
     }
-    const std::string name = PercentDecode(uri);
     StatusOr<Bytes> bytes = uri.empty() || length == 0
                                 ? Prefix(i == 0 ? container.binary : "", length)
                                 : ReadBufferFile(folder, name, length);
@@ -154,7 +144,7 @@ Status FetchBuffers(Json& buffers, const Container& container, const std::filesy
 Json KeepGeometry(Json& root) {
   Json kept;
   for (const char* key :
-       {"asset", "scene", "scenes", "nodes", "meshes", "accessors", "bufferViews", "buffers"}) {
+       {"asset", "scene", "scenes", "nodes", "meshes", "skins", "accessors", "bufferViews", "buffers"}) {
     kept[key] = std::move(root[key]);
   }
   for (const Json& material : root["materials"]) {
@@ -171,11 +161,12 @@ Status Malformed(std::string_view cause) {
 }
 
 Status LoadContainer(const Container& container, const std::filesystem::path& folder,
-                     tinygltf::Model& model) {
+                     const WarningHandler& warn, tinygltf::Model& model) {
   Json root = Json::parse(container.json.begin(), container.json.end());
-  TRIHIT_RETURN_IF_ERROR(CheckFeatures(root));
+  TRIHIT_RETURN_IF_ERROR(CheckFeatures(root, warn));
+  TRIHIT_RETURN_IF_ERROR(RewriteIntegers(root));
   std::map<size_t, Bytes> fetched;
-  TRIHIT_RETURN_IF_ERROR(FetchBuffers(root["buffers"], container, folder, fetched));
+  TRIHIT_RETURN_IF_ERROR(FetchBuffers(root, container, folder, warn, fetched));
   const std::string json = KeepGeometry(root).dump();
   if (json.size() > kMaxBytes) return TooLarge();
 
@@ -194,7 +185,7 @@ Status LoadContainer(const Container& container, const std::filesystem::path& fo
 
 }  // namespace
 
-Status LoadGltf(Input& input, const std::filesystem::path& folder, tinygltf::Model& model) {
+Status LoadGltf(Input& input, const std::filesystem::path& folder, const WarningHandler& warn, tinygltf::Model& model) {
   if (input.size() > kMaxBytes) return TooLarge();
   std::optional<Input> decoded = DecodeWideText(input);
   Input& source = decoded ? *decoded : input;
@@ -204,7 +195,7 @@ Status LoadGltf(Input& input, const std::filesystem::path& folder, tinygltf::Mod
   TRIHIT_ASSIGN_OR_RETURN(const Container container, OpenContainer(file));
   TRIHIT_RETURN_IF_ERROR(CheckDepth(container.json));
   try {
-    return LoadContainer(container, folder, model);
+    return LoadContainer(container, folder, warn, model);
   } catch (const Json::exception& problem) {
     return Malformed(problem.what());
   }

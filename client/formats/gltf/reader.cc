@@ -6,7 +6,10 @@
 #include <set>
 
 #include "client/formats/gltf/accessor.h"
+#include "client/formats/gltf/compression.h"
 #include "client/formats/gltf/loader.h"
+#include "client/formats/gltf/object_names.h"
+#include "client/formats/gltf/skin.h"
 #include "client/formats/gltf/scene.h"
 #include "client/formats/mesh/mesh_readers.h"
 #include "proto/model/contract_limits.h"
@@ -25,6 +28,25 @@ int Positions(const tinygltf::Primitive& primitive) {
   return found->second;
 }
 
+// Primitives that have the same key share their vertices.
+std::array<int, 3> VertexKey(const tinygltf::Primitive& primitive) {
+  const auto accessor = [&](const char* name) {
+    return primitive.attributes.contains(name) ? primitive.attributes.at(name) : -1;
+  };
+  return {accessor("POSITION"), accessor("JOINTS_0"), accessor("WEIGHTS_0")};
+}
+
+// A skin in its bind pose differs from its node's transform only by the rounding of its matrices.
+bool IsSamePlace(std::span<const double> a, std::span<const double> b) {
+  double size = 0;
+  double difference = 0;
+  for (size_t i = 0; i < a.size(); ++i) {
+    size = std::max(size, std::abs(a[i]));
+    difference = std::isnan(b[i]) ? size + 1 : std::max(difference, std::abs(a[i] - b[i]));
+  }
+  return difference <= 2e-6 * size;
+}
+
 // The counts are doubles, so that no count in a file can overflow them.
 struct Size {
   double vertices = 0;
@@ -34,14 +56,14 @@ struct Size {
 StatusOr<Size> MeasureMesh(const tinygltf::Model& model, const tinygltf::Mesh& mesh) {
   // Empty meshes and primitives count too, because visiting them takes time.
   Size size = {.vertices = 1.0 + static_cast<double>(mesh.primitives.size())};
-  std::set<int> counted;
+  std::set<std::array<int, 3>> counted;
   for (const tinygltf::Primitive& primitive : mesh.primitives) {
     const int positions = Positions(primitive);
     if (positions == -1) continue;
     const int corners = primitive.indices == -1 ? positions : primitive.indices;
     TRIHIT_RETURN_IF_ERROR(CheckIndex(model.accessors, positions, "accessor"));
     TRIHIT_RETURN_IF_ERROR(CheckIndex(model.accessors, corners, "accessor"));
-    if (counted.insert(positions).second) size.vertices += model.accessors[positions].count;
+    if (counted.insert(VertexKey(primitive)).second) size.vertices += model.accessors[positions].count;
     size.triangles +=
         model.accessors[corners].count / (primitive.mode == TINYGLTF_MODE_TRIANGLES ? 3.0 : 1.0);
   }
@@ -76,34 +98,49 @@ Status CheckSize(const tinygltf::Model& model, std::span<const GltfInstance> ins
 // Adds one copy of one mesh.
 class CopyAdder {
  public:
-  CopyAdder(const tinygltf::Model& model, const Transform& transform, MeshBuilder& mesh)
-      : model_(model), transform_(transform), mesh_(mesh) {}
+  CopyAdder(const tinygltf::Model& model, const Transform& transform, int skin, Skinner& skinner, MeshBuilder& mesh)
+      : model_(model), transform_(transform), skin_(skin), skinner_(skinner), mesh_(mesh) {}
 
   Status Add(const tinygltf::Primitive& primitive) {
     const int positions = Positions(primitive);
     if (positions == -1) return {};
-    const auto [first, is_new] = first_vertices_.try_emplace(positions, mesh_.vertex_count());
-    if (is_new) TRIHIT_RETURN_IF_ERROR(AddVertices(positions));
+    const auto [entry, is_new] = added_.try_emplace(skin_ >= 0 ? VertexKey(primitive) : std::array{positions, -1, -1});
+    Added& added = entry->second;
+    if (is_new) TRIHIT_RETURN_IF_ERROR(AddVertices(primitive, added));
     TRIHIT_ASSIGN_OR_RETURN(
         const std::vector<uint32_t> corners,
-        ReadCorners(primitive.indices, first->second, model_.accessors[positions].count));
-    mesh_.SetMaterial(MaterialName(primitive.material));
-    mesh_.SetMirrored(transform_.Mirrors());
+        ReadCorners(primitive.indices, added.first, model_.accessors[positions].count));
+    mesh_.groups().SetMaterial(MaterialName(primitive.material));
+    mesh_.SetMirrored(added.is_mirrored);
     return AddTriangles(primitive.mode, corners);
   }
 
  private:
+  struct Added {
+    uint32_t first = 0;
+    bool is_mirrored = false;
+  };
+
   std::string_view MaterialName(int index) const {
     if (static_cast<size_t>(index) >= model_.materials.size()) return {};
     return model_.materials[index].name;
   }
 
-  Status AddVertices(int accessor) {
-    TRIHIT_ASSIGN_OR_RETURN(const std::vector<double> numbers, ReadAccessor(model_, accessor, 3));
-    for (size_t i = 0; i < numbers.size(); i += 3) {
-      const auto [x, y, z] = transform_.Apply(numbers[i], numbers[i + 1], numbers[i + 2]);
-      TRIHIT_RETURN_IF_ERROR(mesh_.AddVertex(x, y, z));
+  Status AddVertices(const tinygltf::Primitive& primitive, Added& added) {
+    added = {static_cast<uint32_t>(mesh_.vertex_count()), transform_.Mirrors()};
+    TRIHIT_ASSIGN_OR_RETURN(std::vector<double> at, ReadAccessor(model_, Positions(primitive), 3));
+    Skinner::Posed posed;
+    if (skin_ >= 0 && primitive.attributes.contains("JOINTS_0")) {
+      TRIHIT_ASSIGN_OR_RETURN(posed, skinner_.Pose(skin_, primitive, at));
     }
+    for (size_t i = 0; i < at.size(); i += 3)
+      std::ranges::copy(transform_.Apply(at[i], at[i + 1], at[i + 2]), &at[i]);
+    if (!posed.positions.empty() && !IsSamePlace(at, posed.positions)) {
+      at = std::move(posed.positions);
+      added.is_mirrored = posed.is_mirrored;
+    }
+    for (size_t i = 0; i < at.size(); i += 3)
+      TRIHIT_RETURN_IF_ERROR(mesh_.AddVertex(at[i], at[i + 1], at[i + 2]));
     return {};
   }
 
@@ -133,27 +170,29 @@ class CopyAdder {
       }
       return {};
     }
-    if (mode != TINYGLTF_MODE_TRIANGLES || corners.size() % 3 != 0) {
-      return InvalidArgument("{} corners in mode {} do not make triangles", corners.size(), mode);
-    }
+    if (mode != TINYGLTF_MODE_TRIANGLES) return InvalidArgument("{} is not a mode of a primitive", mode);
     for (size_t i = 0; i < corners.size(); i += 3) {
-      TRIHIT_RETURN_IF_ERROR(mesh_.AddFace(corners.subspan(i, 3)));
+      TRIHIT_RETURN_IF_ERROR(mesh_.AddFace(corners.subspan(i, std::min<size_t>(3, corners.size() - i))));
     }
     return {};
   }
 
   const tinygltf::Model& model_;
   const Transform& transform_;
+  int skin_;
+  Skinner& skinner_;
   MeshBuilder& mesh_;
-  // The first vertex of each accessor of positions, which primitives may share.
-  std::map<int, uint32_t> first_vertices_;
+  std::map<std::array<int, 3>, Added> added_;
 };
 
-Status AddInstance(const tinygltf::Model& model, const GltfInstance& instance, MeshBuilder& mesh) {
+Status AddInstance(const tinygltf::Model& model, const GltfInstance& instance, const std::string& name,
+                   Skinner& skinner, MeshBuilder& mesh) {
   TRIHIT_ASSIGN_OR_RETURN(const std::vector<Transform> copies, CopyTransforms(model, instance));
-  mesh.SetObject(instance.name);
+  mesh.groups().SetObject(name);
   for (const Transform& transform : copies) {
-    CopyAdder adder(model, transform, mesh);
+    if (mesh.groups().by_instance() && &transform != copies.data())
+      mesh.groups().SetObject(mesh.groups().NameNewObject(name));
+    CopyAdder adder(model, transform, instance.skin, skinner, mesh);
     for (const tinygltf::Primitive& primitive : model.meshes[instance.mesh].primitives) {
       TRIHIT_RETURN_IF_ERROR(adder.Add(primitive));
     }
@@ -165,18 +204,24 @@ Status AddInstance(const tinygltf::Model& model, const GltfInstance& instance, M
 
 Status ReadGltf(Input& input, const std::filesystem::path& folder, MeshBuilder& mesh) {
   tinygltf::Model model;
-  TRIHIT_RETURN_IF_ERROR(LoadGltf(input, folder, model));
+  TRIHIT_RETURN_IF_ERROR(LoadGltf(input, folder, [&](std::string_view warning) { mesh.Warn(warning); }, model));
+  TRIHIT_RETURN_IF_ERROR(Decompress(model));
   TRIHIT_ASSIGN_OR_RETURN(const std::vector<GltfInstance> instances, FindInstances(model));
   TRIHIT_RETURN_IF_ERROR(CheckSize(model, instances, input.position() + input.window().size()));
-  if (std::ranges::any_of(instances, &GltfInstance::posed)) {
-    mesh.Warn("skins and morph targets are not applied; those meshes are in their rest pose");
+  if (std::ranges::any_of(instances, &GltfInstance::is_morphed)) {
+    mesh.Warn("morph targets are not applied, so those meshes have their base shape");
   }
   if (model.scenes.size() > 1) {
     mesh.Warn(fmt::format("reading only the default one of {} scenes", model.scenes.size()));
   }
-  for (const GltfInstance& instance : instances) {
-    TRIHIT_RETURN_IF_ERROR(
-        WithContext(fmt::format("mesh {}", instance.mesh), AddInstance(model, instance, mesh)));
+  TRIHIT_ASSIGN_OR_RETURN(const std::vector<std::string> names, NameObjects(model, instances, mesh.groups()));
+  Skinner skinner(model);
+  for (size_t i = 0; i < instances.size(); ++i) {
+    const auto here = [index = instances[i].mesh](const Status& problem) {
+      return WithContext(fmt::format("mesh {}", index), problem);
+    };
+    mesh.TolerateBlemishes(here);
+    TRIHIT_RETURN_IF_ERROR(here(AddInstance(model, instances[i], names[i], skinner, mesh)));
   }
   return {};
 }

@@ -16,16 +16,10 @@ StatusOr<std::vector<int>> Roots(const tinygltf::Model& model) {
     TRIHIT_RETURN_IF_ERROR(CheckIndex(model.scenes, scene, "scene"));
     return model.scenes[scene].nodes;
   }
-  std::vector<bool> is_child(model.nodes.size());
-  for (const tinygltf::Node& node : model.nodes) {
-    for (const int child : node.children) {
-      TRIHIT_RETURN_IF_ERROR(CheckIndex(model.nodes, child, "node"));
-      is_child[child] = true;
-    }
-  }
+  TRIHIT_ASSIGN_OR_RETURN(const std::vector<int> parents, FindParents(model));
   std::vector<int> roots;
-  for (size_t i = 0; i < is_child.size(); ++i) {
-    if (!is_child[i]) roots.push_back(static_cast<int>(i));
+  for (size_t i = 0; i < parents.size(); ++i) {
+    if (parents[i] < 0) roots.push_back(static_cast<int>(i));
   }
   return roots;
 }
@@ -65,7 +59,7 @@ Status FindCopies(const tinygltf::Model& model, const tinygltf::Node& node,
 
 struct Visit {
   int node;
-  std::string_view name;
+  int named_node = -1;
   Transform transform;
 };
 
@@ -74,16 +68,19 @@ Status EnterNode(const tinygltf::Model& model, Visit& visit, std::vector<GltfIns
   const tinygltf::Node& node = model.nodes[visit.node];
   TRIHIT_ASSIGN_OR_RETURN(const Transform local, LocalTransform(node));
   visit.transform = visit.transform * local;
-  if (!node.name.empty()) visit.name = node.name;
+  if (!node.name.empty()) visit.named_node = visit.node;
   if (node.mesh == -1) return {};
   TRIHIT_RETURN_IF_ERROR(CheckIndex(model.meshes, node.mesh, "mesh"));
   const tinygltf::Mesh& mesh = model.meshes[node.mesh];
   const std::vector<double>& weights = node.weights.empty() ? mesh.weights : node.weights;
+  const bool takes_mesh_name = node.name.empty() && (!mesh.name.empty() || visit.named_node < 0);
   instances.push_back({
       .mesh = node.mesh,
-      .name = node.name.empty() && !mesh.name.empty() ? std::string_view{mesh.name} : visit.name,
+      .name = takes_mesh_name ? mesh.name : model.nodes[visit.named_node].name,
+      .named_node = takes_mesh_name ? visit.node : visit.named_node,
       .transform = visit.transform,
-      .posed = node.skin >= 0 || std::ranges::any_of(weights, [](double w) { return w != 0; }),
+      .skin = node.skin,
+      .is_morphed = std::ranges::any_of(weights, [](double w) { return w != 0; }),
   });
   return FindCopies(model, node, instances.back());
 }
@@ -95,7 +92,7 @@ StatusOr<std::vector<GltfInstance>> FindInstances(const tinygltf::Model& model) 
   std::vector<Visit> stack;
   const auto push = [&stack](const std::vector<int>& nodes, const Visit& parent) {
     for (size_t i = nodes.size(); i-- > 0;)
-      stack.push_back({nodes[i], parent.name, parent.transform});
+      stack.push_back({nodes[i], parent.named_node, parent.transform});
   };
   push(roots, {});
   std::vector<bool> reached(model.nodes.size());
@@ -114,6 +111,41 @@ StatusOr<std::vector<GltfInstance>> FindInstances(const tinygltf::Model& model) 
     push(model.nodes[visit.node].children, visit);
   }
   return instances;
+}
+
+StatusOr<std::vector<int>> FindParents(const tinygltf::Model& model) {
+  std::vector<int> parents(model.nodes.size(), -1);
+  for (size_t node = 0; node < parents.size(); ++node) {
+    for (const int child : model.nodes[node].children) {
+      TRIHIT_RETURN_IF_ERROR(CheckIndex(model.nodes, child, "node"));
+      parents[child] = static_cast<int>(node);
+    }
+  }
+  return parents;
+}
+
+StatusOr<std::vector<Transform>> WorldTransforms(const tinygltf::Model& model) {
+  TRIHIT_ASSIGN_OR_RETURN(std::vector<int> parents, FindParents(model));
+  std::vector<Transform> world(parents.size());
+  std::vector<int> stack;
+  for (size_t node = 0; node < parents.size(); ++node) {
+    if (parents[node] < 0) stack.push_back(static_cast<int>(node));
+  }
+  while (!stack.empty()) {
+    const int node = stack.back();
+    stack.pop_back();
+    const StatusOr<Transform> local = LocalTransform(model.nodes[node]);
+    TRIHIT_RETURN_IF_ERROR(WithContext(fmt::format("node {}", node), local.status()));
+    world[node] = world[node] * *local;
+    for (const int child : model.nodes[node].children) {
+      // Clearing the parent keeps a child that is listed twice from being visited twice.
+      if (parents[child] != node) continue;
+      parents[child] = -1;
+      world[child] = world[node];
+      stack.push_back(child);
+    }
+  }
+  return world;
 }
 
 StatusOr<std::vector<Transform>> CopyTransforms(const tinygltf::Model& model,

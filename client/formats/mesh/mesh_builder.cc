@@ -1,14 +1,13 @@
 #include "client/formats/mesh/mesh_builder.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cmath>
 
 #include "client/formats/mesh/polygon.h"
-#include "client/formats/text/encoding.h"
 #include "proto/base/errors.h"
-#include "proto/base/text.h"
 #include "proto/model/contract_limits.h"
-#include "proto/model/mesh_validation.h"
 
 namespace trihit::formats {
 namespace {
@@ -27,31 +26,61 @@ bool IsFlatInZ(const Mesh& mesh) {
 
 }  // namespace
 
+float MeshBuilder::Round(double coordinate) {
+  const auto rounded = static_cast<float>(coordinate);
+  if (std::abs(rounded) <= kMaxCoordinate)
+    rounding_ = std::max(rounding_, std::abs(rounded - coordinate));
+  return rounded;
+}
+
 Status MeshBuilder::AddVertex(double x, double y, double z) {
-  const double scale = options_.scale;
-  for (const double coordinate : {x, y, z}) {
-    if (std::abs(coordinate * scale) <= kMaxCoordinate) continue;
-    if (!std::isfinite(coordinate)) {
-      return InvalidArgument("a coordinate is not finite: ({:g}, {:g}, {:g})", x, y, z);
-    }
-    return InvalidArgument("the coordinate {:g} is beyond +-1e9; scale the mesh down",
-                           coordinate * scale);
-  }
   if (vertex_count() == kMaxVertices) return TooLarge(kMaxVertices, "vertices");
-  mesh_.vertices.push_back({static_cast<float>(x * scale), static_cast<float>(y * scale),
-                            static_cast<float>(z * scale)});
+  std::array at = {x, y, z};
+  for (size_t axis = 0; axis < at.size(); ++axis) {
+    if (options_.origin) at[axis] -= (*options_.origin)[axis];
+    at[axis] *= options_.scale;
+  }
+  if (!std::ranges::all_of(at, [](double c) { return std::abs(c) <= kMaxCoordinate; }))
+    return AddBadVertex(at[0], at[1], at[2]);
+  mesh_.vertices.push_back({Round(at[0]), Round(at[1]), Round(at[2])});
+  return {};
+}
+
+Status MeshBuilder::AddBadVertex(double x, double y, double z) {
+  constexpr size_t kMaxExplained = 1000;
+  Status problem =
+      std::isfinite(x + y + z)
+          ? InvalidArgument("({:g}, {:g}, {:g}) is beyond +-1e9; use --scale or --origin", x, y, z)
+          : InvalidArgument("a coordinate is not finite: ({:g}, {:g}, {:g})", x, y, z);
+  if (!here_) return problem;
+  if (bad_vertices_.size() < kMaxExplained) bad_vertices_[vertex_count()] = here_(problem);
+  mesh_.vertices.push_back({NAN, NAN, NAN});
+  return {};
+}
+
+Status MeshBuilder::CheckCorners(std::span<const uint32_t> corners) const {
+  for (const uint32_t corner : corners) {
+    if (!std::isnan(mesh_.vertices[corner].x)) continue;
+    const auto known = bad_vertices_.find(corner);
+    return InvalidArgument("a face uses a bad vertex: {}",
+                           known != bad_vertices_.end() ? known->second.message()
+                                                        : "it is not finite, or beyond +-1e9");
+  }
   return {};
 }
 
 Status MeshBuilder::AddFace(std::span<const uint32_t> corners) {
   if (corners.size() < 3) {
-    return InvalidArgument("a face has {} corners and needs 3; is the file cut off?",
-                           corners.size());
+    Status problem = InvalidArgument("a face has {} corners and needs 3", corners.size());
+    if (!here_) return problem;
+    if (short_faces_++ == 0) first_short_face_ = here_(problem);
+    return {};
   }
+  if (!bad_vertices_.empty()) TRIHIT_RETURN_IF_ERROR(CheckCorners(corners));
   if (mesh_.triangles.size() + corners.size() - 2 > kMaxTriangles) {
     return TooLarge(kMaxTriangles, "triangles");
   }
-  if (!group_) TRIHIT_RETURN_IF_ERROR(EnterGroup());
+  TRIHIT_RETURN_IF_ERROR(groups_.BeforeFace());
   const size_t first = mesh_.triangles.size();
   if (corners.size() == 3) {
     mesh_.triangles.push_back({corners[0], corners[1], corners[2]});
@@ -82,80 +111,52 @@ Status MeshBuilder::AddStrip(std::span<const uint32_t> corners) {
   return {};
 }
 
-bool MeshBuilder::GroupsByObject() const {
-  return options_.group_by == GroupBy::kDefault || options_.group_by == GroupBy::kObject;
-}
-
-void MeshBuilder::SetObject(std::string_view name) {
-  if (GroupsByObject()) SetGroupName(name);
-}
-
-void MeshBuilder::SetMaterial(std::string_view name) {
-  if (options_.group_by == GroupBy::kMaterial) SetGroupName(name);
-}
-
-Status MeshBuilder::DeclareGroup(const std::string& name) {
-  if (!GroupsByObject()) return {};
-  const std::string current = group_name_;
-  SetGroupName(name);
-  TRIHIT_RETURN_IF_ERROR(EnterGroup());
-  SetGroupName(current);
-  return {};
-}
-
-void MeshBuilder::SetGroupName(std::string_view name) {
-  name = TruncateUtf8(name, kComparedNameBytes);
-  if (too_many_groups_ || name == group_name_) return;
-  if (group_) mesh_.groups.resize(mesh_.triangles.size(), *group_);
-  group_.reset();
-  group_name_ = name;
-}
-
-Status MeshBuilder::EnterGroup() {
-  has_named_group_ |= !group_name_.empty();
-  const std::string wanted = ToUtf8(group_name_.empty() ? kDefaultGroupName : group_name_);
-  const auto [entry, is_new] = group_indices_.try_emplace(wanted, mesh_.group_names.size());
-  group_ = entry->second;
-  if (!is_new) return {};
-  if (*group_ == kMaxGroups) {
-    if (options_.group_by != GroupBy::kDefault) {
-      return InvalidArgument("a mesh may have at most {} groups; merge some, or group another way",
-                             kMaxGroups);
-    }
-    too_many_groups_ = true;
-    Warn(fmt::format("a mesh may have at most {} groups, so all objects are in one", kMaxGroups));
-    return {};
-  }
-  std::string name(TruncateUtf8(wanted, kMaxNameBytes));
-  for (size_t number = *group_; !taken_names_.insert(name).second; number += kMaxGroups) {
-    const std::string suffix = fmt::format("~{}", number);
-    name = std::string(TruncateUtf8(wanted, kMaxNameBytes - suffix.size())) + suffix;
-  }
-  if (name != wanted) {
-    Warn(fmt::format("a group's name may have {} bytes, so one is now {}", kMaxNameBytes,
-                     Quoted(name)));
-  }
-  mesh_.group_names.push_back(std::move(name));
-  return {};
-}
-
 void MeshBuilder::Warn(std::string_view warning) const {
   if (options_.on_warning) options_.on_warning(warning);
 }
 
+// Rounding is worth a warning if it is coarse, or if it shows and an origin would cure it.
+void MeshBuilder::WarnOfRounding() const {
+  constexpr double kCoarse = 0.05;
+  constexpr double kNoticeable = 0.002;
+  double extent = 0;
+  double offset = 0;
+  std::array<double, 3> origin = options_.origin.value_or(std::array<double, 3>{});
+  for (size_t i = 0; const auto axis : {&Vec3::x, &Vec3::y, &Vec3::z}) {
+    float low = INFINITY;
+    float high = -INFINITY;
+    for (const Vec3& vertex : mesh_.vertices) {
+      low = std::min(low, vertex.*axis);
+      high = std::max(high, vertex.*axis);
+    }
+    extent = std::max<double>(extent, high - low);
+    offset = std::max<double>({offset, -low, high});
+    origin[i++] += std::round((double{low} + high) / 2 / options_.scale) + 0.0;
+  }
+  const bool is_off_centre = offset > 4 * extent && offset > 1;
+  if (rounding_ <= (is_off_centre ? std::min(kNoticeable, extent / 1000) : kCoarse)) return;
+  Warn(fmt::format("32-bit floats cannot hold these coordinates, so rounding moved vertices by up "
+                   "to {:.2g}; {}", rounding_,
+                   offset > 0.6 * extent
+                       ? fmt::format("to keep more precision, add --origin {}", fmt::join(origin, ","))
+                       : "to keep more precision, split the level"));
+}
+
 StatusOr<Mesh> MeshBuilder::Finish() && {
+  if (short_faces_ > 0) {
+    Warn(fmt::format("{}; such faces are left out, {} in all", first_short_face_.message(),
+                     short_faces_));
+  }
   if (mesh_.triangles.empty()) {
     return InvalidArgument("there are no triangles{}; export the faces of the mesh",
                            mesh_.vertices.empty() ? "" : ", only points or lines");
   }
-  if (!has_named_group_ || too_many_groups_) {
-    mesh_.group_names = {};
-    mesh_.groups = {};
-  } else if (group_) {
-    mesh_.groups.resize(mesh_.triangles.size(), *group_);
-  }
-  if (options_.group_by == GroupBy::kMaterial && !has_named_group_) {
-    Warn("there are no materials to group by");
+  groups_.Finish();
+  if (options_.on_warning) WarnOfRounding();
+  if (!bad_vertices_.empty()) {
+    Warn(fmt::format("{}; no face uses such a vertex, so it is stored as (0, 0, 0)",
+                     bad_vertices_.begin()->second.message()));
+    std::ranges::replace_if(mesh_.vertices, [](const Vec3& v) { return std::isnan(v.x); }, Vec3());
   }
   if (tangled_faces_ > 0) {
     Warn(fmt::format("faces that cross themselves give overlapping triangles; there are {}",

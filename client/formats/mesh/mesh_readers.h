@@ -13,6 +13,8 @@ namespace trihit::formats {
 Status ReadObj(Input& input, MeshBuilder& mesh);
 Status ReadStl(Input& input, MeshBuilder& mesh);
 Status ReadPly(Input& input, MeshBuilder& mesh);
+Status ReadPngHeightMap(Input& input, MeshBuilder& mesh);
+Status ReadRawHeightMap(Input& input, MeshBuilder& mesh);
 Status ReadTriangleTable(Input& input, MeshBuilder& mesh);
 
 // glTF or GLB. Opens no file outside `folder`, and none at all if that is empty.

@@ -33,6 +33,16 @@ std::string_view NameIn(std::string_view rest) {
   return TruncateUtf8(Trim(rest.substr(0, rest.find(" # "))), kComparedNameBytes);
 }
 
+// Removes a vertex's comment. The mark in -1.#IND00 starts none.
+std::string_view WithoutComment(std::string_view line) {
+  size_t mark = line.find('#');
+  for (; mark != std::string_view::npos; mark = line.find('#', mark + 1)) {
+    std::string_view rest = line.substr(line.find_last_of(" \t", mark) + 1);
+    if (!IsWindowsNan(TakeWord(rest))) break;
+  }
+  return line.substr(0, mark);
+}
+
 // A path or a name may end in a backslash too, but not after a space or a digit.
 bool IsContinued(std::string_view line) {
   return line.size() >= 2 && line.back() == '\\' && line.find('#') == std::string_view::npos &&
@@ -45,6 +55,7 @@ class ObjReader {
       : lines_(input), mesh_(mesh), numbers_(mesh.MakeNumberReader()) {}
 
   Status Read() {
+    mesh_.TolerateBlemishes([this](const Status& problem) { return lines_.Here(problem); });
     for (std::string_view line; lines_.Next(line);) {
       line = Trim(line);
       if (IsContinued(line)) line = JoinLines(line);
@@ -88,7 +99,11 @@ class ObjReader {
     if (IsKeyword(keyword, "o")) {
       object_ = Declared(NameIn(line));
       SetNames({object_, names_.material});
+      starts_object_ = true;
     } else if (IsKeyword(keyword, "g")) {
+      if (mesh_.groups().by_instance() && !object_.empty()) return {};
+      // In a file with no `o`, each `g` starts an object.
+      starts_object_ = mesh_.groups().by_instance();
       const std::string_view name = NameIn(line);
       const bool is_none = name.empty() || (name == "default" && !object_.empty());
       SetNames({is_none ? object_ : Declared(name), names_.material});
@@ -118,7 +133,7 @@ class ObjReader {
       if (axis == "y" || axis == "z") mesh_.SetUpAxis(axis == "y" ? UpAxis::kY : UpAxis::kZ);
     } else if (line.starts_with(kObjGroupNote)) {
       const std::string_view escaped = line.substr(kObjGroupNote.size());
-      return mesh_.DeclareGroup(declared_[std::string(escaped)] = PercentDecode(escaped));
+      return mesh_.groups().Declare(declared_[std::string(escaped)] = PercentDecode(escaped));
     }
     return {};
   }
@@ -134,13 +149,13 @@ class ObjReader {
   }
 
   void UseNames(const Names& names) {
-    mesh_.SetObject(names.group);
-    mesh_.SetMaterial(names.material);
+    mesh_.groups().SetObject(names.group);
+    mesh_.groups().SetMaterial(names.material);
   }
 
   Status ReadVertex(std::string_view rest) {
-    rest = rest.substr(0, rest.find('#'));
-    std::array<float, 3> at = {};
+    rest = WithoutComment(rest);
+    std::array<double, 3> at = {};
     for (size_t i = 0; i < at.size(); ++i) {
       if (!HasMore(rest)) {
         return InvalidArgument("a vertex needs 3 coordinates with spaces between; this has {}", i);
@@ -148,8 +163,8 @@ class ObjReader {
       TRIHIT_RETURN_IF_ERROR(numbers_.Take(rest, at[i]));
     }
     // A weight or a colour may follow. Anything else means that a line break was lost.
-    for (float unused = 0; HasMore(rest);) TRIHIT_RETURN_IF_ERROR(numbers_.Take(rest, unused));
-    return mesh_.AddVertex(at[0], at[1], at[2]);
+    for (double unused = 0; HasMore(rest);) TRIHIT_RETURN_IF_ERROR(numbers_.Take(rest, unused));
+    return mesh_.AddVertex(mesh_.FromText(at[0]), mesh_.FromText(at[1]), mesh_.FromText(at[2]));
   }
 
   // Removes a corner, such as 7, -1 or 7/3/5, from `rest`.
@@ -178,6 +193,14 @@ class ObjReader {
       TRIHIT_RETURN_IF_ERROR(TakeCorner(rest, corner));
       early |= corner >= vertex_count();
     }
+    if (corners_.size() < 3) {
+      if (!lines_.is_unfinished()) return mesh_.AddFace(corners_);
+      return InvalidArgument("a face has {} corners and needs 3; is the file cut off?",
+                             corners_.size());
+    }
+    // A file that trihit wrote declares its groups, and returns to them.
+    if (std::exchange(starts_object_, false) && declared_.empty())
+      names_.group = mesh_.groups().NameNewObject(names_.group);
     const bool names_changed = std::exchange(names_changed_, false);
     if (!early) {
       if (names_changed) UseNames(names_);
@@ -210,6 +233,7 @@ class ObjReader {
   std::string object_;
   Names names_;
   bool names_changed_ = false;
+  bool starts_object_ = false;
   std::unordered_map<std::string, std::string> declared_;
   std::vector<Postponed> postponed_;
   std::vector<Names> postponed_names_;

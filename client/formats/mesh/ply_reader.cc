@@ -15,8 +15,8 @@ using Role = PlyProperty::Role;
 // Reads the numbers after the header. A record is one vertex or face, which in ASCII is one line.
 class Values {
  public:
-  Values(Input& input, LineReader& lines, const PlyHeader& header, NumberReader numbers)
-      : input_(input), lines_(lines), order_(header.byte_order), numbers_(std::move(numbers)) {
+  Values(Input& input, LineReader& lines, const PlyHeader& header, MeshBuilder& mesh)
+      : input_(input), lines_(lines), mesh_(mesh), order_(header.byte_order), numbers_(mesh.MakeNumberReader()) {
     if (order_) lines_.FinishLine();
   }
 
@@ -29,7 +29,7 @@ class Values {
     return false;
   }
 
-  Status Read(const Scalar& type, double& value) {
+  Status Read(const Scalar& type, double& value, bool is_coordinate = false) {
     if (order_) {
       const std::string_view bytes = input_.Peek(type.bytes);
       ran_out_ = bytes.size() < type.bytes;
@@ -44,15 +44,22 @@ class Values {
       value = static_cast<double>(whole);
       return {};
     }
-    float number = 0;
-    TRIHIT_RETURN_IF_ERROR(numbers_.Read(word, number));
-    value = number;
+    TRIHIT_RETURN_IF_ERROR(numbers_.Read(word, value));
+    if (is_coordinate) value = mesh_.FromText(value);
     return {};
   }
 
-  Status EndRecord() const {
-    if (Trim(rest_).empty()) return {};
-    return InvalidArgument("{} is more than the header declares for the line", Quoted(Trim(rest_)));
+  // Exporters often add colours that they do not declare.
+  Status EndRecord() {
+    const std::string_view extra = Trim(rest_);
+    if (extra.empty()) return {};
+    Status problem = InvalidArgument("{} is more than the header declares for the line", Quoted(extra));
+    for (std::string_view word; !(word = TakeWord(rest_)).empty();) {
+      if (!NumberReader::IsNumber(word)) return problem;
+    }
+    if (!std::exchange(warned_of_extra_, true))
+      mesh_.Warn(fmt::format("{}; such values are left out", Here(problem).message()));
+    return {};
   }
 
   bool ran_out() const { return ran_out_; }
@@ -65,10 +72,12 @@ class Values {
  private:
   Input& input_;
   LineReader& lines_;
+  MeshBuilder& mesh_;
   std::optional<std::endian> order_;
   NumberReader numbers_;
   std::string_view rest_;
   bool ran_out_ = false;
+  bool warned_of_extra_ = false;
 };
 
 class RecordReader {
@@ -79,7 +88,7 @@ class RecordReader {
     std::array<double, 3> at = {};
     for (const PlyProperty& property : element.properties) {
       double value = 0;
-      TRIHIT_RETURN_IF_ERROR(values_.Read(property.length_type.value_or(property.type), value));
+      TRIHIT_RETURN_IF_ERROR(values_.Read(property.length_type.value_or(property.type), value, property.role <= Role::kZ));
       if (property.length_type) TRIHIT_RETURN_IF_ERROR(ReadList(property, value));
       if (property.role <= Role::kZ) at[static_cast<size_t>(property.role)] = value;
     }
@@ -123,7 +132,8 @@ class RecordReader {
 Status ReadPly(Input& input, MeshBuilder& mesh) {
   LineReader lines(input);
   TRIHIT_ASSIGN_OR_RETURN(const PlyHeader header, ReadPlyHeader(lines));
-  Values values(input, lines, header, mesh.MakeNumberReader());
+  Values values(input, lines, header, mesh);
+  mesh.TolerateBlemishes([&](const Status& problem) { return values.Here(problem); });
   RecordReader records(values, mesh);
   for (const PlyElement& element : header.elements) {
     for (uint64_t i = 0; i < element.count && !element.properties.empty(); ++i) {

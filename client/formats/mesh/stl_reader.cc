@@ -64,6 +64,7 @@ class AsciiReader {
 
   Status Read(Input& input) {
     LineReader lines(input);
+    mesh_.TolerateBlemishes([&](const Status& problem) { return lines.Here(problem); });
     for (std::string_view rest; lines.Next(rest);) {
       for (SkipSpace(rest); !rest.empty(); SkipSpace(rest)) {
         TRIHIT_RETURN_IF_ERROR(lines.Here(TakeStatement(rest)));
@@ -83,7 +84,7 @@ class AsciiReader {
       const std::string_view name = Trim(std::exchange(rest, {}));
       if (keyword[0] == '#') return {};
       in_solid_ = keyword == "solid";
-      mesh_.SetObject(name);
+      mesh_.groups().SetObject(in_solid_ ? mesh_.groups().NameNewObject(name) : "");
       return RequireLoopEnded();
     }
     if (!in_solid_) return InvalidArgument("expected \"solid\", and found {}", Quoted(word));
@@ -100,8 +101,11 @@ class AsciiReader {
   }
 
   Status TakeVertex(std::string_view& rest) {
-    std::array<float, 3> at = {};
-    for (float& coordinate : at) TRIHIT_RETURN_IF_ERROR(numbers_.Take(rest, coordinate));
+    std::array<double, 3> at = {};
+    for (double& coordinate : at) {
+      TRIHIT_RETURN_IF_ERROR(numbers_.Take(rest, coordinate));
+      coordinate = mesh_.FromText(coordinate);
+    }
     loop_.push_back(static_cast<uint32_t>(mesh_.vertex_count()));
     return mesh_.AddVertex(at[0], at[1], at[2]);
   }

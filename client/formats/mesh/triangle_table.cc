@@ -21,12 +21,12 @@ NameColumns FindNameColumns(const std::vector<std::string>& names) {
   return columns;
 }
 
-Status AddTriangle(std::span<const float> numbers, MeshBuilder& mesh) {
+Status AddTriangle(std::span<const double> numbers, MeshBuilder& mesh) {
   const size_t axes = numbers.size() / 3;
   const auto first = static_cast<uint32_t>(mesh.vertex_count());
   for (size_t at = 0; at < numbers.size(); at += axes) {
     TRIHIT_RETURN_IF_ERROR(
-        mesh.AddVertex(numbers[at], numbers[at + 1], axes == 3 ? numbers[at + 2] : 0));
+        mesh.AddVertex(mesh.FromText(numbers[at]), mesh.FromText(numbers[at + 1]), axes == 3 ? mesh.FromText(numbers[at + 2]) : 0));
   }
   return mesh.AddFace(Triangle{first, first + 1, first + 2});
 }
@@ -34,15 +34,15 @@ Status AddTriangle(std::span<const float> numbers, MeshBuilder& mesh) {
 }  // namespace
 
 Status ReadTriangleTable(Input& input, MeshBuilder& mesh) {
-  TableReader table(input, {.corners = 3, .axes = {"xyz", "xy"}},
+  TableReader table(input, {.corners = 3, .axes = {"xyz", "xy"}, .columns = mesh.options().columns},
                     [&mesh](std::string_view warning) { mesh.Warn(warning); });
   std::optional<NameColumns> columns;
   while (true) {
     const StatusOr<bool> more = table.Next();
     if (!more.ok() || !*more) return more.status();
     if (!columns) columns = FindNameColumns(table.ExtraNames());
-    if (columns->object) mesh.SetObject(table.Extra(*columns->object));
-    if (columns->material) mesh.SetMaterial(table.Extra(*columns->material));
+    if (columns->object) mesh.groups().SetObject(table.Extra(*columns->object));
+    if (columns->material) mesh.groups().SetMaterial(table.Extra(*columns->material));
     TRIHIT_RETURN_IF_ERROR(table.Here(AddTriangle(table.coordinates(), mesh)));
   }
 }

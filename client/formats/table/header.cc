@@ -10,6 +10,7 @@
 
 #include "client/formats/text/words.h"
 #include "proto/base/errors.h"
+#include "proto/base/text.h"
 
 namespace trihit::formats {
 namespace {
@@ -21,6 +22,14 @@ using Corner = std::array<std::vector<size_t>, 3>;
 using Corners = std::map<std::string, Corner>;
 using Stems = std::vector<std::string>;
 
+// Returns the x of a name such as "Position (X)", or else 0.
+char AxisInBrackets(std::string_view name) {
+  const size_t at = name.find_first_of("([");
+  if (at > name.size() || at + 2 >= name.size() || (name[at + 2] != ')' && name[at + 2] != ']')) return 0;
+  const char axis = ToLower(name[at + 1]);
+  return at > 0 && axis >= 'x' && axis <= 'z' ? axis : '\0';
+}
+
 // Keeps only letters and digits, in lower case, and drops a unit in brackets.
 std::string Simplify(std::string_view name) {
   const size_t bracket = name.find_first_of("([");
@@ -28,10 +37,18 @@ std::string Simplify(std::string_view name) {
   for (const char c : name.substr(0, bracket == 0 ? name.size() : bracket)) {
     if (IsLetter(c) || IsDigit(c)) simple += ToLower(c);
   }
-  return simple;
+  return AxisInBrackets(name) != 0 ? simple + AxisInBrackets(name) : simple;
 }
 
-Corners FindCorners(std::span<const std::string_view> names) {
+// Surveys and maps put north before east, so reading them in order would swap two axes.
+char LikelyAxis(std::string_view name) {
+  const std::string simple = Simplify(name);
+  if (simple.starts_with("north") || simple == "lat" || simple == "latitude" || simple == "n") return 'y';
+  if (simple.starts_with("east") || simple == "lon" || simple == "lng" || simple.starts_with("longi") || simple == "e") return 'x';
+  return AxisInBrackets(name);
+}
+
+Corners FindCorners(std::span<const std::string> names) {
   Corners corners;
   for (size_t column = 0; column < names.size(); ++column) {
     if (names[column].size() > kMaxNameLength) continue;
@@ -68,8 +85,19 @@ Stems ChooseStems(const Stems& stems, size_t wanted) {
 }
 
 Status Unclear(std::string_view problem, const RowShape& shape) {
-  return InvalidArgument("the header {}; name the coordinates {}", problem,
+  return InvalidArgument("the header {}; name the coordinates {}, or pick them with --columns", problem,
                          fmt::join(shape.ColumnNames(), ","));
+}
+
+StatusOr<std::vector<size_t>> FindChosenColumns(std::span<const std::string> names, const RowShape& shape) {
+  std::vector<size_t> columns;
+  for (const std::string& wanted : shape.columns) {
+    const auto matches = [lower = ToLower(wanted)](const std::string& name) { return IsKeyword(name, lower); };
+    if (const auto count = std::ranges::count_if(names, matches); count != 1)
+      return InvalidArgument("{} columns are named {}; --columns also takes numbers", count, Quoted(wanted));
+    columns.push_back(std::ranges::find_if(names, matches) - names.begin());
+  }
+  return columns;
 }
 
 }  // namespace
@@ -86,6 +114,15 @@ std::vector<std::string> RowShape::ColumnNames() const {
   return names;
 }
 
+std::vector<size_t> RowShape::NumberedColumns() const {
+  std::vector<size_t> numbers;
+  for (const std::string& column : columns) {
+    if (ParseInteger(column).value_or(0) < 1) return {};
+    numbers.push_back(*ParseInteger(column) - 1);
+  }
+  return numbers;
+}
+
 bool RowShape::Takes(size_t numbers) const {
   return std::ranges::any_of(axes, [&](auto set) { return corners * set.size() == numbers; });
 }
@@ -97,8 +134,10 @@ std::string RowShape::Describe() const {
                      fmt::join(ColumnNames(), ","));
 }
 
-StatusOr<std::vector<size_t>> FindColumns(std::span<const std::string_view> names,
+StatusOr<std::vector<size_t>> FindColumns(std::span<const std::string> names,
                                           const RowShape& shape) {
+  if (!shape.NumberedColumns().empty()) return std::vector<size_t>();
+  if (!shape.columns.empty()) return FindChosenColumns(names, shape);
   const Corners corners = FindCorners(names);
   for (const std::string_view axes : shape.axes) {
     Stems complete;
@@ -122,6 +161,11 @@ StatusOr<std::vector<size_t>> FindColumns(std::span<const std::string_view> name
   for (const auto& [stem, corner] : corners) {
     const auto axes = std::ranges::count_if(corner, [](auto& columns) { return !columns.empty(); });
     if (stem.empty() || axes >= 2) return Unclear("lacks a coordinate", shape);
+  }
+  for (char last = 0; const std::string& name : names) {
+    const char axis = LikelyAxis(name);
+    if (axis != 0 && std::exchange(last, axis) > axis && shape.corners == 1)
+      return Unclear(fmt::format("has {} after a later axis, as surveys put easting after northing", Quoted(name)), shape);
   }
   return std::vector<size_t>();
 }

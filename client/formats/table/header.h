@@ -18,6 +18,11 @@ struct RowShape {
   size_t corners = 1;
   // The axes that a corner may have, with the preferred set first.
   std::vector<std::string_view> axes = {"xyz"};
+  // The user's choice of columns, all by name or all by number.
+  std::vector<std::string> columns = {};
+
+  // Returns `columns` counted from 0, or none unless they are numbers.
+  std::vector<size_t> NumberedColumns() const;
 
   // Returns names such as x, y, z or start_x ... end_z.
   std::vector<std::string> ColumnNames() const;
@@ -33,7 +38,7 @@ RowShape ShapeOf(Kind kind, UpAxis up_axis);
 // Returns the column of each coordinate, corner by corner. It knows names such as "X", "pos.x", "X
 // (m)", "x1" and "StartX". The result is empty if no name is an axis, and an error if some are
 // missing or several fit.
-StatusOr<std::vector<size_t>> FindColumns(std::span<const std::string_view> names,
+StatusOr<std::vector<size_t>> FindColumns(std::span<const std::string> names,
                                           const RowShape& shape);
 
 }  // namespace trihit::formats

@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
-#include "client/formats/text/encoding.h"
+#include "client/formats/table/printed_row.h"
 #include "client/formats/text/words.h"
 #include "proto/base/errors.h"
 #include "proto/base/text.h"
@@ -12,12 +13,7 @@ namespace trihit::formats {
 namespace {
 
 constexpr size_t kMaxTitleLines = 100;
-
-std::vector<std::string> NamesIn(const TableRow& row) {
-  std::vector<std::string> names;
-  for (const std::string_view cell : row.cells()) names.push_back(ToUtf8(cell));
-  return names;
-}
+constexpr size_t kMaxHeldLines = 2;
 
 // A title may hold numbers too, as "Level 3 run 2" does.
 bool LooksLikeData(const TableRow& row, char delimiter, const RowShape& shape) {
@@ -60,9 +56,28 @@ StatusOr<std::optional<TableLayout>> LayoutFinder::Offer(std::string_view line,
     return std::optional<TableLayout>();
   }
   if (!is_comment) {
+    PrintedRow printed;
+    printed.Parse(line, shape_.corners);
+    const StatusOr<std::vector<size_t>> named = FindColumns(printed.names, shape_);
+    const char between = row_.SplitNumbers(printed.rest);
+    const bool has_own_numbers = between != 0 && LooksLikeData(row_, between, shape_) && shape_.Takes(row_.NumberColumns().size());
+    if ((printed.vectors > 0 || (named.ok() && !named->empty())) && !has_own_numbers) {
+      if (held_.size() == kMaxHeldLines || std::ranges::none_of(printed.rest, IsLetter))
+        return std::optional(PrintedLayout());
+      held_[line_number] = line;
+      return std::optional<TableLayout>();
+    }
+    const std::vector<size_t> numbered = shape_.NumberedColumns();
+    for (const char delimiter : numbered.empty() ? "" : kDelimiters) {
+      row_.Split(line, delimiter);
+      if (std::ranges::includes(row_.NumberColumns(), std::set(numbered.begin(), numbered.end()))) {
+        TRIHIT_ASSIGN_OR_RETURN(TableLayout layout, LayoutOfNumbers(delimiter, numbered));
+        return std::optional(std::move(layout));
+      }
+    }
     if (const char delimiter = row_.SplitNumbers(line);
         delimiter != 0 && LooksLikeData(row_, delimiter, shape_)) {
-      TRIHIT_ASSIGN_OR_RETURN(TableLayout layout, LayoutOfNumbers(delimiter));
+      TRIHIT_ASSIGN_OR_RETURN(TableLayout layout, LayoutOfNumbers(delimiter, {}));
       return std::optional(std::move(layout));
     }
     if (IsBrokenRow(line)) {
@@ -87,11 +102,14 @@ Status LayoutFinder::AddHeading(std::string_view text, uint64_t line_number, boo
   // Spaces are tried last, because names such as "Position X" contain them.
   for (const char delimiter : {declared_delimiter_, '\t', ';', '|', ',', ' '}) {
     row_.Split(text, delimiter);
-    const StatusOr<std::vector<size_t>> columns = FindColumns(row_.cells(), shape_);
+    const StatusOr<std::vector<size_t>> columns = FindColumns(row_.Texts(), shape_);
     if (!columns.ok() || columns->empty()) continue;
-    heading.header = {.delimiter = delimiter, .names = NamesIn(row_), .coordinates = *columns};
+    heading.header = {.delimiter = delimiter, .names = row_.Texts(), .coordinates = *columns};
     break;
   }
+  // What was held above a header was its title.
+  for (auto& [number, title] : heading.header && !is_comment ? std::exchange(held_, {}) : decltype(held_)())
+    headings_.insert(headings_.begin(), {number, std::move(title), false});
   if (is_comment && (!heading.header || headings_.size() >= kMaxTitleLines)) return {};
   if (headings_.size() >= kMaxTitleLines) {
     return InvalidArgument("none of the first {} lines is a row of {}", kMaxTitleLines,
@@ -104,8 +122,8 @@ Status LayoutFinder::AddHeading(std::string_view text, uint64_t line_number, boo
 }
 
 // Called when `row_` holds numbers but matches none of the headers that were found.
-StatusOr<TableLayout> LayoutFinder::LayoutOfNumbers(char delimiter) {
-  TableLayout layout = {.delimiter = delimiter, .coordinates = row_.NumberColumns()};
+StatusOr<TableLayout> LayoutFinder::LayoutOfNumbers(char delimiter, const std::vector<size_t>& chosen) {
+  TableLayout layout = {.delimiter = delimiter, .coordinates = chosen.empty() ? row_.NumberColumns() : chosen};
   const Heading* unknown_names = nullptr;
   TableRow names;
   for (const Heading& heading : headings_) {
@@ -122,37 +140,42 @@ StatusOr<TableLayout> LayoutFinder::LayoutOfNumbers(char delimiter) {
                              names.width());
     }
     if (fits || (delimiter != ' ' && names.width() > 1)) {
-      TRIHIT_RETURN_IF_ERROR(FindColumns(names.cells(), shape_).status());
+      TRIHIT_RETURN_IF_ERROR(FindColumns(names.Texts(), shape_).status());
     }
-    if (fits && unknown_names == nullptr && delimiter != ' ') {
+    if (fits && unknown_names == nullptr && (delimiter != ' ' || !chosen.empty())) {
       unknown_names = &heading;
-      layout.names = NamesIn(names);
+      layout.names = names.Texts();
     }
   }
+  if (chosen.empty() && !shape_.columns.empty())
+    return InvalidArgument("this row has no numbers in the columns that --columns gives");
   const size_t numbers = layout.coordinates.size();
   if (!shape_.Takes(numbers)) {
     const bool too_many = numbers > shape_.corners * shape_.axes.back().size();
     return InvalidArgument("a row needs {}, and this has {}{}", shape_.Describe(), numbers,
-                           too_many ? "; add a header line with those names to say which" : "");
+                           too_many ? "; add a header line with those names, or pick them with --columns" : "");
   }
-  if (unknown_names != nullptr && warn_) {
-    warn_(fmt::format("line {} names no axes, so each row is read in order as {}",
+  if (unknown_names != nullptr && chosen.empty() && warn_) {
+    warn_(fmt::format("line {} names no axes, so each row is read in order as {}; --columns changes that",
                       unknown_names->line_number, shape_.Describe()));
   }
   return Complete(layout, unknown_names);
 }
 
 TableLayout LayoutFinder::Complete(TableLayout layout, const Heading* used) const {
-  if (layout.names.empty()) layout.names.resize(row_.cells().size());
+  if (layout.names.empty() && layout.delimiter != 0) layout.names.resize(row_.cells().size());
   for (size_t column = 0; column < layout.names.size(); ++column) {
     if (std::ranges::count(layout.coordinates, column) > 0) continue;
     const bool is_spare = layout.names[column].empty() && row_[column].empty();
     (is_spare ? layout.spare : layout.extras).push_back(column);
   }
-  for (auto heading = headings_.rbegin(); heading != headings_.rend(); ++heading) {
-    if (&*heading == used || heading->is_comment || !warn_) continue;
-    warn_(fmt::format("line {} is skipped as a title: {}", heading->line_number,
-                      Quoted(heading->text)));
+  std::map<uint64_t, std::string> titles;
+  if (layout.delimiter != 0) titles = held_;
+  for (const Heading& heading : headings_) {
+    if (&heading != used && !heading.is_comment) titles[heading.line_number] = heading.text;
+  }
+  for (const auto& [number, text] : titles) {
+    if (warn_) warn_(fmt::format("line {} is skipped as a title: {}", number, Quoted(text)));
   }
   return layout;
 }
@@ -162,9 +185,14 @@ char LayoutFinder::likely_delimiter() const {
 }
 
 Status LayoutFinder::Finish() const {
-  if (headings_.empty() || headings_[0].header) return {};
-  return InvalidArgument("no line is a row of {}; line {} is {}", shape_.Describe(),
-                         headings_[0].line_number, Quoted(headings_[0].text));
+  for (const Heading& heading : headings_) {
+    // A line such as "x 1 y 2 z 3" names the axes, but is no header.
+    if (headings_[0].header && (!heading.header || std::ranges::none_of(heading.header->names, NumberReader::IsNumber))) continue;
+    return InvalidArgument("no line is a row of {}; line {} is {}; --columns picks a row's numbers",
+                           shape_.Describe(), heading.line_number, Quoted(heading.text));
+  }
+  Complete({}, headings_.data());
+  return {};
 }
 
 }  // namespace trihit::formats

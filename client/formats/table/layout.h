@@ -4,6 +4,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -16,6 +17,7 @@
 namespace trihit::formats {
 
 struct TableLayout {
+  // This is 0 if the rows are printed vectors, which bring their own names.
   char delimiter = 0;
   // There is one for each column, which is empty if the column has no name.
   std::vector<std::string> names;
@@ -37,6 +39,11 @@ class LayoutFinder {
   // Called if the text ends with no row of data. Succeeds if it is empty or has a header.
   Status Finish() const;
 
+  // A printed vector among other words may be a title, until more follow or the text ends. These
+  // are such lines, by number, and are rows if the layout turns out to be printed.
+  std::map<uint64_t, std::string>& held() { return held_; }
+  TableLayout PrintedLayout() const { return Complete({}, nullptr); }
+
   // The delimiter that the next line is likely to have, or 0 if nothing suggests one.
   char likely_delimiter() const;
 
@@ -53,7 +60,7 @@ class LayoutFinder {
   };
 
   Status AddHeading(std::string_view text, uint64_t line_number, bool is_comment);
-  StatusOr<TableLayout> LayoutOfNumbers(char delimiter);
+  StatusOr<TableLayout> LayoutOfNumbers(char delimiter, const std::vector<size_t>& chosen);
   TableLayout Complete(TableLayout layout, const Heading* used) const;
   bool IsBrokenRow(std::string_view line);
 
@@ -61,6 +68,7 @@ class LayoutFinder {
   WarningHandler warn_;
   // The likeliest header comes first.
   std::vector<Heading> headings_;
+  std::map<uint64_t, std::string> held_;
   char declared_delimiter_ = 0;
   TableRow row_;
 };

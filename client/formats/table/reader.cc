@@ -18,14 +18,28 @@ TableReader::TableReader(Input& input, RowShape shape, WarningHandler warn)
     : lines_(input), warn_(std::move(warn)), numbers_(warn_), finder_(std::move(shape), warn_) {}
 
 StatusOr<bool> TableReader::Next() {
-  for (std::string_view line; lines_.Next(line);) {
+  const RowShape& shape = finder_.shape();
+  if (!layout_ && !shape.columns.empty() && !shape.Takes(shape.columns.size()))
+    return InvalidArgument("--columns gives {}, and a row needs {}", shape.columns.size(), shape.Describe());
+  auto& held = finder_.held();
+  for (std::string_view line; !layout_ || layout_->delimiter != 0 || held.empty();) {
+    if (!lines_.Next(line)) {
+      TRIHIT_RETURN_IF_ERROR(lines_.status());
+      if (layout_) return false;
+      if (held.empty()) {
+        TRIHIT_RETURN_IF_ERROR(finder_.Finish());
+        return false;
+      }
+      layout_ = finder_.PrintedLayout();
+      break;
+    }
     const StatusOr<bool> is_row = ReadLine(line);
     if (!is_row.ok()) return input_failed() ? lines_.status() : Here(is_row.status());
     if (*is_row) return true;
   }
-  TRIHIT_RETURN_IF_ERROR(lines_.status());
-  if (!layout_) TRIHIT_RETURN_IF_ERROR(finder_.Finish());
-  return false;
+  const auto row = held.extract(held.begin());
+  TRIHIT_RETURN_IF_ERROR(LineReader::AtLine(row.key(), ReadPrintedRow(row.mapped())));
+  return true;
 }
 
 StatusOr<bool> TableReader::ReadLine(std::string_view line) {
@@ -43,6 +57,10 @@ StatusOr<bool> TableReader::ReadLine(std::string_view line) {
     TRIHIT_ASSIGN_OR_RETURN(layout_, finder_.Offer(line, lines_.number()));
     if (!layout_) return false;
     coordinates_.resize(layout_->coordinates.size());
+  }
+  if (layout_->delimiter == 0) {
+    if (!is_comment) finder_.held()[lines_.number()] = line;
+    return false;
   }
   row_.Split(line, layout_->delimiter);
   const Status status = ReadRow();
@@ -82,6 +100,7 @@ Status TableReader::ReadRow() {
       return WithContext(fmt::format("column {}", column + 1), read);
     }
   }
+  if (!layout.extras.empty()) WarnOfSums();
   if (layout.delimiter == ',' && !numbers_.unproven_comma().empty()) {
     return InvalidArgument("{} could be a fraction or thousands; save numbers with a decimal point",
                            Quoted(numbers_.unproven_comma()));
@@ -98,6 +117,37 @@ Status TableReader::ReadRow() {
     }
   }
   return {};
+}
+
+Status TableReader::ReadPrintedRow(std::string_view line) {
+  const RowShape& shape = finder_.shape();
+  printed_.Parse(line, shape.corners);
+  if (printed_.names.empty() && shape.Takes(coordinates_.size())) {
+    printed_.Parse(fmt::format("({})", line), shape.corners);
+    if (printed_.numbers.size() != coordinates_.size()) printed_ = {};
+  }
+  if (printed_.names != printed_names_) {
+    const StatusOr<std::vector<size_t>> found = FindColumns(printed_.names, shape);
+    printed_columns_ = found.ok() && !found->empty() ? *found : shape.NumberedColumns();
+    printed_names_ = printed_.names;
+  }
+  if (printed_columns_.empty() || std::ranges::max(printed_columns_) >= printed_.numbers.size()) {
+    return InvalidArgument("a row needs {}, and {} has {}; pick them with --columns", shape.Describe(), Quoted(line),
+                           printed_.names.empty() ? "no vector" : Printable(TruncateUtf8(fmt::format("{}", fmt::join(printed_.names, ",")), 200)));
+  }
+  coordinates_.resize(printed_columns_.size());
+  for (size_t i = 0; i < coordinates_.size(); ++i)
+    TRIHIT_RETURN_IF_ERROR(numbers_.Read(printed_.numbers[printed_columns_[i]], coordinates_[i]));
+  return {};
+}
+
+void TableReader::WarnOfSums() const {
+  std::string_view label = row_[layout_->extras[0]];
+  if (label.ends_with(':')) label.remove_suffix(1);
+  for (const char* word : {"total", "totals", "subtotal", "grand total", "sum", "average", "mean", "summe", "gesamt"}) {
+    if (!IsKeyword(label, word) || !warn_) continue;
+    warn_(fmt::format("line {}: {} looks like a summary, and is read like any row", lines_.number(), Quoted(label)));
+  }
 }
 
 // People who type bare coordinates change between commas, spaces and tabs as they go.

@@ -8,6 +8,7 @@
 
 #include "client/formats/input.h"
 #include "client/formats/table/layout.h"
+#include "client/formats/table/printed_row.h"
 #include "client/formats/text/line_reader.h"
 #include "client/formats/text/number_reader.h"
 #include "trihit/status.h"
@@ -26,8 +27,9 @@ class TableReader {
   StatusOr<bool> Next();
   bool input_failed() const { return !lines_.status().ok(); }
 
-  // The functions below describe the current row. Coordinates may be NaN or infinite.
-  std::span<const float> coordinates() const { return coordinates_; }
+  // The functions below describe the current row. Coordinates may be NaN or infinite, and round
+  // correctly to float.
+  std::span<const double> coordinates() const { return coordinates_; }
   // The columns that are not coordinates, in UTF-8.
   std::vector<std::string> ExtraNames() const;
   size_t extra_count() const { return layout_->extras.size(); }
@@ -39,6 +41,8 @@ class TableReader {
   StatusOr<bool> ReadLine(std::string_view line);
   Status JoinQuotedLines(std::string_view& line, char delimiter);
   Status ReadRow();
+  Status ReadPrintedRow(std::string_view line);
+  void WarnOfSums() const;
   bool ReadBareNumbers(std::string_view line);
   bool StartsWithId() const;
   bool RepeatsHeader() const;
@@ -49,8 +53,12 @@ class TableReader {
   LayoutFinder finder_;
   std::optional<TableLayout> layout_;
   TableRow row_;
+  PrintedRow printed_;
+  // The names of the last printed row, and where its coordinates were.
+  std::vector<std::string> printed_names_;
+  std::vector<size_t> printed_columns_;
   std::string joined_;
-  std::vector<float> coordinates_;
+  std::vector<double> coordinates_;
   bool warned_of_spare_ = false;
 };
 

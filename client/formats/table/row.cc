@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "client/formats/text/encoding.h"
 #include "client/formats/text/number_reader.h"
 #include "client/formats/text/words.h"
 
@@ -21,7 +22,8 @@ std::string_view TrimCell(std::string_view cell) {
 
 // Game engines print a point as (1, 2, 3) or [1, 2, 3].
 std::string_view Unbracket(std::string_view text) {
-  const std::string_view inner = Trim(text);
+  std::string_view inner = Trim(text);
+  if (inner.ends_with(',')) inner.remove_suffix(1);
   const bool bracketed = (inner.starts_with('(') && inner.find(')') == inner.size() - 1) ||
                          (inner.starts_with('[') && inner.find(']') == inner.size() - 1);
   return bracketed ? inner.substr(1, inner.size() - 2) : text;
@@ -81,6 +83,13 @@ char TableRow::SplitNumbers(std::string_view text) {
   return 0;
 }
 
+std::vector<std::string> TableRow::Texts() const {
+  std::vector<std::string> texts;
+  texts.reserve(cells_.size());
+  for (const std::string_view cell : cells_) texts.push_back(ToUtf8(cell));
+  return texts;
+}
+
 size_t TableRow::width() const {
   size_t width = cells_.size();
   while (width > 0 && cells_[width - 1].empty()) --width;
@@ -104,7 +113,7 @@ bool IsBlankRow(std::string_view line) {
   if (line.starts_with("```")) return true;
   const bool is_rule =
       line.find("---") != std::string_view::npos || line.find("===") != std::string_view::npos;
-  return TrimCell(line).find_first_not_of(is_rule ? " \t;|,-=+:" : " \t;|,\"") ==
+  return TrimCell(line).find_first_not_of(is_rule ? " \t;|,-=+:" : " \t;|,\"[]") ==
          std::string_view::npos;
 }
 

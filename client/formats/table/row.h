@@ -28,6 +28,8 @@ class TableRow {
     return column < cells_.size() ? cells_[column] : std::string_view();
   }
   std::span<const std::string_view> cells() const { return cells_; }
+  // Returns the cells in UTF-8.
+  std::vector<std::string> Texts() const;
   // The number of cells up to the last one that is not empty.
   size_t width() const;
   size_t filled_count() const;

@@ -48,6 +48,7 @@ bool LineReader::Next(std::string_view& line) {
   }
   input.Skip(line.size() + (end == std::string_view::npos ? 0 : 1));
   ++number_;
+  is_unfinished_ = end == std::string_view::npos;
   // Any line may start with a byte-order mark, because files get concatenated. Control-Z ends a
   // file written by DOS tools.
   while (line.starts_with(kByteOrderMark)) line.remove_prefix(kByteOrderMark.size());

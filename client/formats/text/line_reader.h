@@ -28,6 +28,8 @@ class LineReader {
 
   // The number of the last line read, counted from 1.
   uint64_t number() const { return number_; }
+  // Whether the last line had no line ending, as in a file that is cut off.
+  bool is_unfinished() const { return is_unfinished_; }
   const Status& status() const { return status_; }
 
   // Returns `problem` with the last line's number in front.
@@ -41,6 +43,7 @@ class LineReader {
   std::optional<Input> decoded_;
   uint64_t number_ = 0;
   bool after_carriage_return_ = false;
+  bool is_unfinished_ = false;
   Status status_;
 };
 

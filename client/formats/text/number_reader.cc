@@ -2,6 +2,9 @@
 
 #include <fast_float/fast_float.h>
 
+#include <bit>
+#include <cmath>
+
 #include "client/formats/text/words.h"
 #include "proto/base/errors.h"
 #include "proto/base/text.h"
@@ -10,9 +13,23 @@ namespace trihit::formats {
 namespace {
 
 // Returns the length of the number at the start of `text`, or 0 if there is none.
-size_t ParsePrefix(std::string_view text, float& value) {
+size_t ParsePrefix(std::string_view text, double& value) {
   const char* begin = text.data();
-  return fast_float::from_chars(begin, begin + text.size(), value).ptr - begin;
+  const char* end = fast_float::from_chars(begin, begin + text.size(), value).ptr;
+  // Rounding twice goes wrong only for a double halfway between two floats, which ends in 28 zeros.
+  if (std::bit_cast<uint64_t>(value) << 36 == 0 && static_cast<float>(value) != value) {
+    float rounded = 0;
+    fast_float::from_chars(begin, end, rounded);
+    if (rounded != static_cast<float>(value)) value = std::nextafter(value, double{rounded});
+  }
+  return end - begin;
+}
+
+std::optional<double> ParsePlain(std::string_view text) {
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+  double value = 0;
+  if (!text.empty() && ParsePrefix(text, value) == text.size()) return value;
+  return IsWindowsNan(text) ? std::optional<double>(NAN) : std::nullopt;
 }
 
 bool AllDigits(std::string_view text) { return std::ranges::all_of(text, IsDigit); }
@@ -41,7 +58,7 @@ bool TakeSign(std::string_view& text) {
 }
 
 struct LocalNumber {
-  float value;
+  double value;
   char mark;  // The decimal mark, or 0.
 };
 
@@ -61,7 +78,7 @@ std::optional<LocalNumber> ParseLocal(std::string_view text) {
   }
   plain += digits ? *digits : whole;
   if (at != std::string_view::npos) plain.append(".").append(text.substr(at + 1));
-  const std::optional<float> value = ParseFloat(plain);
+  const std::optional<double> value = ParsePlain(plain);
   if (!value) return std::nullopt;
   if (at != std::string_view::npos) return LocalNumber{*value, text[at]};
   const size_t grouping = whole.find_first_of(".,");
@@ -72,17 +89,19 @@ std::optional<LocalNumber> ParseLocal(std::string_view text) {
 
 }  // namespace
 
-std::optional<float> ParseFloat(std::string_view text) {
-  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
-  float value = 0;
-  if (text.empty() || ParsePrefix(text, value) != text.size()) return std::nullopt;
-  return value;
+std::optional<float> ParseFloat(std::string_view text) { return ParsePlain(text); }
+
+bool IsWindowsNan(std::string_view text) {
+  TakeSign(text);
+  return text.size() > 3 && (text.starts_with("1.#") || text.starts_with("1,#")) &&
+         std::string_view("IJQRS").find(text[3]) != std::string_view::npos &&
+         text.find_first_not_of("ABDEFGIJNOQRSe+-0123456789", 3) == std::string_view::npos;
 }
 
-bool NumberReader::IsNumber(std::string_view text) { return ParseFloat(text) || ParseLocal(text); }
+bool NumberReader::IsNumber(std::string_view text) { return ParsePlain(text) || ParseLocal(text); }
 
-Status NumberReader::Read(std::string_view text, float& value) {
-  if (const std::optional<float> plain = ParseFloat(text)) {
+Status NumberReader::Read(std::string_view text, double& value) {
+  if (const std::optional<double> plain = ParsePlain(text)) {
     value = *plain;
     const bool settled = point_.proven && !comma_.seen();
     return settled || text.find('.') == std::string_view::npos ? Status() : NoteMark('.', text);
@@ -96,7 +115,7 @@ Status NumberReader::Read(std::string_view text, float& value) {
   return local->mark == 0 ? Status() : NoteMark(local->mark, text);
 }
 
-Status NumberReader::Take(std::string_view& text, float& value) {
+Status NumberReader::Take(std::string_view& text, double& value) {
   SkipSpace(text);
   if (point_.proven && !comma_.seen()) {
     const size_t length = ParsePrefix(text, value);

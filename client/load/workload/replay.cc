@@ -17,11 +17,12 @@ Segment ToSegment(std::span<const float> row, UpAxis up_axis) {
   return {up_axis == UpAxis::kY ? Vec3{row[0], 0, row[1]} : Vec3{row[0], row[1], 0}};
 }
 
-Status ReadRows(const std::string& path, Kind kind, UpAxis up_axis, std::vector<Segment>& rows) {
+Status ReadRows(const std::string& path, const std::vector<std::string>& columns, Kind kind, UpAxis up_axis, std::vector<Segment>& rows) {
   StatusOr<formats::Input> input =
       path == "-" ? formats::Input::FromDescriptor(STDIN_FILENO) : formats::Input::Open(path);
   TRIHIT_RETURN_IF_ERROR(input.status());
-  const formats::RowShape shape = formats::ShapeOf(kind, up_axis);
+  formats::RowShape shape = formats::ShapeOf(kind, up_axis);
+  shape.columns = columns;
   formats::TableReader table(*input, shape, [&](std::string_view warning) {
     ReportWarning(fmt::format("{}: {}", Printable(path), warning));
   });
@@ -31,7 +32,8 @@ Status ReadRows(const std::string& path, Kind kind, UpAxis up_axis, std::vector<
       return MakeError(StatusCode::kResourceExhausted, "has more than {} rows; replay a part of it",
                        FormatCount(kMaxReplayRows));
     }
-    rows.push_back(ToSegment(table.coordinates(), up_axis));
+    const std::vector<float> numbers(table.coordinates().begin(), table.coordinates().end());
+    rows.push_back(ToSegment(numbers, up_axis));
   }
   if (more.ok() && rows.empty()) return InvalidArgument("has no row of {}", shape.Describe());
   return more.status();
@@ -39,9 +41,9 @@ Status ReadRows(const std::string& path, Kind kind, UpAxis up_axis, std::vector<
 
 }  // namespace
 
-StatusOr<std::vector<Segment>> ReadReplay(const std::string& path, Kind kind, UpAxis up_axis) {
+StatusOr<std::vector<Segment>> ReadReplay(const std::string& path, const std::vector<std::string>& columns, Kind kind, UpAxis up_axis) {
   std::vector<Segment> rows;
-  TRIHIT_RETURN_IF_ERROR(WithContext(Printable(path), ReadRows(path, kind, up_axis, rows)));
+  TRIHIT_RETURN_IF_ERROR(WithContext(Printable(path), ReadRows(path, columns, kind, up_axis, rows)));
   return rows;
 }
 
