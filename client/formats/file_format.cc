@@ -35,8 +35,8 @@ constexpr auto kWrappers = std::to_array<Advice>({
 Status RefuseExtension(std::string_view extension) {
   if (extension.size() <= 1) {
     return InvalidArgument(
-        "its name does not tell its format; end it in .obj, .stl, .ply, .gltf, .glb, .trimesh or "
-        ".csv");
+        "its name does not tell its format; end it in .obj, .stl, .ply, .gltf, .glb, .trimesh, "
+        ".csv, .png or .r16");
   }
   std::string name = Printable(TruncateUtf8(extension.substr(1), 16));
   for (char& c : name) c = IsLetter(c) ? static_cast<char>(c & ~32) : c;

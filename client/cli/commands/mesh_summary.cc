@@ -33,7 +33,8 @@ MeshInfo SummarizeMesh(const std::string& name, const Mesh& mesh) {
                    .vertex_count = static_cast<uint32_t>(mesh.vertices.size()),
                    .triangle_count = static_cast<uint32_t>(mesh.triangles.size())};
   std::tie(info.bounds_min, info.bounds_max) = BoundsOf(mesh, mesh.triangles);
-  for (size_t i = 0; i < mesh.triangles.size(); ++i) info.degenerate_count += HasZeroArea(mesh, i) ? 1 : 0;
+  for (size_t i = 0; i < mesh.triangles.size(); ++i)
+    info.degenerate_count += HasZeroArea(mesh, i) ? 1 : 0;
   for (const std::string& group : mesh.group_names) info.groups.push_back({group});
   for (const uint32_t group : mesh.groups) ++info.groups[group].triangle_count;
   if (info.groups.empty()) info.groups = {{std::string(kDefaultGroupName), info.triangle_count}};
@@ -61,15 +62,22 @@ std::optional<std::string> OrientationHint(const Mesh& mesh) {
   for (const size_t other : {3 - up, size_t{0}}) {
     const float width = std::min(extent[up], extent[3 - up - other]);
     const bool is_open = std::abs(facing[other].net) > 0.5 * facing[other].gross;
-    if (width < kNarrowestLevel || extent[other] > 0.7 * width || facing[other].square <= facing[up].square ||
+    if (width < kNarrowestLevel || extent[other] > 0.7 * width ||
+        facing[other].square < 0.7 * facing[up].square ||
         (!is_open && mesh.triangles.size() < kFewestInAClosedLevel)) {
       continue;
     }
-    if (other == 0) return "it looks as if it lies on its side; if x is up in this level, export it with y or z up";
-    return fmt::format("it looks as if it lies on its side; if {0} is up in this level, add --up {0}", "xyz"[other]);
+    if (other == 0)
+      return "it looks as if it lies on its side; if x is up in this level, export it with y or z "
+             "up";
+    return fmt::format(
+        "it looks as if it lies on its side; if {0} is up in this level, add --up {0}",
+        "xyz"[other]);
   }
   // A closed mesh has as much area facing down as up, whatever its shape.
-  if (facing[up].net < -0.3 * facing[up].gross && facing[up].square > 0.5 * std::max(facing[0].square, facing[3 - up].square) && facing[up].square > 0) {
+  if (facing[up].net < -0.3 * facing[up].gross &&
+      facing[up].square > 0.5 * std::max(facing[0].square, facing[3 - up].square) &&
+      facing[up].square > 0) {
     return "its floors look as if they face down, so --max-slope would hide them; to turn them "
            "over, use --flip-winding";
   }

@@ -59,7 +59,10 @@ void WriteDisputeTable(std::span<const Inventory> answered, const std::set<std::
   RecordWriter rows(Format::kTable, names, out);
   for (const std::string& mesh : disputed) {
     std::vector<Cell> cells = {mesh};
-    for (const Inventory& state : answered) cells.emplace_back(state.VersionOf(mesh));
+    std::vector<std::string> versions;
+    versions.reserve(answered.size());
+    for (const Inventory& state : answered)
+      cells.emplace_back(versions.emplace_back(state.VersionOf(mesh)));
     rows.Add(cells);
   }
   rows.Finish();

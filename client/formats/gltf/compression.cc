@@ -168,7 +168,7 @@ class Decompressor {
 
   // Primitives may share accessors and differ in their Draco data, so each gets new accessors.
   Status DecodeDraco(tinygltf::Primitive& primitive) {
-    const auto found = primitive.extensions.find("KHR_draco_mesh_compression");
+    const auto found = primitive.extensions.find(kDracoExtension);
     const auto positions = primitive.attributes.find("POSITION");
     if (found == primitive.extensions.end() || positions == primitive.attributes.end() ||
         primitive.mode < TINYGLTF_MODE_TRIANGLES) {

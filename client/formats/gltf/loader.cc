@@ -141,6 +141,20 @@ Status FetchBuffers(Json& root, const Container& container, const std::filesyste
   return {};
 }
 
+// tinygltf refuses indices that have no buffer view. Decompress puts Draco's in their place.
+void DropDracoIndices(Json& root) {
+  for (Json& mesh : root["meshes"]) {
+    if (!mesh.contains("primitives")) continue;
+    for (Json& primitive : mesh["primitives"]) {
+      const Json::json_pointer positions("/attributes/POSITION");
+      if (primitive.value("extensions", Json::object()).contains(kDracoExtension) && primitive.contains(positions) &&
+          !root["accessors"].at(primitive[positions].get<size_t>()).contains("bufferView")) {
+        primitive.erase("indices");
+      }
+    }
+  }
+}
+
 Json KeepGeometry(Json& root) {
   Json kept;
   for (const char* key :
@@ -165,6 +179,7 @@ Status LoadContainer(const Container& container, const std::filesystem::path& fo
   Json root = Json::parse(container.json.begin(), container.json.end());
   TRIHIT_RETURN_IF_ERROR(CheckFeatures(root, warn));
   TRIHIT_RETURN_IF_ERROR(RewriteIntegers(root));
+  DropDracoIndices(root);
   std::map<size_t, Bytes> fetched;
   TRIHIT_RETURN_IF_ERROR(FetchBuffers(root, container, folder, warn, fetched));
   const std::string json = KeepGeometry(root).dump();

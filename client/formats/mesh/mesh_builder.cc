@@ -133,13 +133,15 @@ void MeshBuilder::WarnOfRounding() const {
     offset = std::max<double>({offset, -low, high});
     origin[i++] += std::round((double{low} + high) / 2 / options_.scale) + 0.0;
   }
-  const bool is_off_centre = offset > 4 * extent && offset > 1;
+  const bool is_off_centre = offset > 4 * extent && offset > 8;
   if (rounding_ <= (is_off_centre ? std::min(kNoticeable, extent / 1000) : kCoarse)) return;
-  Warn(fmt::format("32-bit floats cannot hold these coordinates, so rounding moved vertices by up "
-                   "to {:.2g}; {}", rounding_,
-                   offset > 0.6 * extent
-                       ? fmt::format("to keep more precision, add --origin {}", fmt::join(origin, ","))
-                       : "to keep more precision, split the level"));
+  Warn(fmt::format(
+      "32-bit floats cannot hold these coordinates, so rounding moved vertices by up "
+      "to {:.2g}; {}",
+      rounding_,
+      offset > 0.6 * extent
+          ? fmt::format("to keep more precision, add --origin {}", fmt::join(origin, ","))
+          : "to keep more precision, split the level"));
 }
 
 StatusOr<Mesh> MeshBuilder::Finish() && {
@@ -156,7 +158,8 @@ StatusOr<Mesh> MeshBuilder::Finish() && {
   if (!bad_vertices_.empty()) {
     Warn(fmt::format("{}; no face uses such a vertex, so it is stored as (0, 0, 0)",
                      bad_vertices_.begin()->second.message()));
-    std::ranges::replace_if(mesh_.vertices, [](const Vec3& v) { return std::isnan(v.x); }, Vec3());
+    std::ranges::replace_if(
+        mesh_.vertices, [](const Vec3& v) { return std::isnan(v.x); }, Vec3());
   }
   if (tangled_faces_ > 0) {
     Warn(fmt::format("faces that cross themselves give overlapping triangles; there are {}",

@@ -87,6 +87,12 @@ TEST(MeshSummary, HintsAtALevelOnItsSideOrFacingDown) {
   EXPECT_TRUE(hint({.flip_winding = true}).ends_with("--flip-winding"));
 }
 
+TEST(MeshSummary, HintsAtALevelWhoseUpIsX) {
+  Mesh mesh = *ReadMeshFile(TRIHIT_SOURCE_DIR "/samples/keep.obj");
+  for (Vec3& v : mesh.vertices) v = {v.y, -v.x, v.z};
+  EXPECT_TRUE(OrientationHint(mesh).value_or("none").ends_with("export it with y or z up"));
+}
+
 TEST(MeshSummary, DoesNotTakeADoorForALevelOnItsSide) {
   EXPECT_FALSE(OrientationHint(*ReadMeshFile(TRIHIT_SOURCE_DIR "/samples/keep-door.obj")));
 }

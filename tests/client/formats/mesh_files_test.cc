@@ -8,6 +8,7 @@
 #include <numbers>
 #include <random>
 
+#include "proto/model/filtering.h"
 #include "proto/model/mesh_version.h"
 #include "tests/support/processes/temp_dir.h"
 #include "trihit/formats.h"
@@ -22,18 +23,6 @@ using ::testing::IsEmpty;
 
 const std::filesystem::path kData = TRIHIT_SOURCE_DIR "/tests/data/mesh-files";
 const std::string kCorners = "v 0 0 0\nv 1 0 0\nv 0 1 0\n";
-
-// Twice the triangle's area, along its normal.
-std::array<double, 3> AreaVector(const Mesh& mesh, const Triangle& triangle) {
-  const Vec3 a = mesh.vertices[triangle[0]];
-  const auto edge = [&](int corner) {
-    const Vec3 b = mesh.vertices[triangle[corner]];
-    return std::array{double{b.x} - a.x, double{b.y} - a.y, double{b.z} - a.z};
-  };
-  const auto u = edge(1);
-  const auto v = edge(2);
-  return {u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], u[0] * v[1] - u[1] * v[0]};
-}
 
 double Area(const Mesh& mesh) {
   double area = 0;

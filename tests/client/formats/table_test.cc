@@ -1,7 +1,10 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include <nlohmann/json.hpp>
+
 #include "client/formats/table/reader.h"
+#include "tests/support/processes/temp_dir.h"
 
 namespace trihit::formats {
 namespace {
@@ -64,6 +67,79 @@ TEST(PointTables, OrdinaryFormsGiveTheSameRows) {
            "| x | y | z |\n|---|---|---|\n| 1.5 | -2 | 3 |\n| 4 | 5 | 6 |\n",
        }) {
     EXPECT_EQ(Rows(text), "1.5 -2 3;4 5 6;") << text;
+  }
+}
+
+TEST(PointTables, VectorsAreReadAsProgramsPrintThem) {
+  for (const char* form :
+       {"X={0} Y={1} Z={2}", "(X={0},Y={1},Z={2})", "Z: {2}, X: {0}, Y: {1}",
+        "{{X:{0} Y:{1} Z:{2}}}",
+        "[2027.01.01-12.00.00:123][  7]LogTemp: Warning: X={0} Y={1} Z={2} P=0 Y=90 R=0",
+        "P=0 Y=90 R=0 X={0} Y={1} Z={2}", "new Vector3({0}f, {1}f, {2}f),", "<{0}, {1}, {2}>",
+        "Player 7 is at ({0}, {1}, {2})", "rotation (7, 8, 9) position ({0}, {1}, {2})",
+        "- {{x: {0}, y: {1}, z: {2}}}", R"({{"id": 7, "z": {2}, "y": {1}, "x": {0}}},)",
+        "pos_z={2} pos_x={0} pos_y={1}", "7,\"({0}, {1}, {2})\""}) {
+    std::string text;
+    std::string expected;
+    // The first lines may be held back as titles, so each count takes another path.
+    for (int row = 1; row <= 4; ++row) {
+      text += fmt::format(fmt::runtime(form), 1.5, -2, row) + "\n";
+      expected += fmt::format("1.5 -2 {};", row);
+      EXPECT_EQ(Rows(text), expected) << text;
+    }
+  }
+  EXPECT_EQ(Rows("(1,5, -2,0, 3,0)\nX=4,5 Y=5 Z=6\n"), "1.5 -2 3;4.5 5 6;");
+  EXPECT_EQ(Rows("z,y,x\n(3, 2, 1),\n"), "1 2 3;");
+  EXPECT_EQ(Rows("Origin (7, 8, 9)\n1,2,3\n"), "1 2 3;");
+  EXPECT_EQ(Rows("Origin (7, 8, 9)\nx,y,z\n"), "");
+  EXPECT_EQ(Rows("tree (7 8 9),1,2,3\n"), "1 2 3 column_1=tree (7 8 9);");
+  for (const char* text : {"1,2,3 4,5,6", "(1, 2, 3) -> (4, 5, 6)", "X=1 Y=2 Z=3 X=4 Y=5 Z=6",
+                           "from (1, 2, 3) to (4, 5, 6)",
+                           R"({"end": [4, 5, 6], "start": [1, 2, 3]})", "(1, 2, 3, 4, 5, 6),"}) {
+    EXPECT_EQ(Rows(text, {.corners = 2}), "1 2 3 4 5 6;") << text;
+  }
+  EXPECT_THAT(Rows("Origin: (1, 2, 3), Dir: (0, 0, 1)", {.corners = 2}), HasSubstr("--columns"));
+  for (const char* text :
+       {"(1,2,3),(4,5,6),(7,8,9)", "x 1 y 2 z 3\nx 4 y 5 z 6", "X=1 Y=2", "(1, 2, 3)\nlost 4 5",
+        "lat lon alt\n1 2 3", "North (Y),East (X),Up (Z)\n1,2,3"}) {
+    EXPECT_THAT(Rows(text), HasSubstr("--columns")) << text;
+  }
+}
+
+TEST(PointTables, ColumnsCanAlwaysBeChosen) {
+  EXPECT_EQ(Rows("7,1,2,3\n", {.columns = {"2", "4", "3"}}), "1 3 2 column_1=7;");
+  EXPECT_EQ(Rows("x y z\n1 2 3\n", {.columns = {"3", "2", "1"}}), "3 2 1;");
+  EXPECT_EQ(Rows("Id;North;East;H\n7;2;1;3\n", {.columns = {"east", "north", "h"}}), "1 2 3 Id=7;");
+  EXPECT_EQ(Rows("(1,2,3) (4,5,6)\n", {.columns = {"x2", "y2", "z2"}}), "4 5 6;");
+  EXPECT_EQ(Rows("(1,2,3) (4,5,6)\n", {.columns = {"4", "5", "6"}}), "4 5 6;");
+  EXPECT_EQ(Rows("b=2 a=1 c=3\n", {.columns = {"a", "b", "c"}}), "1 2 3;");
+  EXPECT_THAT(Rows("x,y,z\n1,2,3\n", {.columns = {"x", "y", "w"}}),
+              HasSubstr("0 columns are named \"w\""));
+  EXPECT_THAT(Rows("1,2,3\n", {.columns = {"1", "2", "4"}}),
+              HasSubstr("line 1: this row has no numbers in"));
+  EXPECT_THAT(Rows("1,2,3\n", {.columns = {"1", "2"}}), HasSubstr("--columns gives 2"));
+}
+
+TEST(PointTables, TheHardSamplesSurviveOtherEncodingsEndingsAndDelimiters) {
+  const std::string folder = TRIHIT_SOURCE_DIR "/tests/data/hard-files/";
+  const auto samples = nlohmann::json::parse(testing::ReadFile(folder + "expected.json"));
+  for (const auto& [name, expected] : samples["tables"].items()) {
+    const RowShape shape = {.corners = expected["rows"][0].size() / 3};
+    const std::string text = testing::ReadFile(std::filesystem::path(folder) / "tables" / name);
+    const std::string rows = Rows(text, shape);
+    for (const char* delimiter : {",", ";", "\t"}) {
+      for (const char* ending : {"\n", "\r\n", "\r"}) {
+        std::string copy;
+        for (const char c : text)
+          copy += c == ',' ? delimiter : c == '\n' ? ending : std::string(1, c);
+        for (const std::string& bytes : {copy, "\xEF\xBB\xBF" + copy,
+                                         Utf16(std::u16string(copy.begin(), copy.end()), false)}) {
+          const std::string read = Rows(bytes, shape);
+          EXPECT_TRUE(read == rows || (delimiter[0] != ',' && read.starts_with("line ")))
+              << copy << read;
+        }
+      }
+    }
   }
 }
 

@@ -31,5 +31,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   trihit::ReadPoints(text, {.axes = {"xz", "xy"}});
   trihit::ReadPoints(text, {});
   trihit::ReadPoints(text, {.corners = 2});
+  trihit::ReadPoints(text, {.columns = {"3", "1", "4"}});
+  trihit::ReadPoints(text, {.columns = {"a", "b", "x2"}});
   return 0;
 }
