@@ -24,7 +24,8 @@ std::vector<std::vector<uint32_t>> TrianglesByGroup(const Mesh& mesh, const Filt
 StatusOr<std::vector<Finding>> CheckMesh(const Mesh& mesh, const Options& options) {
   const std::vector<std::vector<uint32_t>> groups = TrianglesByGroup(mesh, options.filter);
   std::vector<uint32_t> triangles;
-  for (const std::vector<uint32_t>& group : groups) triangles.insert(triangles.end(), group.begin(), group.end());
+  for (const std::vector<uint32_t>& group : groups)
+    triangles.insert(triangles.end(), group.begin(), group.end());
   if (triangles.empty()) return InvalidArgument("the filter leaves no triangle to check");
 
   std::vector<Finding> findings;

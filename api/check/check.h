@@ -1,5 +1,5 @@
-// Finds what is wrong with a mesh itself: where a player can fall through, and which triggers cannot
-// fire. docs/checking.md gives the rules.
+// Finds what is wrong with a mesh itself: where a player can fall through, and which triggers
+// cannot fire. docs/checking.md gives the rules.
 
 #pragma once
 
@@ -16,9 +16,20 @@
 namespace trihit::check {
 
 // These are in the order of their rank, and of kFlawNames.
-enum class Flaw { kHole, kGap, kOpenGroup, kSplitGroup, kNoVolume, kTJunction, kFlipped, kDuplicate, kZeroArea };
-inline constexpr auto kFlawNames = std::to_array<std::string_view>(
-    {"hole", "gap", "open-group", "split-group", "no-volume", "t-junction", "flipped", "duplicate", "zero-area"});
+enum class Flaw {
+  kHole,
+  kGap,
+  kOpenGroup,
+  kSplitGroup,
+  kNoVolume,
+  kTJunction,
+  kFlipped,
+  kDuplicate,
+  kZeroArea
+};
+inline constexpr auto kFlawNames =
+    std::to_array<std::string_view>({"hole", "gap", "open-group", "split-group", "no-volume",
+                                     "t-junction", "flipped", "duplicate", "zero-area"});
 
 struct Finding {
   Flaw flaw;

@@ -29,11 +29,14 @@ FloorProbe::Beyond FloorProbe::LookBeyond(const Point& start, const Point& outwa
   return beyond;
 }
 
-bool FloorProbe::IsWalled(const Point& start, const Point& outward, const Point& miss) {
+std::optional<FloorProbe::Wall> FloorProbe::FindWall(const Point& start, const Point& outward,
+                                                     const Point& miss) {
   // This clears the steepest floor.
   const Point lift = {0, 0, 3 * max_gap_};
   const Segment segment = {ToVec3(start - outward * max_gap_ + lift), ToVec3(miss + lift)};
-  return Ask({Raycast{{&segment, 1}, true}}).has_value();
+  const std::optional<uint32_t> triangle = Ask({Raycast{{&segment, 1}}});
+  if (!triangle) return std::nullopt;
+  return Wall{*triangle, result_.distances[0] - Dot(start - ToPoint(segment.start), outward)};
 }
 
 float FloorProbe::DropAt(const Point& point) {

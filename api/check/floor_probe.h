@@ -18,13 +18,19 @@ class FloorProbe {
     std::optional<Point> miss;
   };
 
+  struct Wall {
+    uint32_t triangle;
+    // How far past the edge it stands.
+    double distance;
+  };
+
   FloorProbe(Engine engine, double max_gap) : engine_(std::move(engine)), max_gap_(max_gap) {}
 
   // `outward` is level and has unit length. `ulp` is the spacing of floats around `start`.
   Beyond LookBeyond(const Point& start, const Point& outward, double ulp);
   std::optional<uint32_t> FloorAt(const Point& point);
-  // Whether a wall stands between the floor inside `start` and the point `miss`.
-  bool IsWalled(const Point& start, const Point& outward, const Point& miss);
+  // Looks for a wall between the floor inside `start` and the point `miss`.
+  std::optional<Wall> FindWall(const Point& start, const Point& outward, const Point& miss);
   // Returns how far a point that has no floor falls, or infinity.
   float DropAt(const Point& point);
 

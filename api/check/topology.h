@@ -42,7 +42,9 @@ class Topology {
   Vec3 ToSource(const Point& point) const;
 
   Point At(uint32_t vertex) const { return ToPoint(mesh_.vertices[vertex]); }
-  Point Corner(uint32_t triangle, int corner) const { return At(mesh_.triangles[triangle][corner]); }
+  Point Corner(uint32_t triangle, int corner) const {
+    return At(mesh_.triangles[triangle][corner]);
+  }
   Point Centre(uint32_t triangle) const;
   Point Centre(const Loop& loop) const;
   // Returns the normal, with the triangle's area as its length.
@@ -59,11 +61,14 @@ class Topology {
     }
   }
 
-  // Returns the half-edges that have no reverse, as loops that pass no vertex twice.
-  std::vector<Loop> OpenLoops() const;
+  // Returns the half-edges that have no reverse, as loops that pass no vertex twice. With
+  // `only_facing_up`, the other triangles count as absent.
+  std::vector<Loop> OpenLoops(bool only_facing_up = false) const;
 
  private:
-  static std::pair<uint32_t, uint32_t> Ends(const HalfEdge& edge) { return std::minmax(edge.from, edge.to); }
+  static std::pair<uint32_t, uint32_t> Ends(const HalfEdge& edge) {
+    return std::minmax(edge.from, edge.to);
+  }
 
   UpAxis source_up_;
   std::vector<uint32_t> source_triangles_;
@@ -74,7 +79,9 @@ class Topology {
 
 class DisjointSets {
  public:
-  explicit DisjointSets(size_t size) : parents_(size) { std::iota(parents_.begin(), parents_.end(), 0); }
+  explicit DisjointSets(size_t size) : parents_(size) {
+    std::iota(parents_.begin(), parents_.end(), 0);
+  }
 
   uint32_t Find(uint32_t item) {
     while (parents_[item] != item) item = parents_[item] = parents_[parents_[item]];

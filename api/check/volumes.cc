@@ -68,16 +68,17 @@ Shell Measure(const Mesh& mesh, std::span<const uint32_t> triangles) {
     if (lid_area > widest) shell.widest_opening = topology.ToSource(centre);
     widest = std::max(widest, lid_area);
     shell.lacks_one_face = loops.size() == 1 && Length(lid) > 0.99 * lid_area &&
-        std::ranges::all_of(loop, [&](const HalfEdge& edge) {
-          const Point side = topology.Area(edge.triangle);
-          return Dot(side, lid) >= -0.2 * Length(side) * Length(lid);
-        });
+                           std::ranges::all_of(loop, [&](const HalfEdge& edge) {
+                             const Point side = topology.Area(edge.triangle);
+                             return Dot(side, lid) >= -0.2 * Length(side) * Length(lid);
+                           });
   }
   return shell;
 }
 
 // Finds runs of small open groups that close each other, and marks their members.
-std::vector<bool> FindSplit(const Mesh& mesh, std::span<const Shell> shells, std::vector<Finding>& findings) {
+std::vector<bool> FindSplit(const Mesh& mesh, std::span<const Shell> shells, int outward,
+                            std::vector<Finding>& findings) {
   std::vector<bool> is_part(shells.size());
   absl::flat_hash_map<uint64_t, size_t> starts;
   uint64_t sum = 0;
@@ -92,42 +93,58 @@ std::vector<bool> FindSplit(const Mesh& mesh, std::span<const Shell> shells, std
     const size_t first = starts[sum];
     starts.clear();
     size_t triangles = 0;
-    for (size_t i = first; i <= last; ++i) triangles += shells[i].triangles;
-    if (triangles > kMaxTriggerTriangles) continue;
+    double volume = 0;
+    for (const Shell& part : shells.subspan(first, last + 1 - first)) {
+      triangles += part.triangles;
+      volume += part.volume;
+    }
+    if (triangles > kMaxTriggerTriangles || (volume < 0) != (outward < 0)) continue;
     for (size_t i = first; i <= last; ++i) is_part[i] = true;
-    findings.push_back({Flaw::kSplitGroup, true, shells[first].widest_opening, shells[first].first_triangle,
-        fmt::format("is closed only together with {}{}; to join an object's parts, use --group-by instance",
-                    Quoted(mesh.group_names[first + 1]),
-                    last > first + 1 ? fmt::format(" and {} more", last - first - 1) : "")});
+    findings.push_back(
+        {Flaw::kSplitGroup, true, shells[first].widest_opening, shells[first].first_triangle,
+         fmt::format("is closed only together with {}{}; to join an object's parts, use --group-by "
+                     "instance",
+                     Quoted(mesh.group_names[first + 1]),
+                     last > first + 1 ? fmt::format(" and {} more", last - first - 1) : "")});
   }
   return is_part;
 }
 
 }  // namespace
 
-void CheckVolumes(const Mesh& mesh, std::span<const std::vector<uint32_t>> groups, std::vector<Finding>& findings) {
+void CheckVolumes(const Mesh& mesh, std::span<const std::vector<uint32_t>> groups,
+                  std::vector<Finding>& findings) {
   std::vector<Shell> shells;
   // An open group that faces inward is a room, unless the closed ones face inward too.
   int outward = 0;
   for (const std::vector<uint32_t>& triangles : groups) {
-    const Shell& shell = shells.emplace_back(triangles.empty() ? Shell() : Measure(mesh, triangles));
-    if (shell.open_edges == 0 && std::abs(shell.volume) > shell.least_volume()) outward += shell.volume > 0 ? 1 : -1;
+    const Shell& shell =
+        shells.emplace_back(triangles.empty() ? Shell() : Measure(mesh, triangles));
+    if (shell.open_edges == 0 && std::abs(shell.volume) > shell.least_volume())
+      outward += shell.volume > 0 ? 1 : -1;
   }
-  const std::vector<bool> is_part = FindSplit(mesh, shells, findings);
+  const std::vector<bool> is_part = FindSplit(mesh, shells, outward, findings);
   for (size_t i = 0; i < shells.size(); ++i) {
     const Shell& shell = shells[i];
     if (shell.area == 0 || is_part[i]) continue;
     const bool is_trigger = shell.triangles <= kMaxTriggerTriangles;
     if (shell.open_edges == 0) {
       const double nothing = 1e-2 * shell.least_volume();
-      if (std::abs(shell.volume) > nothing || Length(shell.moment) > nothing * std::sqrt(shell.area)) continue;
-      findings.push_back({Flaw::kNoVolume, is_trigger, shell.centre, shell.first_triangle,
-                          "is closed but holds no volume; it is flat, or has each face in both windings", shell.area});
+      if (std::abs(shell.volume) > nothing ||
+          Length(shell.moment) > nothing * std::sqrt(shell.area))
+        continue;
+      findings.push_back(
+          {Flaw::kNoVolume, is_trigger, shell.centre, shell.first_triangle,
+           "is closed but holds no volume; it is flat, or has each face in both windings",
+           shell.area});
     } else if ((outward < 0 ? -shell.volume : shell.volume) > shell.least_volume() &&
                (shell.lid_area <= 0.4 * shell.area || shell.lacks_one_face)) {
-      findings.push_back({Flaw::kOpenGroup, is_trigger, shell.widest_opening, shell.first_triangle,
-                          fmt::format("is nearly closed, but has {} open edges; fill the opening, or turn a flipped face", shell.open_edges),
-                          shell.area / (shell.area + shell.lid_area)});
+      findings.push_back(
+          {Flaw::kOpenGroup, is_trigger, shell.widest_opening, shell.first_triangle,
+           fmt::format(
+               "is nearly closed, but has {} open edges; fill the opening, or turn a flipped face",
+               shell.open_edges),
+           shell.area / (shell.area + shell.lid_area)});
     }
   }
 }

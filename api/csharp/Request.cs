@@ -21,7 +21,7 @@ namespace Trihit
 
         public Request(Querier querier) => Native.Check(Native.trihit_request_create(querier.Handle, out handle));
 
-        /// <summary>Who answered. This and the next two are set by waiting.</summary>
+        /// <summary>Who answered. This and the next two are set once it is seen to have ended.</summary>
         public Source Source => response.Source;
 
         public TimeSpan ServerTime => TimeSpan.FromTicks(10 * response.ServerMicros);
@@ -37,6 +37,7 @@ namespace Trihit
         {
             get
             {
+                Wait();
                 var result = new Native.Result { Size = (uint)sizeof(Native.Result) };
                 StatusCode code = Native.trihit_get_result(Idle(), (nuint)index, &result);
                 return new Result(this, result, code);
@@ -129,6 +130,7 @@ namespace Trihit
         {
             int ended;
             Native.Check(Native.trihit_poll(Idle(), &ended));
+            if (ended != 0) Wait();
             return ended != 0;
         }
 

@@ -6,7 +6,8 @@ namespace Trihit
     /// <summary>
     /// The answers to one query. A column is empty if the query does not fill it, and reading one throws
     /// if the query has failed. Where there is no hit, floats are NaN, and groups and instances are -1.
-    /// The spans point into the request, so drop them before it is submitted again or disposed.
+    /// The spans point into the request, so drop them before it is submitted again or disposed. They
+    /// do not keep it alive, so hold it in a field or a using statement.
     /// </summary>
     public readonly unsafe struct Result
     {

@@ -203,12 +203,15 @@ class CommandLine {
     ReadOptions& read = arguments_.read;
     AddChoice<UpAxis>(command, "--up", "The up axis (default: z if the mesh is flat in z, else y)",
                       read.up_axis, {{"y", UpAxis::kY}, {"z", UpAxis::kZ}});
-    AddChoice<GroupBy>(
-        command, "--group-by", "What makes a group (default: object)", read.group_by,
-        {{"object", GroupBy::kObject}, {"instance", GroupBy::kInstance}, {"material", GroupBy::kMaterial}, {"none", GroupBy::kNone}});
+    AddChoice<GroupBy>(command, "--group-by", "What makes a group (default: object)", read.group_by,
+                       {{"object", GroupBy::kObject},
+                        {"instance", GroupBy::kInstance},
+                        {"material", GroupBy::kMaterial},
+                        {"none", GroupBy::kNone}});
     AddParsedFlag(command, "--scale", "FACTOR", "Multiply every coordinate: 0.01 turns cm into m",
                   ParseInto(read.scale, ParseScale));
-    AddParsedFlag(command, "--origin", "X,Y,Z", "Subtract this first, to keep map coordinates precise",
+    AddParsedFlag(command, "--origin", "X,Y,Z",
+                  "Subtract this first, to keep map coordinates precise",
                   ParseInto(read.origin, ParseNumbers<3>));
     command.add_flag("--flip-winding", read.flip_winding, "Turn faces around, if floors face down");
     AddChoice<Axis>(
@@ -217,11 +220,15 @@ class CommandLine {
         arguments_.mirror, {{"x", Axis::kX}, {"y", Axis::kY}, {"z", Axis::kZ}});
     AddColumnsFlag(command, read.columns);
     HeightMapOptions& map = read.height_map;
-    for (CLI::Option* option : {
-        AddParsedFlag(command, "--spacing", "DISTANCE", "The distance between samples", ParseInto(map.spacing, ParseScale)),
-        AddParsedFlag(command, "--heights", "LOW,HIGH", "The heights of black and of white", ParseInto(map.heights, ParseNumbers<2>)),
-        AddParsedFlag(command, "--width", "SAMPLES", "A row of a raw file (default: it is square)", ParseInto(map.width, WholeNumber(2, UINT32_MAX))),
-        command.add_flag("--big-endian", map.big_endian, "A raw file has the high byte first")}) {
+    for (CLI::Option* option :
+         {AddParsedFlag(command, "--spacing", "DISTANCE", "The distance between samples",
+                        ParseInto(map.spacing, ParseScale)),
+          AddParsedFlag(command, "--heights", "LOW,HIGH", "The heights of black and of white",
+                        ParseInto(map.heights, ParseNumbers<2>)),
+          AddParsedFlag(command, "--width", "SAMPLES",
+                        "A row of a raw file (default: it is square)",
+                        ParseInto(map.width, WholeNumber(2, UINT32_MAX))),
+          command.add_flag("--big-endian", map.big_endian, "A raw file has the high byte first")}) {
       option->group("Height maps");
     }
   }
@@ -285,22 +292,31 @@ class CommandLine {
   }
 
   void AddCheckCommand() {
-    CLI::App& command = Add("Meshes", "check", Check, "List a mesh's holes and gaps, and triggers that cannot fire; exit with 3 if it has any",
-                            "level.glb -o findings.png");
-    command.add_option("MESH", arguments_.mesh, "A mesh file, or else a mesh's name on the server")->required()->type_name("");
+    CLI::App& command = Add(
+        "Meshes", "check", Check,
+        "List a mesh's holes and gaps, and triggers that cannot fire; exit with 3 if it has any",
+        "level.glb -o findings.png");
+    command.add_option("MESH", arguments_.mesh, "A mesh file, or else a mesh's name on the server")
+        ->required()
+        ->type_name("");
     CheckOptions& options = arguments_.check;
-    AddParsedFlag(command, "--limit", "N", fmt::format("The most findings to list (default: {})", options.limit),
+    AddParsedFlag(command, "--limit", "N",
+                  fmt::format("The most findings to list (default: {})", options.limit),
                   ParseInto(options.limit, WholeNumber(1, UINT32_MAX)));
-    AddParsedFlag(command, "--max-gap", "WIDTH", "The widest gap between floors to report (default: 0.05)",
+    AddParsedFlag(command, "--max-gap", "WIDTH",
+                  "The widest gap between floors to report (default: 0.05, or less in a tiny mesh)",
                   ParseInto(options.max_gap, ParseScale));
-    AddParsedFlag(command, "--ignore", "KIND,...", "Leave out findings of these kinds", [&options](std::string_view list) {
-      for (const std::string_view kind : SplitList(list)) {
-        if (std::ranges::count(check::kFlawNames, kind) == 0)
-          return InvalidArgument("{} is none of {}", Quoted(kind), fmt::join(check::kFlawNames, ", "));
-        options.ignored.emplace_back(kind);
-      }
-      return Status();
-    })->take_all();
+    AddParsedFlag(command, "--ignore", "KIND,...", "Leave out findings of these kinds",
+                  [&options](std::string_view list) {
+                    for (const std::string_view kind : SplitList(list)) {
+                      if (std::ranges::count(check::kFlawNames, kind) == 0)
+                        return InvalidArgument("{} is none of {}", Quoted(kind),
+                                               fmt::join(check::kFlawNames, ", "));
+                      options.ignored.emplace_back(kind);
+                    }
+                    return Status();
+                  })
+        ->take_all();
     AddGroupFlags(command, arguments_.query.filter);
     AddOutput(command, "FILE", "Mark the findings on a .png or .svg map", {".png", ".svg"});
     AddPictureFlags(command);

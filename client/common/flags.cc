@@ -184,7 +184,8 @@ CLI::Option* AddDurationFlag(CLI::App& app, const std::string& name, const std::
 }
 
 void AddColumnsFlag(CLI::App& app, std::vector<std::string>& columns) {
-  AddParsedFlag(app, "--columns", "A,B,...", "A table's coordinates in order, by name or by number from 1",
+  AddParsedFlag(app, "--columns", "A,B,...",
+                "A table's coordinates in order, by name or by number from 1",
                 [&columns](std::string_view list) {
                   const std::vector<std::string_view> items = SplitList(list);
                   columns.assign(items.begin(), items.end());

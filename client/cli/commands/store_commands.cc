@@ -31,7 +31,8 @@ std::string NameFor(const Arguments& arguments, const std::string& file) {
 StatusOr<Mesh> Load(const Arguments& arguments, const std::string& file) {
   StatusOr<Mesh> mesh = LoadMeshFile(arguments, file);
   // Whoever groups by material or not at all is not making triggers.
-  if (mesh.ok() && arguments.read.group_by != GroupBy::kMaterial && arguments.read.group_by != GroupBy::kNone)
+  if (mesh.ok() && arguments.read.group_by != GroupBy::kMaterial &&
+      arguments.read.group_by != GroupBy::kNone)
     WarnOfTriggers(file, *mesh, {});
   return mesh;
 }

@@ -14,9 +14,11 @@ void WarnOfTriggers(std::string_view source, const Mesh& mesh, const Filter& fil
   if (findings.empty()) return;
   ReportWarning(fmt::format(
       "{}: `inside` never finds group {}, which {}{}", source,
-      Quoted(mesh.group_names.empty() ? kDefaultGroupName : mesh.group_names[GroupOf(mesh, findings[0].triangle)]),
+      Quoted(mesh.group_names.empty() ? kDefaultGroupName
+                                      : mesh.group_names[GroupOf(mesh, findings[0].triangle)]),
       findings[0].detail,
-      findings.size() > 1 ? fmt::format("; `trihit check` lists {} more", findings.size() - 1) : "; `trihit check` shows where"));
+      findings.size() > 1 ? fmt::format("; `trihit check` lists {} more", findings.size() - 1)
+                          : "; `trihit check` shows where"));
 }
 
 void WarnOfServedTriggers(const ServedMesh& served, const Filter& filter) {
@@ -27,7 +29,8 @@ void WarnOfServedTriggers(const ServedMesh& served, const Filter& filter) {
     if (triangles + info.triangle_count > kMaxDownloadedTriangles) continue;
     triangles += info.triangle_count;
     // If this fails, the query will say why.
-    if (const StatusOr<Mesh> mesh = served.client.DownloadMesh(name); mesh.ok()) WarnOfTriggers(name, *mesh, filter);
+    if (const StatusOr<Mesh> mesh = served.client.DownloadMesh(name); mesh.ok())
+      WarnOfTriggers(name, *mesh, filter);
   }
 }
 

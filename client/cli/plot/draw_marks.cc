@@ -238,12 +238,14 @@ void DrawMarks(Kind kind, const Marks& marks, const Frame& frame, Point2 corner,
   drawer.Explain(legend);
 }
 
-void DrawPins(std::span<const Pin> pins, const Frame& frame, Point2 corner, Legend& legend, Picture& picture) {
+void DrawPins(std::span<const Pin> pins, const Frame& frame, Point2 corner, Legend& legend,
+              Picture& picture) {
   // Later pins get no number, since the numbers would hide the map.
   constexpr size_t kMaxNumbered = 20;
   const auto add_disc = [&](Point2 at, const Pin& pin) {
     picture.shapes.emplace_back(Stroke{at, at, 1.5 * kLargestMark, kPaper});
-    picture.shapes.emplace_back(Stroke{at, at, kLargestMark, pin.is_fault ? kMissColour : kCutOffColour});
+    picture.shapes.emplace_back(
+        Stroke{at, at, kLargestMark, pin.is_fault ? kMissColour : kCutOffColour});
   };
   // The worst are drawn last, over the others.
   for (size_t i = pins.size(); i-- > 0;) {
@@ -253,11 +255,14 @@ void DrawPins(std::span<const Pin> pins, const Frame& frame, Point2 corner, Lege
     if (i >= kMaxNumbered) continue;
     const Point2 tag = at + Point2{kLargestMark, -kLargestMark};
     const std::string number = std::to_string(i + 1);
-    picture.shapes.emplace_back(Box{tag - Point2{2, kFontSize / 2}, {TextWidth(number) + 4, kFontSize}, kPaper});
+    picture.shapes.emplace_back(
+        Box{tag - Point2{2, kFontSize / 2}, {TextWidth(number) + 4, kFontSize}, kPaper});
     picture.shapes.emplace_back(Label{tag, number});
   }
   for (size_t i = 0; i < std::min(pins.size(), kMaxNumbered); ++i) {
-    add_disc(legend.AddEntry(fmt::format("{} {}{}", i + 1, pins[i].kind, pins[i].is_fault ? "" : " (note)")), pins[i]);
+    add_disc(legend.AddEntry(
+                 fmt::format("{} {}{}", i + 1, pins[i].kind, pins[i].is_fault ? "" : " (note)")),
+             pins[i]);
   }
   legend.Skip(kLineHeight);
 }

@@ -14,6 +14,7 @@ inline constexpr size_t kMaxDetailedPaths = 2000;
 void DrawMarks(Kind kind, const Marks& marks, const Frame& frame, Point2 corner, Legend& legend,
                Picture& picture);
 
-void DrawPins(std::span<const Pin> pins, const Frame& frame, Point2 corner, Legend& legend, Picture& picture);
+void DrawPins(std::span<const Pin> pins, const Frame& frame, Point2 corner, Legend& legend,
+              Picture& picture);
 
 }  // namespace trihit::cli

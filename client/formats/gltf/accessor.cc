@@ -113,7 +113,8 @@ StatusOr<std::vector<double>> Read(const tinygltf::Model& model, const tinygltf:
 
 }  // namespace
 
-StatusOr<std::span<const unsigned char>> BytesOf(const tinygltf::Model& model, const tinygltf::BufferView& view) {
+StatusOr<std::span<const unsigned char>> BytesOf(const tinygltf::Model& model,
+                                                 const tinygltf::BufferView& view) {
   TRIHIT_RETURN_IF_ERROR(CheckIndex(model.buffers, view.buffer, "buffer"));
   const std::span<const unsigned char> buffer = model.buffers[view.buffer].data;
   if (view.byteOffset > buffer.size() || view.byteLength > buffer.size() - view.byteOffset)

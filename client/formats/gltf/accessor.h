@@ -11,7 +11,7 @@
 namespace tinygltf {
 class Model;
 struct BufferView;
-}
+}  // namespace tinygltf
 
 namespace trihit::formats {
 
@@ -21,7 +21,8 @@ Status CheckIndex(const std::vector<T>& table, int index, std::string_view what)
   return InvalidArgument("there is no {} {}: the file has {} (0-based)", what, index, table.size());
 }
 
-StatusOr<std::span<const unsigned char>> BytesOf(const tinygltf::Model& model, const tinygltf::BufferView& view);
+StatusOr<std::span<const unsigned char>> BytesOf(const tinygltf::Model& model,
+                                                 const tinygltf::BufferView& view);
 
 // Returns an accessor's numbers, `width` to an entry, whether they are packed, interleaved,
 // quantized or sparse. The caller must have checked that its count fits in memory.

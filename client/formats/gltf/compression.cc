@@ -21,7 +21,8 @@ constexpr size_t kMaxGrowth = 50'000;
 constexpr size_t kMaxDecodedBytes = size_t{2} << 30;
 
 bool PlacesTriangles(std::string_view attribute) {
-  return attribute == "POSITION" || attribute.starts_with("JOINTS_") || attribute.starts_with("WEIGHTS_");
+  return attribute == "POSITION" || attribute.starts_with("JOINTS_") ||
+         attribute.starts_with("WEIGHTS_");
 }
 
 const Value& Member(const Value& object, const std::string& key) {
@@ -40,7 +41,8 @@ std::string TextIn(const Value& object, const std::string& key) {
 }
 
 // meshoptimizer asserts what this checks.
-bool IsValidLayout(const std::string& mode, const std::string& filter, size_t count, size_t stride) {
+bool IsValidLayout(const std::string& mode, const std::string& filter, size_t count,
+                   size_t stride) {
   if (mode != "ATTRIBUTES") {
     return (mode == "INDICES" || (mode == "TRIANGLES" && count % 3 == 0)) &&
            (stride == 2 || stride == 4) && filter.empty();
@@ -52,13 +54,20 @@ bool IsValidLayout(const std::string& mode, const std::string& filter, size_t co
 
 int ComponentTypeOf(draco::DataType type) {
   switch (type) {
-    case draco::DT_INT8: return TINYGLTF_COMPONENT_TYPE_BYTE;
-    case draco::DT_UINT8: return TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE;
-    case draco::DT_INT16: return TINYGLTF_COMPONENT_TYPE_SHORT;
-    case draco::DT_UINT16: return TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT;
-    case draco::DT_UINT32: return TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT;
-    case draco::DT_FLOAT32: return TINYGLTF_COMPONENT_TYPE_FLOAT;
-    default: return -1;
+    case draco::DT_INT8:
+      return TINYGLTF_COMPONENT_TYPE_BYTE;
+    case draco::DT_UINT8:
+      return TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE;
+    case draco::DT_INT16:
+      return TINYGLTF_COMPONENT_TYPE_SHORT;
+    case draco::DT_UINT16:
+      return TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT;
+    case draco::DT_UINT32:
+      return TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT;
+    case draco::DT_FLOAT32:
+      return TINYGLTF_COMPONENT_TYPE_FLOAT;
+    default:
+      return -1;
   }
 }
 
@@ -72,8 +81,8 @@ class Decompressor {
   Status Run() {
     for (const int view : UsedViews()) {
       if (!CheckIndex(model_.bufferViews, view, "").ok()) continue;
-      TRIHIT_RETURN_IF_ERROR(
-          WithContext(fmt::format("buffer view {}", view), DecodeMeshopt(model_.bufferViews[view])));
+      TRIHIT_RETURN_IF_ERROR(WithContext(fmt::format("buffer view {}", view),
+                                         DecodeMeshopt(model_.bufferViews[view])));
     }
     for (size_t i = 0; i < model_.meshes.size(); ++i) {
       for (tinygltf::Primitive& primitive : model_.meshes[i].primitives)
@@ -114,7 +123,8 @@ class Decompressor {
     if (size > room_) {
       return MakeError(StatusCode::kResourceExhausted,
                        "compressed data may decode to {} times its size, and to {} GiB; export it "
-                       "without compression", kMaxGrowth, kMaxDecodedBytes >> 30);
+                       "without compression",
+                       kMaxGrowth, kMaxDecodedBytes >> 30);
     }
     room_ -= size;
     return Bytes(size);
@@ -156,8 +166,9 @@ class Decompressor {
     if (mode == "TRIANGLES") decode = &meshopt_decodeIndexBuffer;
     if (mode == "INDICES") decode = &meshopt_decodeIndexSequence;
     if (decode(bytes.data(), count, stride, packed.data(), packed.size()) != 0) {
-      return InvalidArgument("its meshopt data is damaged, or newer than this system's "
-                             "meshoptimizer; export it with `gltfpack -c`, or without compression");
+      return InvalidArgument(
+          "its meshopt data is damaged, or newer than this system's "
+          "meshoptimizer; export it with `gltfpack -c`, or without compression");
     }
     if (filter == "EXPONENTIAL") meshopt_decodeFilterExp(bytes.data(), count, stride);
     if (filter == "QUATERNION") meshopt_decodeFilterQuat(bytes.data(), count, stride);
@@ -182,7 +193,8 @@ class Decompressor {
     draco::DecoderBuffer buffer;
     buffer.Init(reinterpret_cast<const char*>(packed.data()), packed.size());
     draco::Mesh mesh;
-    if (const draco::Status status = draco::Decoder().DecodeBufferToGeometry(&buffer, &mesh); !status.ok())
+    if (const draco::Status status = draco::Decoder().DecodeBufferToGeometry(&buffer, &mesh);
+        !status.ok())
       return InvalidArgument("its Draco data is damaged: {}", Printable(status.error_msg_string()));
 
     for (auto& [name, accessor] : primitive.attributes) {
@@ -210,7 +222,8 @@ class Decompressor {
     accessor.count = mesh.num_points();
     if (attribute == nullptr || attribute->buffer() == nullptr ||
         attribute->num_components() != tinygltf::GetNumComponentsInType(accessor.type)) {
-      return InvalidArgument("its Draco data has no attribute {} that fits accessor {}", id, declared);
+      return InvalidArgument("its Draco data has no attribute {} that fits accessor {}", id,
+                             declared);
     }
     accessor.componentType = ComponentTypeOf(attribute->data_type());
     const size_t stride = attribute->byte_stride();
@@ -237,7 +250,8 @@ Status Decompress(tinygltf::Model& model) {
   } catch (const std::length_error&) {
   } catch (const std::bad_alloc&) {
   }
-  return MakeError(StatusCode::kResourceExhausted, "its compressed data is damaged, or too large for memory");
+  return MakeError(StatusCode::kResourceExhausted,
+                   "its compressed data is damaged, or too large for memory");
 }
 
 }  // namespace trihit::formats

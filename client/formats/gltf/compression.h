@@ -14,7 +14,8 @@ class Model;
 namespace trihit::formats {
 
 inline constexpr const char* kDracoExtension = "KHR_draco_mesh_compression";
-inline constexpr std::array kMeshoptExtensions = {"EXT_meshopt_compression", "KHR_meshopt_compression"};
+inline constexpr std::array kMeshoptExtensions = {"EXT_meshopt_compression",
+                                                  "KHR_meshopt_compression"};
 
 // Decodes only what places triangles, and nothing of which the file has an uncompressed copy.
 Status Decompress(tinygltf::Model& model);

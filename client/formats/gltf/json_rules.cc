@@ -21,14 +21,15 @@ constexpr auto kReadExtensions = std::to_array<std::string_view>(
 
 // An extension with one of these in its name is about looks, sound, behaviour or metadata.
 constexpr auto kHarmlessParts = std::to_array<std::string_view>(
-    {"_materials_", "_texture_", "_lights_", "_technique", "_lightmap", "_packing_", "_blend",
-     "_outline", "_audio", "_animation_", "_interactivity", "KHR_node_", "KHR_xmp", "_metadata",
-     "_features", "_manifold", "MSFT_lod", "GODOT_single_root", "VRM", "OMI_seat", "OMI_spawn_point",
-     "OMI_link"});
+    {"_materials_",     "_texture_", "_lights_",          "_technique", "_lightmap",
+     "_packing_",       "_blend",    "_outline",          "_audio",     "_animation_",
+     "_interactivity",  "KHR_node_", "KHR_xmp",           "_metadata",  "_features",
+     "_manifold",       "MSFT_lod",  "GODOT_single_root", "VRM",        "OMI_seat",
+     "OMI_spawn_point", "OMI_link"});
 
 // These add colliders beside the meshes.
-constexpr auto kPhysicsParts =
-    std::to_array<std::string_view>({"_physics", "_implicit_shapes", "_collision_shapes", "OMI_collider"});
+constexpr auto kPhysicsParts = std::to_array<std::string_view>(
+    {"_physics", "_implicit_shapes", "_collision_shapes", "OMI_collider"});
 
 // Every number under one of these keys is an index, an offset, a count or a code.
 constexpr auto kIntegerKeys = std::to_array<std::string_view>(
@@ -49,8 +50,11 @@ Status Rewrite(Json& value, std::string_view owner, bool is_checked) {
       if (key == "extras" || key == "name") continue;
       const bool owns = std::ranges::count(kIntegerKeys, key) > 0;
       const bool inherits = key.empty() || owner == "attributes" || key == "nodes";
-      TRIHIT_RETURN_IF_ERROR(
-          Rewrite(*item, owns ? key : inherits ? owner : "", is_checked && key != "extensions"));
+      TRIHIT_RETURN_IF_ERROR(Rewrite(*item,
+                                     owns       ? key
+                                     : inherits ? owner
+                                                : "",
+                                     is_checked && key != "extensions"));
     }
     return {};
   }
@@ -90,16 +94,21 @@ Status CheckFeatures(Json& root, const WarningHandler& warn) {
   bool has_colliders = false;
   for (const Json& entry : root["extensionsRequired"]) {
     const auto& name = entry.get_ref<const std::string&>();
-    const auto is_part = [&](std::string_view part) { return name.find(part) != std::string::npos; };
+    const auto is_part = [&](std::string_view part) {
+      return name.find(part) != std::string::npos;
+    };
     if (std::ranges::any_of(kPhysicsParts, is_part)) {
       has_colliders = true;
     } else if (std::ranges::count(kReadExtensions, name) == 0 &&
                std::ranges::none_of(kHarmlessParts, is_part)) {
-      return InvalidArgument("it needs {}, which may change the geometry and is not read; export "
-                             "it without that extension", Printable(TruncateUtf8(name, 64)));
+      return InvalidArgument(
+          "it needs {}, which may change the geometry and is not read; export "
+          "it without that extension",
+          Printable(TruncateUtf8(name, 64)));
     }
   }
-  if (has_colliders) warn("its physics shapes, such as boxes and capsules, are left out; only meshes are read");
+  if (has_colliders)
+    warn("its physics shapes, such as boxes and capsules, are left out; only meshes are read");
   return {};
 }
 

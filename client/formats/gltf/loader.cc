@@ -85,7 +85,8 @@ StatusOr<Bytes> ReadBufferFile(const std::filesystem::path& folder, const std::s
 }
 
 // Only if no file has the name as it stands, since a backslash may be part of a name on Linux.
-void FixBackslashes(const std::filesystem::path& folder, std::string& name, const WarningHandler& warn) {
+void FixBackslashes(const std::filesystem::path& folder, std::string& name,
+                    const WarningHandler& warn) {
   std::error_code ignored;
   if (name.find('\\') == std::string::npos ||
       (!folder.empty() && std::filesystem::exists(folder / name, ignored))) {
@@ -147,7 +148,8 @@ void DropDracoIndices(Json& root) {
     if (!mesh.contains("primitives")) continue;
     for (Json& primitive : mesh["primitives"]) {
       const Json::json_pointer positions("/attributes/POSITION");
-      if (primitive.value("extensions", Json::object()).contains(kDracoExtension) && primitive.contains(positions) &&
+      if (primitive.value("extensions", Json::object()).contains(kDracoExtension) &&
+          primitive.contains(positions) &&
           !root["accessors"].at(primitive[positions].get<size_t>()).contains("bufferView")) {
         primitive.erase("indices");
       }
@@ -157,8 +159,8 @@ void DropDracoIndices(Json& root) {
 
 Json KeepGeometry(Json& root) {
   Json kept;
-  for (const char* key :
-       {"asset", "scene", "scenes", "nodes", "meshes", "skins", "accessors", "bufferViews", "buffers"}) {
+  for (const char* key : {"asset", "scene", "scenes", "nodes", "meshes", "skins", "accessors",
+                          "bufferViews", "buffers"}) {
     kept[key] = std::move(root[key]);
   }
   for (const Json& material : root["materials"]) {
@@ -200,7 +202,8 @@ Status LoadContainer(const Container& container, const std::filesystem::path& fo
 
 }  // namespace
 
-Status LoadGltf(Input& input, const std::filesystem::path& folder, const WarningHandler& warn, tinygltf::Model& model) {
+Status LoadGltf(Input& input, const std::filesystem::path& folder, const WarningHandler& warn,
+                tinygltf::Model& model) {
   if (input.size() > kMaxBytes) return TooLarge();
   std::optional<Input> decoded = DecodeWideText(input);
   Input& source = decoded ? *decoded : input;

@@ -14,6 +14,7 @@ namespace trihit::formats {
 
 // Loads the geometry of a glTF or GLB file, with its buffers. No index or range in `model` has been
 // checked. Opens no file outside `folder`, and none at all if that is empty.
-Status LoadGltf(Input& input, const std::filesystem::path& folder, const WarningHandler& warn, tinygltf::Model& model);
+Status LoadGltf(Input& input, const std::filesystem::path& folder, const WarningHandler& warn,
+                tinygltf::Model& model);
 
 }  // namespace trihit::formats

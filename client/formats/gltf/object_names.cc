@@ -42,12 +42,14 @@ Status Qualify(const tinygltf::Model& model, std::map<int, std::string>& names) 
 }  // namespace
 
 StatusOr<std::vector<std::string>> NameObjects(const tinygltf::Model& model,
-                                               std::span<const GltfInstance> instances, Grouping& groups) {
+                                               std::span<const GltfInstance> instances,
+                                               Grouping& groups) {
   std::map<int, std::string> names;
   for (const GltfInstance& instance : instances) {
-    names.try_emplace(instance.named_node, instance.name.empty() && groups.by_instance()
-                                               ? fmt::format("node {}", instance.named_node)
-                                               : std::string(TruncateUtf8(instance.name, kComparedNameBytes)));
+    names.try_emplace(instance.named_node,
+                      instance.name.empty() && groups.by_instance()
+                          ? fmt::format("node {}", instance.named_node)
+                          : std::string(TruncateUtf8(instance.name, kComparedNameBytes)));
   }
   if (groups.by_instance()) TRIHIT_RETURN_IF_ERROR(Qualify(model, names));
   for (auto& [node, name] : names) name = groups.NameNewObject(name);

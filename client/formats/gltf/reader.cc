@@ -9,8 +9,8 @@
 #include "client/formats/gltf/compression.h"
 #include "client/formats/gltf/loader.h"
 #include "client/formats/gltf/object_names.h"
-#include "client/formats/gltf/skin.h"
 #include "client/formats/gltf/scene.h"
+#include "client/formats/gltf/skin.h"
 #include "client/formats/mesh/mesh_readers.h"
 #include "proto/model/contract_limits.h"
 
@@ -63,7 +63,8 @@ StatusOr<Size> MeasureMesh(const tinygltf::Model& model, const tinygltf::Mesh& m
     const int corners = primitive.indices == -1 ? positions : primitive.indices;
     TRIHIT_RETURN_IF_ERROR(CheckIndex(model.accessors, positions, "accessor"));
     TRIHIT_RETURN_IF_ERROR(CheckIndex(model.accessors, corners, "accessor"));
-    if (counted.insert(VertexKey(primitive)).second) size.vertices += model.accessors[positions].count;
+    if (counted.insert(VertexKey(primitive)).second)
+      size.vertices += model.accessors[positions].count;
     size.triangles +=
         model.accessors[corners].count / (primitive.mode == TINYGLTF_MODE_TRIANGLES ? 3.0 : 1.0);
   }
@@ -98,13 +99,15 @@ Status CheckSize(const tinygltf::Model& model, std::span<const GltfInstance> ins
 // Adds one copy of one mesh.
 class CopyAdder {
  public:
-  CopyAdder(const tinygltf::Model& model, const Transform& transform, int skin, Skinner& skinner, MeshBuilder& mesh)
+  CopyAdder(const tinygltf::Model& model, const Transform& transform, int skin, Skinner& skinner,
+            MeshBuilder& mesh)
       : model_(model), transform_(transform), skin_(skin), skinner_(skinner), mesh_(mesh) {}
 
   Status Add(const tinygltf::Primitive& primitive) {
     const int positions = Positions(primitive);
     if (positions == -1) return {};
-    const auto [entry, is_new] = added_.try_emplace(skin_ >= 0 ? VertexKey(primitive) : std::array{positions, -1, -1});
+    const auto [entry, is_new] =
+        added_.try_emplace(skin_ >= 0 ? VertexKey(primitive) : std::array{positions, -1, -1});
     Added& added = entry->second;
     if (is_new) TRIHIT_RETURN_IF_ERROR(AddVertices(primitive, added));
     TRIHIT_ASSIGN_OR_RETURN(
@@ -170,9 +173,11 @@ class CopyAdder {
       }
       return {};
     }
-    if (mode != TINYGLTF_MODE_TRIANGLES) return InvalidArgument("{} is not a mode of a primitive", mode);
+    if (mode != TINYGLTF_MODE_TRIANGLES)
+      return InvalidArgument("{} is not a mode of a primitive", mode);
     for (size_t i = 0; i < corners.size(); i += 3) {
-      TRIHIT_RETURN_IF_ERROR(mesh_.AddFace(corners.subspan(i, std::min<size_t>(3, corners.size() - i))));
+      TRIHIT_RETURN_IF_ERROR(
+          mesh_.AddFace(corners.subspan(i, std::min<size_t>(3, corners.size() - i))));
     }
     return {};
   }
@@ -185,8 +190,8 @@ class CopyAdder {
   std::map<std::array<int, 3>, Added> added_;
 };
 
-Status AddInstance(const tinygltf::Model& model, const GltfInstance& instance, const std::string& name,
-                   Skinner& skinner, MeshBuilder& mesh) {
+Status AddInstance(const tinygltf::Model& model, const GltfInstance& instance,
+                   const std::string& name, Skinner& skinner, MeshBuilder& mesh) {
   TRIHIT_ASSIGN_OR_RETURN(const std::vector<Transform> copies, CopyTransforms(model, instance));
   mesh.groups().SetObject(name);
   for (const Transform& transform : copies) {
@@ -204,7 +209,8 @@ Status AddInstance(const tinygltf::Model& model, const GltfInstance& instance, c
 
 Status ReadGltf(Input& input, const std::filesystem::path& folder, MeshBuilder& mesh) {
   tinygltf::Model model;
-  TRIHIT_RETURN_IF_ERROR(LoadGltf(input, folder, [&](std::string_view warning) { mesh.Warn(warning); }, model));
+  TRIHIT_RETURN_IF_ERROR(LoadGltf(
+      input, folder, [&](std::string_view warning) { mesh.Warn(warning); }, model));
   TRIHIT_RETURN_IF_ERROR(Decompress(model));
   TRIHIT_ASSIGN_OR_RETURN(const std::vector<GltfInstance> instances, FindInstances(model));
   TRIHIT_RETURN_IF_ERROR(CheckSize(model, instances, input.position() + input.window().size()));
@@ -214,7 +220,8 @@ Status ReadGltf(Input& input, const std::filesystem::path& folder, MeshBuilder& 
   if (model.scenes.size() > 1) {
     mesh.Warn(fmt::format("reading only the default one of {} scenes", model.scenes.size()));
   }
-  TRIHIT_ASSIGN_OR_RETURN(const std::vector<std::string> names, NameObjects(model, instances, mesh.groups()));
+  TRIHIT_ASSIGN_OR_RETURN(const std::vector<std::string> names,
+                          NameObjects(model, instances, mesh.groups()));
   Skinner skinner(model);
   for (size_t i = 0; i < instances.size(); ++i) {
     const auto here = [index = instances[i].mesh](const Status& problem) {

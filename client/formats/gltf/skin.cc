@@ -11,11 +11,13 @@ namespace {
 // Each set has four joints for each vertex.
 constexpr int kMaxSets = 16;
 
-StatusOr<std::vector<double>> ReadSet(const tinygltf::Model& model, const tinygltf::Primitive& primitive,
-                                      const std::string& name, size_t vertices) {
+StatusOr<std::vector<double>> ReadSet(const tinygltf::Model& model,
+                                      const tinygltf::Primitive& primitive, const std::string& name,
+                                      size_t vertices) {
   const auto found = primitive.attributes.find(name);
   const int accessor = found == primitive.attributes.end() ? -1 : found->second;
-  if (!CheckIndex(model.accessors, accessor, "").ok() || model.accessors[accessor].count != vertices)
+  if (!CheckIndex(model.accessors, accessor, "").ok() ||
+      model.accessors[accessor].count != vertices)
     return InvalidArgument("a skinned mesh needs {} for each of its {} vertices", name, vertices);
   return ReadAccessor(model, accessor, 4);
 }
@@ -34,7 +36,8 @@ StatusOr<std::span<const Transform>> Skinner::JointsOf(int skin) {
     TRIHIT_RETURN_IF_ERROR(CheckIndex(model_.accessors, accessor, "accessor"));
     const size_t count = model_.accessors[accessor].count;
     if (count < nodes.size() || count > std::max(nodes.size(), size_t{UINT16_MAX})) {
-      return InvalidArgument("skin {} has {} joints and {} inverse bind matrices", skin, nodes.size(), count);
+      return InvalidArgument("skin {} has {} joints and {} inverse bind matrices", skin,
+                             nodes.size(), count);
     }
     TRIHIT_ASSIGN_OR_RETURN(binds, ReadAccessor(model_, accessor, 16));
   }
@@ -42,7 +45,8 @@ StatusOr<std::span<const Transform>> Skinner::JointsOf(int skin) {
   for (const int node : nodes) {
     TRIHIT_RETURN_IF_ERROR(CheckIndex(model_.nodes, node, "node"));
     joints.push_back(binds.empty() ? world_[node]
-                                   : world_[node] * Transform::FromMatrix(std::span(binds).subspan(16 * joints.size(), 16)));
+                                   : world_[node] * Transform::FromMatrix(std::span(binds).subspan(
+                                                        16 * joints.size(), 16)));
   }
   return std::span<const Transform>(joints_[skin] = std::move(joints));
 }
@@ -54,7 +58,8 @@ StatusOr<Skinner::Posed> Skinner::Pose(int skin, const tinygltf::Primitive& prim
   Posed posed = {std::vector<double>(positions.size())};
   double mirrored_weight = 0;
   for (int set = 0; primitive.attributes.contains(fmt::format("JOINTS_{}", set)); ++set) {
-    if (set == kMaxSets) return InvalidArgument("a vertex may have at most {} joints", 4 * kMaxSets);
+    if (set == kMaxSets)
+      return InvalidArgument("a vertex may have at most {} joints", 4 * kMaxSets);
     TRIHIT_ASSIGN_OR_RETURN(const std::vector<double> indices,
                             ReadSet(model_, primitive, fmt::format("JOINTS_{}", set), vertices));
     TRIHIT_ASSIGN_OR_RETURN(const std::vector<double> weights,
@@ -66,7 +71,8 @@ StatusOr<Skinner::Posed> Skinner::Pose(int skin, const tinygltf::Primitive& prim
       const Transform& joint = joints[static_cast<size_t>(indices[i])];
       const size_t at = i / 4 * 3;
       const auto moved = joint.Apply(positions[at], positions[at + 1], positions[at + 2]);
-      for (size_t axis = 0; axis < 3; ++axis) posed.positions[at + axis] += weights[i] * moved[axis];
+      for (size_t axis = 0; axis < 3; ++axis)
+        posed.positions[at + axis] += weights[i] * moved[axis];
       if (joint.Mirrors()) mirrored_weight += weights[i];
     }
   }

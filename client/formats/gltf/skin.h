@@ -24,8 +24,10 @@ class Skinner {
 
   explicit Skinner(const tinygltf::Model& model) : model_(model) {}
 
-  // Moves each position to the sum of weight x joint's world matrix x inverse bind matrix x position.
-  StatusOr<Posed> Pose(int skin, const tinygltf::Primitive& primitive, std::span<const double> positions);
+  // Moves each position to the sum of weight x joint's world matrix x inverse bind matrix x
+  // position.
+  StatusOr<Posed> Pose(int skin, const tinygltf::Primitive& primitive,
+                       std::span<const double> positions);
 
  private:
   StatusOr<std::span<const Transform>> JointsOf(int skin);

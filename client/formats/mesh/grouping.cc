@@ -18,8 +18,10 @@ std::string Grouping::NameNewObject(std::string_view name) {
     return object_counts_.emplace(fmt::format("{}~{}", own, count), 1).first->first;
   }
   if (options_.group_by == GroupBy::kDefault && !std::exchange(warned_of_merging_, true)) {
-    Warn(fmt::format("several objects are named {}, and are one group; to keep such objects "
-                     "apart, use --group-by instance", Quoted(ToUtf8(own))));
+    Warn(
+        fmt::format("several objects are named {}, and are one group; to keep such objects "
+                    "apart, use --group-by instance",
+                    Quoted(ToUtf8(own))));
   }
   return own;
 }

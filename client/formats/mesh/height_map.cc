@@ -148,8 +148,8 @@ class PngDecoder {
 
   std::string_view rest_;
   Status error_;
-  png_structp png_ =
-      png_create_read_struct(PNG_LIBPNG_VER_STRING, this, Fail, [](png_structp, png_const_charp) {});
+  png_structp png_ = png_create_read_struct(PNG_LIBPNG_VER_STRING, this, Fail,
+                                            [](png_structp, png_const_charp) {});
   png_infop info_ = png_create_info_struct(png_);
   std::vector<unsigned char> pixels_;
 };
@@ -193,12 +193,15 @@ Status ReadRawHeightMap(Input& input, MeshBuilder& mesh) {
   const size_t width = options.width != 0 ? options.width : std::llround(std::sqrt(count));
   const size_t height = options.width != 0 ? count / width : width;
   if (2 * width * height != file.size()) {
-    return InvalidArgument("{} bytes are not {} 16-bit samples; export 16 bits, and give the "
-                           "samples in a row with --width", file.size(),
-                           options.width != 0 ? fmt::format("rows of {}", width) : "a square of");
+    return InvalidArgument(
+        "{} bytes are not {} 16-bit samples; export 16 bits, and give the "
+        "samples in a row with --width",
+        file.size(), options.width != 0 ? fmt::format("rows of {}", width) : "a square of");
   }
   TRIHIT_RETURN_IF_ERROR(CheckSize(width, height));
-  const Samples samples = {.width = width, .height = height, .big_endian = options.big_endian,
+  const Samples samples = {.width = width,
+                           .height = height,
+                           .big_endian = options.big_endian,
                            .bytes = reinterpret_cast<const unsigned char*>(file.data())};
   if (LooksByteSwapped(samples)) {
     mesh.Warn(fmt::format("the terrain is far smoother in the other byte order; {} --big-endian",

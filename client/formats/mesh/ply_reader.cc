@@ -16,7 +16,11 @@ using Role = PlyProperty::Role;
 class Values {
  public:
   Values(Input& input, LineReader& lines, const PlyHeader& header, MeshBuilder& mesh)
-      : input_(input), lines_(lines), mesh_(mesh), order_(header.byte_order), numbers_(mesh.MakeNumberReader()) {
+      : input_(input),
+        lines_(lines),
+        mesh_(mesh),
+        order_(header.byte_order),
+        numbers_(mesh.MakeNumberReader()) {
     if (order_) lines_.FinishLine();
   }
 
@@ -53,7 +57,8 @@ class Values {
   Status EndRecord() {
     const std::string_view extra = Trim(rest_);
     if (extra.empty()) return {};
-    Status problem = InvalidArgument("{} is more than the header declares for the line", Quoted(extra));
+    Status problem =
+        InvalidArgument("{} is more than the header declares for the line", Quoted(extra));
     for (std::string_view word; !(word = TakeWord(rest_)).empty();) {
       if (!NumberReader::IsNumber(word)) return problem;
     }
@@ -88,7 +93,8 @@ class RecordReader {
     std::array<double, 3> at = {};
     for (const PlyProperty& property : element.properties) {
       double value = 0;
-      TRIHIT_RETURN_IF_ERROR(values_.Read(property.length_type.value_or(property.type), value, property.role <= Role::kZ));
+      TRIHIT_RETURN_IF_ERROR(values_.Read(property.length_type.value_or(property.type), value,
+                                          property.role <= Role::kZ));
       if (property.length_type) TRIHIT_RETURN_IF_ERROR(ReadList(property, value));
       if (property.role <= Role::kZ) at[static_cast<size_t>(property.role)] = value;
     }

@@ -25,8 +25,9 @@ Status AddTriangle(std::span<const double> numbers, MeshBuilder& mesh) {
   const size_t axes = numbers.size() / 3;
   const auto first = static_cast<uint32_t>(mesh.vertex_count());
   for (size_t at = 0; at < numbers.size(); at += axes) {
-    TRIHIT_RETURN_IF_ERROR(
-        mesh.AddVertex(mesh.FromText(numbers[at]), mesh.FromText(numbers[at + 1]), axes == 3 ? mesh.FromText(numbers[at + 2]) : 0));
+    TRIHIT_RETURN_IF_ERROR(mesh.AddVertex(mesh.FromText(numbers[at]),
+                                          mesh.FromText(numbers[at + 1]),
+                                          axes == 3 ? mesh.FromText(numbers[at + 2]) : 0));
   }
   return mesh.AddFace(Triangle{first, first + 1, first + 2});
 }

@@ -25,7 +25,8 @@ using Stems = std::vector<std::string>;
 // Returns the x of a name such as "Position (X)", or else 0.
 char AxisInBrackets(std::string_view name) {
   const size_t at = name.find_first_of("([");
-  if (at > name.size() || at + 2 >= name.size() || (name[at + 2] != ')' && name[at + 2] != ']')) return 0;
+  if (at > name.size() || at + 2 >= name.size() || (name[at + 2] != ')' && name[at + 2] != ']'))
+    return 0;
   const char axis = ToLower(name[at + 1]);
   return at > 0 && axis >= 'x' && axis <= 'z' ? axis : '\0';
 }
@@ -43,8 +44,11 @@ std::string Simplify(std::string_view name) {
 // Surveys and maps put north before east, so reading them in order would swap two axes.
 char LikelyAxis(std::string_view name) {
   const std::string simple = Simplify(name);
-  if (simple.starts_with("north") || simple == "lat" || simple == "latitude" || simple == "n") return 'y';
-  if (simple.starts_with("east") || simple == "lon" || simple == "lng" || simple.starts_with("longi") || simple == "e") return 'x';
+  if (simple.starts_with("north") || simple == "lat" || simple == "latitude" || simple == "n")
+    return 'y';
+  if (simple.starts_with("east") || simple == "lon" || simple == "lng" ||
+      simple.starts_with("longi") || simple == "e")
+    return 'x';
   return AxisInBrackets(name);
 }
 
@@ -63,12 +67,25 @@ Corners FindCorners(std::span<const std::string> names) {
 
 // Chooses each corner's stem from those that have every axis. Returns none if that is ambiguous.
 Stems ChooseStems(const Stems& stems, size_t wanted) {
-  static const std::vector<Stems> kKnown = {
-      {""},           {"pos"},          {"position"},         {"location"},
-      {"loc"},        {"point"},        {"start", "end"},     {"begin", "end"},
-      {"from", "to"}, {"s", "e"},       {"src", "dst"},       {"source", "target"},
-      {"", "end"},    {"", "target"},   {"origin", "target"}, {"eye", "target"},
-      {"", "2"},      {"origin", "end"}};
+  static const std::vector<Stems> kKnown = {{""},
+                                            {"pos"},
+                                            {"position"},
+                                            {"location"},
+                                            {"loc"},
+                                            {"point"},
+                                            {"start", "end"},
+                                            {"begin", "end"},
+                                            {"from", "to"},
+                                            {"s", "e"},
+                                            {"src", "dst"},
+                                            {"source", "target"},
+                                            {"", "end"},
+                                            {"", "target"},
+                                            {"origin", "target"},
+                                            {"eye", "target"},
+                                            {"", "2"},
+                                            {"origin", "end"},
+                                            {"", "to"}};
   for (const Stems& known : kKnown) {
     const auto present = [&](const std::string& stem) { return std::ranges::count(stems, stem); };
     if (known.size() == wanted && std::ranges::all_of(known, present)) return known;
@@ -85,16 +102,20 @@ Stems ChooseStems(const Stems& stems, size_t wanted) {
 }
 
 Status Unclear(std::string_view problem, const RowShape& shape) {
-  return InvalidArgument("the header {}; name the coordinates {}, or pick them with --columns", problem,
-                         fmt::join(shape.ColumnNames(), ","));
+  return InvalidArgument("the header {}; name the coordinates {}, or pick them with --columns",
+                         problem, fmt::join(shape.ColumnNames(), ","));
 }
 
-StatusOr<std::vector<size_t>> FindChosenColumns(std::span<const std::string> names, const RowShape& shape) {
+StatusOr<std::vector<size_t>> FindChosenColumns(std::span<const std::string> names,
+                                                const RowShape& shape) {
   std::vector<size_t> columns;
   for (const std::string& wanted : shape.columns) {
-    const auto matches = [lower = ToLower(wanted)](const std::string& name) { return IsKeyword(name, lower); };
+    const auto matches = [lower = ToLower(wanted)](const std::string& name) {
+      return IsKeyword(name, lower);
+    };
     if (const auto count = std::ranges::count_if(names, matches); count != 1)
-      return InvalidArgument("{} columns are named {}; --columns also takes numbers", count, Quoted(wanted));
+      return InvalidArgument("{} columns are named {}; --columns also takes numbers", count,
+                             Quoted(wanted));
     columns.push_back(std::ranges::find_if(names, matches) - names.begin());
   }
   return columns;
@@ -134,6 +155,14 @@ std::string RowShape::Describe() const {
                      fmt::join(ColumnNames(), ","));
 }
 
+bool HasAxesOutOfOrder(std::span<const std::string> names) {
+  char last = 0;
+  return std::ranges::any_of(names, [&](const std::string& name) {
+    const char axis = LikelyAxis(name);
+    return axis != 0 && std::exchange(last, axis) > axis;
+  });
+}
+
 StatusOr<std::vector<size_t>> FindColumns(std::span<const std::string> names,
                                           const RowShape& shape) {
   if (!shape.NumberedColumns().empty()) return std::vector<size_t>();
@@ -162,11 +191,8 @@ StatusOr<std::vector<size_t>> FindColumns(std::span<const std::string> names,
     const auto axes = std::ranges::count_if(corner, [](auto& columns) { return !columns.empty(); });
     if (stem.empty() || axes >= 2) return Unclear("lacks a coordinate", shape);
   }
-  for (char last = 0; const std::string& name : names) {
-    const char axis = LikelyAxis(name);
-    if (axis != 0 && std::exchange(last, axis) > axis && shape.corners == 1)
-      return Unclear(fmt::format("has {} after a later axis, as surveys put easting after northing", Quoted(name)), shape);
-  }
+  if (shape.corners == 1 && HasAxesOutOfOrder(names))
+    return Unclear("has its axes out of order, as when northing comes before easting", shape);
   return std::vector<size_t>();
 }
 

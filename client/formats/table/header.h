@@ -35,6 +35,9 @@ struct RowShape {
 // x,y.
 RowShape ShapeOf(Kind kind, UpAxis up_axis);
 
+// Whether names such as "Northing" and "Easting" show that reading in order would swap two axes.
+bool HasAxesOutOfOrder(std::span<const std::string> names);
+
 // Returns the column of each coordinate, corner by corner. It knows names such as "X", "pos.x", "X
 // (m)", "x1" and "StartX". The result is empty if no name is an axis, and an error if some are
 // missing or several fit.

@@ -4,7 +4,6 @@
 #include <array>
 #include <set>
 
-#include "client/formats/table/printed_row.h"
 #include "client/formats/text/words.h"
 #include "proto/base/errors.h"
 #include "proto/base/text.h"
@@ -55,30 +54,23 @@ StatusOr<std::optional<TableLayout>> LayoutFinder::Offer(std::string_view line,
     declared_delimiter_ = trimmed[4];
     return std::optional<TableLayout>();
   }
+  const std::vector<size_t> numbered = shape_.NumberedColumns();
+  for (const char delimiter : numbered.empty() || is_comment ? "" : kDelimiters) {
+    row_.Split(line, delimiter);
+    if (std::ranges::includes(row_.NumberColumns(), std::set(numbered.begin(), numbered.end())))
+      return LayoutOfNumbers(delimiter, numbered);
+  }
+  if (PrintedRow printed; IsPrinted(line, printed)) {
+    if (held_.size() == kMaxHeldLines ||
+        (!is_comment && std::ranges::none_of(printed.rest, IsLetter)))
+      return std::optional(PrintedLayout());
+    held_[line_number] = line;
+    return std::optional<TableLayout>();
+  }
   if (!is_comment) {
-    PrintedRow printed;
-    printed.Parse(line, shape_.corners);
-    const StatusOr<std::vector<size_t>> named = FindColumns(printed.names, shape_);
-    const char between = row_.SplitNumbers(printed.rest);
-    const bool has_own_numbers = between != 0 && LooksLikeData(row_, between, shape_) && shape_.Takes(row_.NumberColumns().size());
-    if ((printed.vectors > 0 || (named.ok() && !named->empty())) && !has_own_numbers) {
-      if (held_.size() == kMaxHeldLines || std::ranges::none_of(printed.rest, IsLetter))
-        return std::optional(PrintedLayout());
-      held_[line_number] = line;
-      return std::optional<TableLayout>();
-    }
-    const std::vector<size_t> numbered = shape_.NumberedColumns();
-    for (const char delimiter : numbered.empty() ? "" : kDelimiters) {
-      row_.Split(line, delimiter);
-      if (std::ranges::includes(row_.NumberColumns(), std::set(numbered.begin(), numbered.end()))) {
-        TRIHIT_ASSIGN_OR_RETURN(TableLayout layout, LayoutOfNumbers(delimiter, numbered));
-        return std::optional(std::move(layout));
-      }
-    }
     if (const char delimiter = row_.SplitNumbers(line);
         delimiter != 0 && LooksLikeData(row_, delimiter, shape_)) {
-      TRIHIT_ASSIGN_OR_RETURN(TableLayout layout, LayoutOfNumbers(delimiter, {}));
-      return std::optional(std::move(layout));
+      return LayoutOfNumbers(delimiter, {});
     }
     if (IsBrokenRow(line)) {
       return InvalidArgument("a row needs {}, and this is {}", shape_.Describe(), Quoted(line));
@@ -88,6 +80,25 @@ StatusOr<std::optional<TableLayout>> LayoutFinder::Offer(std::string_view line,
   const bool is_marked = is_comment && trimmed.size() > 1 && trimmed[1] == ' ';
   TRIHIT_RETURN_IF_ERROR(AddHeading(is_marked ? trimmed.substr(2) : line, line_number, is_comment));
   return std::optional<TableLayout>();
+}
+
+bool LayoutFinder::IsPrinted(std::string_view line, PrintedRow& printed) {
+  if (PrintedRow::IsCommentedOut(line)) return false;
+  printed.Parse(line, shape_.corners);
+  // With enough numbers of its own, it is a row that has a vector in a note.
+  if (row_.SplitNumbers(printed.rest) != 0 &&
+      row_.NumberColumns().size() >= shape_.corners * shape_.axes.back().size())
+    return false;
+  const StatusOr<std::vector<size_t>> named = FindColumns(printed.names, shape_);
+  return printed.vectors > 0 || (named.ok() && !named->empty());
+}
+
+TableLayout LayoutFinder::PrintedLayout() const {
+  PrintedRow header;
+  if (!headings_.empty()) header.Parse(headings_[0].text, shape_.corners);
+  TableLayout layout = Complete({}, nullptr);
+  layout.names = header.roles;
+  return layout;
 }
 
 bool LayoutFinder::IsBrokenRow(std::string_view line) {
@@ -103,12 +114,17 @@ Status LayoutFinder::AddHeading(std::string_view text, uint64_t line_number, boo
   for (const char delimiter : {declared_delimiter_, '\t', ';', '|', ',', ' '}) {
     row_.Split(text, delimiter);
     const StatusOr<std::vector<size_t>> columns = FindColumns(row_.Texts(), shape_);
+    if (is_comment && warn_ && !columns.ok() && HasAxesOutOfOrder(row_.Texts())) {
+      warn_(fmt::format("line {} is a comment, but {}", line_number, columns.status().message()));
+      break;
+    }
     if (!columns.ok() || columns->empty()) continue;
     heading.header = {.delimiter = delimiter, .names = row_.Texts(), .coordinates = *columns};
     break;
   }
   // What was held above a header was its title.
-  for (auto& [number, title] : heading.header && !is_comment ? std::exchange(held_, {}) : decltype(held_)())
+  for (auto& [number, title] :
+       heading.header && !is_comment ? std::exchange(held_, {}) : decltype(held_)())
     headings_.insert(headings_.begin(), {number, std::move(title), false});
   if (is_comment && (!heading.header || headings_.size() >= kMaxTitleLines)) return {};
   if (headings_.size() >= kMaxTitleLines) {
@@ -122,8 +138,10 @@ Status LayoutFinder::AddHeading(std::string_view text, uint64_t line_number, boo
 }
 
 // Called when `row_` holds numbers but matches none of the headers that were found.
-StatusOr<TableLayout> LayoutFinder::LayoutOfNumbers(char delimiter, const std::vector<size_t>& chosen) {
-  TableLayout layout = {.delimiter = delimiter, .coordinates = chosen.empty() ? row_.NumberColumns() : chosen};
+StatusOr<std::optional<TableLayout>> LayoutFinder::LayoutOfNumbers(
+    char delimiter, const std::vector<size_t>& chosen) {
+  TableLayout layout = {.delimiter = delimiter,
+                        .coordinates = chosen.empty() ? row_.NumberColumns() : chosen};
   const Heading* unknown_names = nullptr;
   TableRow names;
   for (const Heading& heading : headings_) {
@@ -132,7 +150,7 @@ StatusOr<TableLayout> LayoutFinder::LayoutOfNumbers(char delimiter, const std::v
     if (heading.header && fits) {
       layout.names = heading.header->names;
       layout.coordinates = heading.header->coordinates;
-      return Complete(layout, &heading);
+      return std::optional(Complete(layout, &heading));
     }
     if (heading.is_comment) continue;
     if (heading.header && (heading.header->delimiter != ' ' || delimiter == ' ')) {
@@ -152,14 +170,16 @@ StatusOr<TableLayout> LayoutFinder::LayoutOfNumbers(char delimiter, const std::v
   const size_t numbers = layout.coordinates.size();
   if (!shape_.Takes(numbers)) {
     const bool too_many = numbers > shape_.corners * shape_.axes.back().size();
-    return InvalidArgument("a row needs {}, and this has {}{}", shape_.Describe(), numbers,
-                           too_many ? "; add a header line with those names, or pick them with --columns" : "");
+    return InvalidArgument(
+        "a row needs {}, and this has {}{}", shape_.Describe(), numbers,
+        too_many ? "; add a header line with those names, or pick them with --columns" : "");
   }
   if (unknown_names != nullptr && chosen.empty() && warn_) {
-    warn_(fmt::format("line {} names no axes, so each row is read in order as {}; --columns changes that",
-                      unknown_names->line_number, shape_.Describe()));
+    warn_(fmt::format(
+        "line {} names no axes, so each row is read in order as {}; --columns changes that",
+        unknown_names->line_number, shape_.Describe()));
   }
-  return Complete(layout, unknown_names);
+  return std::optional(Complete(layout, unknown_names));
 }
 
 TableLayout LayoutFinder::Complete(TableLayout layout, const Heading* used) const {
@@ -187,7 +207,9 @@ char LayoutFinder::likely_delimiter() const {
 Status LayoutFinder::Finish() const {
   for (const Heading& heading : headings_) {
     // A line such as "x 1 y 2 z 3" names the axes, but is no header.
-    if (headings_[0].header && (!heading.header || std::ranges::none_of(heading.header->names, NumberReader::IsNumber))) continue;
+    if (headings_[0].header &&
+        (!heading.header || std::ranges::none_of(heading.header->names, NumberReader::IsNumber)))
+      continue;
     return InvalidArgument("no line is a row of {}; line {} is {}; --columns picks a row's numbers",
                            shape_.Describe(), heading.line_number, Quoted(heading.text));
   }

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "client/formats/table/header.h"
+#include "client/formats/table/printed_row.h"
 #include "client/formats/table/row.h"
 #include "client/formats/text/number_reader.h"
 #include "trihit/status.h"
@@ -17,7 +18,7 @@
 namespace trihit::formats {
 
 struct TableLayout {
-  // This is 0 if the rows are printed vectors, which bring their own names.
+  // This is 0 if the rows are printed vectors. `names` then has the roles that a title gives them.
   char delimiter = 0;
   // There is one for each column, which is empty if the column has no name.
   std::vector<std::string> names;
@@ -42,7 +43,7 @@ class LayoutFinder {
   // A printed vector among other words may be a title, until more follow or the text ends. These
   // are such lines, by number, and are rows if the layout turns out to be printed.
   std::map<uint64_t, std::string>& held() { return held_; }
-  TableLayout PrintedLayout() const { return Complete({}, nullptr); }
+  TableLayout PrintedLayout() const;
 
   // The delimiter that the next line is likely to have, or 0 if nothing suggests one.
   char likely_delimiter() const;
@@ -60,7 +61,9 @@ class LayoutFinder {
   };
 
   Status AddHeading(std::string_view text, uint64_t line_number, bool is_comment);
-  StatusOr<TableLayout> LayoutOfNumbers(char delimiter, const std::vector<size_t>& chosen);
+  bool IsPrinted(std::string_view line, PrintedRow& printed);
+  StatusOr<std::optional<TableLayout>> LayoutOfNumbers(char delimiter,
+                                                       const std::vector<size_t>& chosen);
   TableLayout Complete(TableLayout layout, const Heading* used) const;
   bool IsBrokenRow(std::string_view line);
 

@@ -20,7 +20,8 @@ TableReader::TableReader(Input& input, RowShape shape, WarningHandler warn)
 StatusOr<bool> TableReader::Next() {
   const RowShape& shape = finder_.shape();
   if (!layout_ && !shape.columns.empty() && !shape.Takes(shape.columns.size()))
-    return InvalidArgument("--columns gives {}, and a row needs {}", shape.columns.size(), shape.Describe());
+    return InvalidArgument("--columns gives {}, and a row needs {}", shape.columns.size(),
+                           shape.Describe());
   auto& held = finder_.held();
   for (std::string_view line; !layout_ || layout_->delimiter != 0 || held.empty();) {
     if (!lines_.Next(line)) {
@@ -59,13 +60,21 @@ StatusOr<bool> TableReader::ReadLine(std::string_view line) {
     coordinates_.resize(layout_->coordinates.size());
   }
   if (layout_->delimiter == 0) {
-    if (!is_comment) finder_.held()[lines_.number()] = line;
+    if (!PrintedRow::IsCommentedOut(line)) finder_.held()[lines_.number()] = line;
     return false;
   }
   row_.Split(line, layout_->delimiter);
   const Status status = ReadRow();
   if (status.ok()) return true;
-  if ((is_comment && !StartsWithId()) || RepeatsHeader()) return false;
+  if (is_comment && !StartsWithId()) {
+    row_.Split(Trim(line).substr(1), layout_->delimiter);
+    const StatusOr<std::vector<size_t>> named = FindColumns(row_.Texts(), finder_.shape());
+    if (named.ok() && !named->empty() && *named != layout_->coordinates && warn_)
+      warn_(
+          fmt::format("line {} names other columns, but is skipped as a comment", lines_.number()));
+    return false;
+  }
+  if (RepeatsHeader()) return false;
   if (ReadBareNumbers(line)) return true;
   return status;
 }
@@ -121,20 +130,28 @@ Status TableReader::ReadRow() {
 
 Status TableReader::ReadPrintedRow(std::string_view line) {
   const RowShape& shape = finder_.shape();
-  printed_.Parse(line, shape.corners);
+  printed_.Parse(line, shape.corners, layout_->names);
   if (printed_.names.empty() && shape.Takes(coordinates_.size())) {
     printed_.Parse(fmt::format("({})", line), shape.corners);
     if (printed_.numbers.size() != coordinates_.size()) printed_ = {};
   }
+  // If the position were missing from a row, another of its vectors would be taken for it.
+  if (printed_.vectors < most_vectors_)
+    return InvalidArgument("earlier rows have {} vectors, and {} has {}", most_vectors_,
+                           Quoted(line), printed_.vectors);
   if (printed_.names != printed_names_) {
     const StatusOr<std::vector<size_t>> found = FindColumns(printed_.names, shape);
     printed_columns_ = found.ok() && !found->empty() ? *found : shape.NumberedColumns();
     printed_names_ = printed_.names;
   }
   if (printed_columns_.empty() || std::ranges::max(printed_columns_) >= printed_.numbers.size()) {
-    return InvalidArgument("a row needs {}, and {} has {}; pick them with --columns", shape.Describe(), Quoted(line),
-                           printed_.names.empty() ? "no vector" : Printable(TruncateUtf8(fmt::format("{}", fmt::join(printed_.names, ",")), 200)));
+    return InvalidArgument(
+        "a row needs {}, and {} has {}; pick them with --columns", shape.Describe(), Quoted(line),
+        printed_.names.empty()
+            ? "no vector"
+            : Printable(TruncateUtf8(fmt::format("{}", fmt::join(printed_.names, ",")), 200)));
   }
+  if (printed_.vectors > shape.corners) most_vectors_ = printed_.vectors;
   coordinates_.resize(printed_columns_.size());
   for (size_t i = 0; i < coordinates_.size(); ++i)
     TRIHIT_RETURN_IF_ERROR(numbers_.Read(printed_.numbers[printed_columns_[i]], coordinates_[i]));
@@ -144,9 +161,11 @@ Status TableReader::ReadPrintedRow(std::string_view line) {
 void TableReader::WarnOfSums() const {
   std::string_view label = row_[layout_->extras[0]];
   if (label.ends_with(':')) label.remove_suffix(1);
-  for (const char* word : {"total", "totals", "subtotal", "grand total", "sum", "average", "mean", "summe", "gesamt"}) {
+  for (const char* word : {"total", "totals", "subtotal", "grand total", "sum", "average", "mean",
+                           "summe", "gesamt"}) {
     if (!IsKeyword(label, word) || !warn_) continue;
-    warn_(fmt::format("line {}: {} looks like a summary, and is read like any row", lines_.number(), Quoted(label)));
+    warn_(fmt::format("line {}: {} looks like a summary, and is read like any row", lines_.number(),
+                      Quoted(label)));
   }
 }
 

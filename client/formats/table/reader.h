@@ -57,6 +57,7 @@ class TableReader {
   // The names of the last printed row, and where its coordinates were.
   std::vector<std::string> printed_names_;
   std::vector<size_t> printed_columns_;
+  size_t most_vectors_ = 0;
   std::string joined_;
   std::vector<double> coordinates_;
   bool warned_of_spare_ = false;

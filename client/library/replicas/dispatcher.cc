@@ -31,8 +31,9 @@ bool IsKnownToLack(const PoolMember& member, Call& call, TimePoint now) {
 
 TimePoint Dispatcher::Dispatch(std::span<PoolMember> members, TimePoint now) {
   for (PoolMember& member : members) CollectDeclined(member, now);
-  const TimePoint next = SendQueued(members, now);
+  TimePoint next = SendQueued(members, now);
   std::erase_if(declined_, [&](const auto& call) { return Retry(members, call, now); });
+  for (const auto& call : declined_) next = std::min(next, call->history().waits_until);
   return next;
 }
 
@@ -54,6 +55,7 @@ void Dispatcher::CollectDeclined(PoolMember& member, TimePoint now) {
       member.lacks.insert(key);
     }
     call->history().declined_by.push_back(member.link->endpoint().address);
+    call->history().waits_until = now + (call->deadline() - now) / 2;
     declined_.push_back(std::move(call));
   }
 }
@@ -73,7 +75,7 @@ bool Dispatcher::Retry(std::span<PoolMember> members, const std::shared_ptr<Call
     Send(choice, call);
   } else if (!refusal.ok()) {
     call->Finish(refusal);
-  } else if (std::ranges::any_of(members, may_have_it)) {
+  } else if (now < call->history().waits_until && std::ranges::any_of(members, may_have_it)) {
     return false;
   } else {
     call->exchange().CompleteAsKept();

@@ -28,6 +28,8 @@ class Call : public std::enable_shared_from_this<Call> {
   struct History {
     // The addresses of the replicas that have declined it.
     std::vector<std::string> declined_by;
+    // After this, the answer so far is better than waiting for a replica that is not ready.
+    TimePoint waits_until = {};
     // Not OK if one of them did so for its load.
     Status refusal;
   };

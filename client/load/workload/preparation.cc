@@ -196,8 +196,8 @@ StatusOr<std::vector<Segment>> PrepareSegments(const Settings& settings, const M
     return DrawSegments(mesh, settings.query.filter, DrawingFor(settings));
   }
   const auto width = [](const KindShare& part) { return FloatsPerItem(part.kind); };
-  return ReadReplay(settings.replay_file, settings.replay_columns, std::ranges::max(settings.mix, {}, width).kind,
-                    mesh.up_axis);
+  return ReadReplay(settings.replay_file, settings.replay_columns,
+                    std::ranges::max(settings.mix, {}, width).kind, mesh.up_axis);
 }
 
 }  // namespace

@@ -17,7 +17,8 @@ Segment ToSegment(std::span<const float> row, UpAxis up_axis) {
   return {up_axis == UpAxis::kY ? Vec3{row[0], 0, row[1]} : Vec3{row[0], row[1], 0}};
 }
 
-Status ReadRows(const std::string& path, const std::vector<std::string>& columns, Kind kind, UpAxis up_axis, std::vector<Segment>& rows) {
+Status ReadRows(const std::string& path, const std::vector<std::string>& columns, Kind kind,
+                UpAxis up_axis, std::vector<Segment>& rows) {
   StatusOr<formats::Input> input =
       path == "-" ? formats::Input::FromDescriptor(STDIN_FILENO) : formats::Input::Open(path);
   TRIHIT_RETURN_IF_ERROR(input.status());
@@ -41,9 +42,12 @@ Status ReadRows(const std::string& path, const std::vector<std::string>& columns
 
 }  // namespace
 
-StatusOr<std::vector<Segment>> ReadReplay(const std::string& path, const std::vector<std::string>& columns, Kind kind, UpAxis up_axis) {
+StatusOr<std::vector<Segment>> ReadReplay(const std::string& path,
+                                          const std::vector<std::string>& columns, Kind kind,
+                                          UpAxis up_axis) {
   std::vector<Segment> rows;
-  TRIHIT_RETURN_IF_ERROR(WithContext(Printable(path), ReadRows(path, columns, kind, up_axis, rows)));
+  TRIHIT_RETURN_IF_ERROR(
+      WithContext(Printable(path), ReadRows(path, columns, kind, up_axis, rows)));
   return rows;
 }
 

@@ -191,7 +191,7 @@ class Client:
             MESSAGES[f"{method}Response"].FromString,
         )
         try:
-            return call(request, timeout=self.mesh_timeout, metadata=self._metadata)
+            return call(request, timeout=min(self.mesh_timeout, 1e6), metadata=self._metadata)
         except grpc.RpcError as error:
             raise self._explained(_errors.from_rpc(error)) from None
 
@@ -211,6 +211,7 @@ class Client:
             return self._streams[0]
 
     def _send_until(self, deadline: float, requests: list[Any]) -> list[Any]:
+        has_failed = False
         while (time_left := deadline - time.monotonic()) > 0:
             stream = self._usable_stream()
             answers = []
@@ -220,6 +221,10 @@ class Client:
             try:
                 return [answer.result(deadline - time.monotonic()) for answer in answers]
             except _errors.UnavailableError as error:
+                # Another thread's late tick ends the stream too, and a new one works at once.
+                if not has_failed and time.monotonic() < deadline:
+                    has_failed = True
+                    continue
                 time.sleep(min(_RETRY_SECONDS, max(deadline - time.monotonic(), 0)))
                 # Another attempt with so little time would only hide the cause.
                 if deadline - time.monotonic() < _RETRY_SECONDS:

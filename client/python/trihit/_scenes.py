@@ -11,19 +11,25 @@ from trihit._errors import InvalidArgumentError
 from trihit._wire import MESSAGES
 
 
+def _one(name: str, value: ArrayLike, width: int) -> Floats:
+    if np.size(value) != width:
+        raise InvalidArgumentError(f"{name} has {np.size(value)} numbers; give {width}, for one instance")
+    return rows(name, value, (width,)).ravel()
+
+
 def transform(
     position: ArrayLike = (0, 0, 0), rotation: ArrayLike = (0, 0, 0, 1), scale: ArrayLike = (1, 1, 1)
 ) -> Floats:
     """Returns the 3 x 4 matrix that scales, rotates by the quaternion x, y, z, w, and translates."""
-    x, y, z, w = rows("rotation", rotation, (4,))[0].astype(np.float64)
+    x, y, z, w = _one("rotation", rotation, 4).astype(np.float64)
     # These are the operations of Transform::FromParts in C++, so the bits are the same.
     turn = np.array([
         [(w * w - z * z) + (x * x - y * y), 2 * (x * y - z * w), 2 * (x * z + y * w)],
         [2 * (x * y + z * w), (w * w - z * z) - (x * x - y * y), 2 * (y * z - x * w)],
         [2 * (x * z - y * w), 2 * (y * z + x * w), (w * w - x * x) - (y * y - z * z)],
     ]) / (x * x + y * y + z * z + w * w)
-    scaled = (turn * rows("scale", scale, (3,))[0]).astype(np.float32) + np.float32(0)
-    return np.column_stack([scaled, rows("position", position, (3,))[0]])
+    scaled = (turn * _one("scale", scale, 3)).astype(np.float32) + np.float32(0)
+    return np.column_stack([scaled, _one("position", position, 3)])
 
 
 @dataclass

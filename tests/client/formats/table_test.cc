@@ -106,6 +106,27 @@ TEST(PointTables, VectorsAreReadAsProgramsPrintThem) {
   }
 }
 
+TEST(PointTables, AVectorIsNeverTakenForWhatItIsNot) {
+  EXPECT_EQ(Rows("#1: X=1 Y=2 Z=3\n// (7,8,9)\n#2 (4,5,6)\n#(7,8,9)\n"), "1 2 3;4 5 6;");
+  EXPECT_EQ(Rows("(0,90,0) pos (4,5,6)\n"), "4 5 6;");
+  EXPECT_EQ(Rows("rotation,position\n\"(0,90,0)\",\"(4,5,6)\"\n"), "4 5 6;");
+  EXPECT_EQ(Rows(R"({"rotation":{"x":0,"y":90,"z":0},"px":1,"py":2,"pz":3})"), "1 2 3;");
+  EXPECT_THAT(Rows("pos (1,2,3) look (4,5,6)\npos null look (7,8,9)\n"),
+              HasSubstr("1 2 3;line 2: earlier rows have 2"));
+  for (const char* text :
+       {R"({"position":[1,2,3,1],"scale":[1,1,1]})", "7,1,2,3,\"(0,90,0)\"", "(1,2,3) and (4,5,6)"})
+    EXPECT_THAT(Rows(text), HasSubstr("--columns")) << text;
+  for (const char* text : {"End pos: (4,5,6) Start pos: (1,2,3)",
+                           "end,start\n\"(4,5,6)\",\"(1,2,3)\"", "(1,2,3) to (4,5,6)"})
+    EXPECT_EQ(Rows(text, {.corners = 2}), "1 2 3 4 5 6;") << text;
+  EXPECT_THAT(Rows("origin vector: (1,2,3) direction vector: (0,0,1)", {.corners = 2}),
+              HasSubstr("--columns"));
+  std::string warnings;
+  Rows("# northing,easting,elev\n2,1,3\n# x,z,y\n4,6,5\n", {}, &warnings);
+  EXPECT_THAT(warnings, HasSubstr("line 1 is a comment, but the header has its axes out of order"));
+  EXPECT_THAT(warnings, HasSubstr("line 3 names other columns"));
+}
+
 TEST(PointTables, ColumnsCanAlwaysBeChosen) {
   EXPECT_EQ(Rows("7,1,2,3\n", {.columns = {"2", "4", "3"}}), "1 3 2 column_1=7;");
   EXPECT_EQ(Rows("x y z\n1 2 3\n", {.columns = {"3", "2", "1"}}), "3 2 1;");

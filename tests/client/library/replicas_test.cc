@@ -1,6 +1,9 @@
 // Replicas that lack a mesh, have another version of it, or are overloaded.
 
 #include <gmock/gmock.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <unistd.h>
 
 #include <atomic>
 
@@ -93,6 +96,23 @@ TEST(UnevenReplicas, AReplicaThatIsDownIsNotWaitedFor) {
   const TempDir folder;
   const Client client = Patient({.servers = lacking.address() + ",unix:" + folder / "absent"});
   EXPECT_EQ(Told(Ask(client, 1).Wait()), "NOT_FOUND");
+}
+
+TEST(UnevenReplicas, AReplicaThatNeverAnswersDoesNotTurnAnAnswerIntoATimeout) {
+  const std::atomic code = kNotFound;
+  const FakeServer lacking(Lacking("numbered", code));
+  const TempDir folder;
+  sockaddr_un address = {.sun_family = AF_UNIX};
+  (folder / "mute").copy(address.sun_path, sizeof(address.sun_path) - 1);
+  const int mute = socket(AF_UNIX, SOCK_STREAM, 0);
+  ASSERT_EQ(bind(mute, reinterpret_cast<const sockaddr*>(&address), sizeof(address)), 0);
+  ASSERT_EQ(listen(mute, 8), 0);
+  const Client client = Connected({.servers = lacking.address() + ",unix:" + folder / "mute"});
+  const std::vector<Vec2> points = NumberedPoints(1);
+  const MeshQuery request[] = {{"numbered", {Locate{points}}}};
+  EXPECT_TRUE(
+      Eventually([&] { return client.Run(request, 1s).results[0].status().code() == kNotFound; }));
+  close(mute);
 }
 
 TEST(OverloadedReplicas, ARefusedRequestGoesElsewhereAndIsNeverTakenForAMissingMesh) {

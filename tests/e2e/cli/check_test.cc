@@ -16,7 +16,9 @@ TEST_F(CliCheck, AFileAndItsStoredMeshGiveTheSameFindings) {
   EXPECT_EQ(Err(0, "trihit inside traps 2,1,2 --skip-group Ambush"), "");
   const ProcessResult file = Shell("trihit check traps.obj --format csv -o traps.svg");
   EXPECT_EQ(file.status, 3);
-  EXPECT_TRUE(Has(file.out, "rank,severity,kind,x,y,z,triangle,group,detail\n1,fault,open-group,2,0,2,0,Ambush,"));
+  EXPECT_TRUE(
+      Has(file.out,
+          "rank,severity,kind,x,y,z,triangle,group,detail\n1,fault,open-group,2,0,2,0,Ambush,"));
   EXPECT_TRUE(Has(ReadFile(folder / "traps.svg"), "1 open-group"));
   EXPECT_EQ(Shell("trihit check traps --format csv").out, file.out);
   EXPECT_EQ(Out("trihit check traps --ignore hole,open-group"), "0 faults and 0 notes\n");
@@ -27,7 +29,8 @@ TEST_F(CliCheck, AFileAndItsStoredMeshGiveTheSameFindings) {
 
 TEST_F(CliCheck, ColumnsPickATablesCoordinates) {
   Out("trihit put square.obj");
-  EXPECT_TRUE(Has(Out("trihit nearest square --columns 2,4,3 --format csv", "7,0,1,3\n"), "\n7,0,3,1,hit"));
+  EXPECT_TRUE(
+      Has(Out("trihit nearest square --columns 2,4,3 --format csv", "7,0,1,3\n"), "\n7,0,3,1,hit"));
   EXPECT_TRUE(Has(Err(2, "trihit nearest square --columns 2,4"), "--columns gives 2"));
 }
 

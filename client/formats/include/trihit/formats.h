@@ -58,10 +58,10 @@ struct ReadOptions {
   std::vector<std::string> columns = {};
 };
 
-// Reads OBJ, STL, PLY, glTF, GLB, .trimesh, a height map (.png, .r16, .raw), or a table (.csv, .tsv,
-// .txt) with six or nine numbers a triangle. Coordinates are correctly rounded and triangles keep
-// the file's order. The mesh is one that Client and Engine accept. A failure names the file, the
-// line or byte, and the cause.
+// Reads OBJ, STL, PLY, glTF, GLB, .trimesh, a height map (.png, .r16, .raw), or a table (.csv,
+// .tsv, .txt) with six or nine numbers a triangle. Coordinates are correctly rounded and triangles
+// keep the file's order. The mesh is one that Client and Engine accept. A failure names the file,
+// the line or byte, and the cause.
 StatusOr<Mesh> ReadMeshFile(const std::filesystem::path& path, const ReadOptions& options = {});
 
 // Writes .obj or .trimesh, which ReadMeshFile reads back bit for bit, with groups and up axis. A
