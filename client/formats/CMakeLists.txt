@@ -6,8 +6,7 @@ find_path(TRIHIT_FAST_FLOAT_INCLUDE_DIR fast_float/fast_float.h REQUIRED)
 find_path(TRIHIT_JSON_INCLUDE_DIR nlohmann/json.hpp REQUIRED)
 
 # The readers need no protobuf, which keeps their fuzz targets small.
-# Draco holds another version of tinygltf, with other structs and fewer checks. Linking Draco
-# statically, and after tinygltf, keeps that one out.
+# Draco exports another version of tinygltf, which has fewer checks, so tinygltf must come first.
 trihit_add_library(readers INSTALL
   SOURCES input.cc gltf/accessor.cc gltf/compression.cc gltf/json_rules.cc gltf/loader.cc
     gltf/object_names.cc gltf/reader.cc gltf/scene.cc gltf/skin.cc mesh/grouping.cc
@@ -16,7 +15,7 @@ trihit_add_library(readers INSTALL
     table/printed_row.cc table/reader.cc table/row.cc text/encoding.cc text/line_reader.cc
     text/number_reader.cc
   PUBLIC trihit::model
-  PRIVATE TinyGLTF::TinyGLTF draco::draco_static fmt::fmt meshoptimizer::meshoptimizer PNG::PNG)
+  PRIVATE TinyGLTF::TinyGLTF draco::draco fmt::fmt meshoptimizer::meshoptimizer PNG::PNG)
 target_include_directories(trihit_readers SYSTEM PRIVATE
   ${TRIHIT_FAST_FLOAT_INCLUDE_DIR} ${TRIHIT_JSON_INCLUDE_DIR} ${TRIHIT_UTFCPP_INCLUDE_DIR})
 
