@@ -52,7 +52,7 @@ void WriteFindings(Format format, const Mesh& mesh, std::span<const Finding> fin
         finding.at.x, finding.at.y, finding.at.z, int64_t{finding.triangle},
         mesh.group_names.empty()
             ? kDefaultGroupName
-            : std::string_view(mesh.group_names[GroupOf(mesh, finding.triangle)]),
+            : std::string_view{mesh.group_names[GroupOf(mesh, finding.triangle)]},
         finding.detail});
   }
   rows.Finish();

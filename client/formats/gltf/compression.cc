@@ -5,6 +5,7 @@
 #include <tiny_gltf.h>
 
 #include <algorithm>
+#include <cstring>
 #include <set>
 
 #include "client/formats/gltf/accessor.h"
@@ -202,8 +203,11 @@ class Decompressor {
       if (!PlacesTriangles(name) || !ids.Has(name)) continue;
       TRIHIT_ASSIGN_OR_RETURN(accessor, AddAttribute(mesh, IntegerIn(ids, name), accessor));
     }
-    TRIHIT_ASSIGN_OR_RETURN(Bytes faces, Allocate(mesh.num_faces() * sizeof(draco::Mesh::Face)));
-    if (!faces.empty()) std::memcpy(faces.data(), &mesh.face(draco::FaceIndex(0)), faces.size());
+    TRIHIT_ASSIGN_OR_RETURN(Bytes faces, Allocate(3 * sizeof(uint32_t) * mesh.num_faces()));
+    for (size_t i = 0; i < size_t{3} * mesh.num_faces(); ++i) {
+      const uint32_t corner = mesh.face(draco::FaceIndex(i / 3))[i % 3].value();
+      std::memcpy(&faces[i * sizeof(corner)], &corner, sizeof(corner));
+    }
     tinygltf::Accessor indices;
     indices.componentType = TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT;
     indices.type = TINYGLTF_TYPE_SCALAR;

@@ -123,7 +123,8 @@ void PrintedRow::Parse(std::string_view line, size_t corners, std::span<const st
       starts.emplace_back(std::exchange(word, {}), names.size());
       axes.clear();
     }
-    if (length > 0) axes = is_axis ? axes + token : "";
+    if (is_axis) axes += token;
+    if (!is_axis && length > 0) axes.clear();
     if (!value.empty()) {
       names.push_back(token);
       if (!is_axis) word.clear();
