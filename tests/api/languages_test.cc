@@ -40,13 +40,12 @@ class Languages : public ::testing::Test {
     const TempDir stubs;
     ProcessOptions options = WithLibraries();
     options.directory = TRIHIT_SOURCE_DIR;
+    const std::string command =
+        "protoc -I proto --python_out=\"$0\" --grpc_out=\"$0\" "
+        "--plugin=protoc-gen-grpc=$(command -v grpc_python_plugin) proto/trihit/v1/*.proto; "
+        "PYTHONPATH=$0:$PYTHONPATH exec \"$@\"";
     return Succeeded(RunProgram(
-        {"sh", "-ec",
-         "protoc -I proto --python_out=\"$0\" --grpc_out=\"$0\" "
-         "--plugin=protoc-gen-grpc=$(command -v grpc_python_plugin) proto/trihit/v1/*.proto; "
-         "PYTHONPATH=$0:$PYTHONPATH exec \"$@\"",
-         stubs.path(), kDebiansPython, script, argument},
-        options));
+        {"sh", "-ec", command, stubs.path(), kDebiansPython, script, argument}, options));
   }
 
   const Drivers drivers;
