@@ -26,7 +26,7 @@ bool PlacesTriangles(std::string_view attribute) {
          attribute.starts_with("WEIGHTS_");
 }
 
-const Value& Member(const Value& object, const std::string& key) {
+const Value& Member(const Value& object, const char* key) {
   static const Value kAbsent;
   return object.Has(key) ? object.Get(key) : kAbsent;
 }
@@ -37,7 +37,7 @@ int IntegerIn(const Value& object, const std::string& key, int absent = -1) {
   return object.Get(key).IsInt() ? object.Get(key).Get<int>() : -1;
 }
 
-std::string TextIn(const Value& object, const std::string& key) {
+std::string TextIn(const Value& object, const char* key) {
   return Member(object, key).IsString() ? object.Get(key).Get<std::string>() : "";
 }
 
