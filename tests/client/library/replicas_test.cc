@@ -110,8 +110,11 @@ TEST(UnevenReplicas, AReplicaThatNeverAnswersDoesNotTurnAnAnswerIntoATimeout) {
   const Client client = Connected({.servers = lacking.address() + ",unix:" + folder / "mute"});
   const std::vector<Vec2> points = NumberedPoints(1);
   const MeshQuery request[] = {{"numbered", {Locate{points}}}};
-  EXPECT_TRUE(
-      Eventually([&] { return client.Run(request, 1s).results[0].status().code() == kNotFound; }));
+  // Both tries end before the client gives up on connecting.
+  const auto is_answered = [&] {
+    return client.Run(request, 1500ms).results[0].status().code() == kNotFound;
+  };
+  EXPECT_TRUE(is_answered() || is_answered());
   close(mute);
 }
 
